@@ -1,0 +1,49 @@
+/** One program run by a command line, with wrappers such as `sudo`, `env`, `timeout` and `sh -c` peeled off. */
+export interface SimpleCommand {
+  /** The program's base name: `gradlew` for `./gradlew`. */
+  program: string;
+  /** The program as it was typed. */
+  invoked: string;
+  /** Unquoted arguments. Expansions that cannot be known stay as typed. */
+  args: string[];
+  /** Where it runs: `.`, a path relative to where the line starts, or an absolute path. Undefined when unknowable. */
+  dir: string | undefined;
+  /** The programs that its output is piped through, in order. */
+  pipedTo: string[];
+  /** Its standard output goes to a file or is captured, so the tool result lacks it. */
+  silenced: boolean;
+  /** Started with `&`. */
+  background: boolean;
+  /** If the line exits 0, this command ran and exited 0. */
+  successImplied: boolean;
+  /** No other command that can plausibly fail could have given the line a non-zero exit status. */
+  failureImplied: boolean;
+}
+
+/** Paths are relative to where the line starts, absolute, or begin with `~/`. */
+export interface ShellWrite {
+  path: string;
+  /** `replace` discards the old content, `modify` builds on it, `remove` deletes the path. */
+  mode: 'replace' | 'modify' | 'remove';
+  /** The path holds unquoted glob characters that the shell will expand. */
+  glob?: true;
+  /** Everything below the path is affected, if it is a directory. */
+  recursive?: true;
+  /** For `cp` and `mv`: the sources, which land inside `path` if that is a directory. */
+  sources?: string[];
+}
+
+export interface ShellAnalysis {
+  /** `lookup` only reads; `write` changes files, seen or scripted; the rest is `other`. */
+  kind: 'lookup' | 'write' | 'other';
+  commands: SimpleCommand[];
+  /** Files whose content is printed, as by `cat`, `head` or `sed -n`. */
+  reads: string[];
+  /** Files and folders that are searched or listed. */
+  searches: string[];
+  writes: ShellWrite[];
+  /** The line without heredoc bodies, inline scripts or text that it writes to files. Not yet masked. */
+  text: string;
+  /** False when the line was past a limit or did not parse, so the lists may be incomplete. */
+  complete: boolean;
+}

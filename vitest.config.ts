@@ -1,0 +1,18 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/real-hosts/**'], testTimeout: 120_000 } },
+      {
+        test: {
+          name: 'hosts',
+          include: ['test/real-hosts/**/*.test.ts'],
+          exclude: ['**/node_modules/**'],
+          testTimeout: 240_000,
+          hookTimeout: 900_000,
+        },
+      },
+    ],
+  },
+});
