@@ -1,0 +1,90 @@
+import type { Span } from './spans.js';
+
+const MIN_RANDOM_CHARS = 20;
+const MIN_HEX_CHARS = 32;
+const GIT_SHA_CHARS = 40;
+/** Identifiers score about 0.85 and random base62 about 0.25. */
+const MAX_NATURAL_SHARE = 0.56;
+
+/** For each letter from a to z, the letters that commonly follow it in English and in code. */
+const FOLLOWERS = (
+  'bcdfgiklmnprstuvwxy aeilorsuy acehiklortu adeiorsu abcdefglmnpqrstvwxy aefilortu aeghilnorsu aeiotu ' +
+  'abcdefglmnoprstvxz eos aeis adeilostuy abeimopu acdefgikostuv abcdfgiklmnoprstuvw aehiloprtu u ' +
+  'acdegikmnorstuvy acehikopstuy acehiloprstuy abcdeilmnprst aei aehior pt nps e'
+).split(' ');
+
+/** Words that look drawn at random. Git SHAs, UUIDs, ULIDs and labelled digests stay. */
+export function findRandomWords(text: string): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  for (let at = 0; at <= text.length; at++) {
+    const char = text[at] ?? ' ';
+    if (isLower(char) || isUpper(char) || isDigit(char) || '+/_-'.includes(char)) continue;
+    if (at - start >= MIN_RANDOM_CHARS && !text.endsWith('sha256:', start)) {
+      spans.push(...randomParts(text.slice(start, at), start, ['/', '-', '_']));
+    }
+    start = at + 1;
+  }
+  return spans;
+}
+
+/** Judges a word whole, as base64 would need, and then part by part, as a key in a path would. */
+function randomParts(word: string, start: number, separators: readonly string[]): Span[] {
+  if (word.length < MIN_RANDOM_CHARS) return [];
+  if (isRandom(word)) return [{ start, end: start + word.length }];
+  const [separator, ...finer] = separators;
+  if (!separator) return [];
+  const spans: Span[] = [];
+  let at = start;
+  for (const part of word.split(separator)) {
+    spans.push(...randomParts(part, at, finer));
+    at += part.length + 1;
+  }
+  return spans;
+}
+
+function isRandom(word: string): boolean {
+  let chars = 0;
+  let pairs = 0;
+  let natural = 0;
+  for (const piece of word.replaceAll('-', '/').replaceAll('_', '/').replaceAll('+', '/').split('/')) {
+    const hex = piece.startsWith('0x') ? piece.slice(2) : piece;
+    if (consistsOf(hex, '0123456789abcdef') || consistsOf(hex, '0123456789ABCDEF')) {
+      if (piece === word) return hex.length >= MIN_HEX_CHARS && hex.length !== GIT_SHA_CHARS && new Set(hex).size > 6;
+      continue;
+    }
+    if (piece.length === 26 && piece.startsWith('01') && consistsOf(piece, '0123456789ABCDEFGHJKMNPQRSTVWXYZ'))
+      continue;
+    chars += piece.length;
+    for (let i = 1; i < piece.length; i++) {
+      pairs++;
+      natural += naturalness(piece[i - 1] as string, piece[i] as string);
+    }
+  }
+  return chars >= MIN_RANDOM_CHARS && natural < pairs * MAX_NATURAL_SHARE;
+}
+
+/** Shannon entropy cannot tell a long identifier from a key at these lengths; how letters pair up can. */
+function naturalness(first: string, second: string): number {
+  if (isDigit(first) || isDigit(second)) return isDigit(first) && isDigit(second) ? 1 : 0;
+  if (isLower(first) && isUpper(second)) return 0.3;
+  if (first === second) return 1;
+  return FOLLOWERS[(first.charCodeAt(0) | 32) - 97]?.includes(second.toLowerCase()) ? 1 : 0;
+}
+
+function consistsOf(word: string, alphabet: string): boolean {
+  for (let i = 0; i < word.length; i++) if (!alphabet.includes(word[i] as string)) return false;
+  return true;
+}
+
+function isLower(char: string): boolean {
+  return char >= 'a' && char <= 'z';
+}
+
+function isUpper(char: string): boolean {
+  return char >= 'A' && char <= 'Z';
+}
+
+function isDigit(char: string): boolean {
+  return char >= '0' && char <= '9';
+}
