@@ -1,0 +1,41 @@
+import type { Check } from './types.js';
+
+/** What may be missing from a check's output by the time the agent sees it. */
+export interface View {
+  startLost: boolean;
+  endLost: boolean;
+  /** A filter may have dropped the lines that report a failure. */
+  filtered: boolean;
+}
+
+/** Hosts trim blank lines from both ends, so an output a little shorter than the limit may still have been cut. */
+const TRIMMED_LINES = 3;
+
+function lineLimit(args: readonly string[] | undefined): number {
+  if (!args) return 0;
+  if (args.length === 0) return 10;
+  return Number(/^(?:-n ?|--lines[= ]|-)(\d+)$/.exec(args.join(' '))?.[1] ?? 0);
+}
+
+/** True of `grep -v noise`, and of a pattern with an alternative that every failing Go or Cargo run prints. */
+function keepsFailures(args: readonly string[]): boolean {
+  if (args.some((arg) => /^-[a-zA-Z]{0,4}v/.test(arg))) return !args.some((arg) => /fail|error/i.test(arg));
+  return args.some((arg) =>
+    arg.split('|').some((part) => /^(?:FAIL|test result:?)$/.test(part.replace(/[\\^()]/g, ''))),
+  );
+}
+
+export function viewOf(check: Check, lines: readonly string[]): View {
+  // Claude Code replaces a long output by a preview of its start.
+  const view: View = { startLost: false, endLost: lines[0] === '<persisted-output>', filtered: check.run.silenced };
+  const { pipedTo } = check.run;
+  pipedTo.forEach((program, at) => {
+    const args = check.filters?.[at]?.args;
+    const mayCut = at < pipedTo.length - 1 || lines.length + TRIMMED_LINES >= lineLimit(args);
+    if (program === 'head') view.endLost ||= mayCut;
+    else if (program === 'tail') view.startLost ||= mayCut;
+    else if (/^(?:e?grep|rg)$/.test(program)) view.filtered ||= !keepsFailures(args ?? []);
+    else if (program !== 'tee' && program !== 'cat') view.filtered = true;
+  });
+  return view;
+}
