@@ -1,0 +1,99 @@
+import type { Findings, Run } from './model.js';
+import { isEdit, route } from './output.js';
+import { parseBounded } from './parse.js';
+import { newScope } from './scope.js';
+import { exited, type Status, status } from './status.js';
+import { conservativeText, elide } from './text.js';
+import type { ShellAnalysis, SimpleCommand } from './types.js';
+import { walk } from './walk.js';
+
+/** Says what a Bash command line reads, writes and runs, from its text alone. Never throws. */
+export function analyseShell(line: string): ShellAnalysis {
+  const found: Findings = {
+    line,
+    runs: [],
+    reads: new Set(),
+    searches: new Set(),
+    writes: [],
+    files: [],
+    hidden: [],
+    aliases: [],
+    functions: new Map(),
+    complete: true,
+    steps: 0,
+    chars: 0,
+    parserWork: 0,
+  };
+  const result = walkLine(found);
+  const commands = describe(found, found.complete && result ? result : status());
+  return {
+    kind: kindOf(found),
+    commands,
+    reads: [...found.reads],
+    searches: [...found.searches],
+    writes: [...new Map(found.writes.map((write) => [JSON.stringify(write), write])).values()],
+    text: result ? textOf(found) : conservativeText(line),
+    complete: found.complete,
+  };
+}
+
+/** Undefined when part of the line was not visited. What was found until then stands. */
+function walkLine(found: Findings): Status | undefined {
+  try {
+    const { script, source, whole } = parseBounded(found.line, found);
+    found.line = source;
+    const result = walk(script, {
+      found,
+      scope: newScope('.'),
+      sink: { kind: 'terminal' },
+      source: undefined,
+      background: false,
+      dormant: false,
+      tested: false,
+      depth: 0,
+      placeholders: [],
+      locate: ({ pos, end }) => ({ pos, end }),
+    });
+    return whole ? exited(result) : undefined;
+  } catch {
+    found.complete = false;
+    return undefined;
+  }
+}
+
+/** Also follows each program's output, which tells the files what feeds them and hides text that is stored. */
+function describe(found: Findings, result: Status): SimpleCommand[] {
+  const proven = new Set<Run>(result.proven);
+  return found.runs.flatMap((run) => {
+    const { readers, files, silenced, stored } = route(run);
+    for (const file of files) file.feeders.push(run);
+    for (const arg of stored ? (run.effect.prints ?? []) : []) found.hidden.push(...arg.spans);
+    if (run.dormant) return [];
+    return {
+      program: run.program,
+      invoked: run.invoked,
+      args: run.args,
+      dir: run.dir,
+      pipedTo: readers.map((reader) => reader.program),
+      silenced,
+      background: run.background,
+      successImplied: proven.has(run),
+      failureImplied: result.blamed.length === 1 && result.blamed[0] === run,
+    };
+  });
+}
+
+function kindOf(found: Findings): ShellAnalysis['kind'] {
+  const kinds = new Set(found.runs.filter((run) => !run.dormant).map((run) => run.effect.kind));
+  if (kinds.has('write') || found.files.some(isEdit)) return 'write';
+  const writes = found.writes.length > 0 || found.files.length > 0;
+  return kinds.has('lookup') && !kinds.has('other') && !writes && found.complete ? 'lookup' : 'other';
+}
+
+function textOf({ line, hidden, aliases }: Findings): string {
+  const spans = new Set(hidden);
+  for (const [whole, origins] of aliases.toReversed()) {
+    if (spans.has(whole)) for (const origin of origins) spans.add(origin);
+  }
+  return elide(line, spans);
+}

@@ -1,0 +1,142 @@
+import type { Assignment, Command, SyntaxNode } from 'unbash';
+import { applyBuiltin, exitStatus } from './builtins.js';
+import type { Arg, Context, Effect, Run, Span } from './model.js';
+import { parseBounded } from './parse.js';
+import { baseName, isDevice, resolve } from './paths.js';
+import { effectOf } from './programs/index.js';
+import { type NestedScript, nestedScript } from './programs/shells.js';
+import { peel } from './programs/wrappers.js';
+import { openFile, recordWrite, redirect, type Streams } from './redirects.js';
+import { assign, fork, merge, newScope, spend, unknown } from './scope.js';
+import { exited, type Status, status } from './status.js';
+import { expand, expandValue } from './words.js';
+
+/** The way back into the walk, passed in so that the two modules do not import each other. */
+export interface Walker {
+  walk(node: SyntaxNode, context: Context): Status;
+  substitute(node: SyntaxNode, context: Context): Status | undefined;
+}
+
+/** One simple command: its substitutions, redirections, assignments and program. */
+export function runCommand(node: Command, context: Context, walker: Walker): Status {
+  const substituted = walker.substitute(node, context);
+  const streams = redirect(node.redirects, context);
+  if (!node.name) {
+    for (const item of node.prefix) if (item.type === 'Assignment') setVariable(item, context);
+    return substituted ?? status();
+  }
+  const argv = [node.name, ...node.args].flatMap((item) => {
+    if (item.type === 'Word') return expand(item, context);
+    setVariable(item, context);
+    return [unknown(item.text)];
+  });
+  return runProgram(argv, streams, { ...context, sink: streams.sink }, walker);
+}
+
+function setVariable(node: Assignment, context: Context): void {
+  const value =
+    node.value.type === 'Word'
+      ? expandValue(node.value, context)
+      : { ...unknown(''), spans: [context.locate(node.value)] };
+  const partial = node.append || node.index;
+  assign(context.scope, node.name, partial ? unknown('', value, context.scope.variables.get(node.name)) : value);
+}
+
+function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walker): Status {
+  const { argv, chdir, placeholder, fed } = peel(typed);
+  const [name, ...args] = argv;
+  if (!name) return status();
+  const context = chdir.length > 0 || placeholder ? fork(outer) : { ...outer };
+  context.depth += 1;
+  spend(context, argv.length);
+  context.scope.dir = chdir.reduce(resolve, context.scope.dir);
+  if (placeholder) context.placeholders = [...context.placeholders, placeholder];
+
+  const defined = argv === typed ? context.found.functions.get(name.value) : undefined;
+  if (defined) {
+    const inner = fork(context, { locate: defined.locate });
+    setParameters(inner, args);
+    const result = walker.walk(defined.body, inner);
+    merge(context.scope, inner.scope);
+    return result;
+  }
+  const program = baseName(name.value);
+  const script = nestedScript(program, args, streams.input);
+  if (script) return runScript(script, context, walker);
+
+  const effect = effectOf({ program, args: fed ? [...args, unknown('')] : args, input: streams.input?.text });
+  const run = record(name, args, effect, streams, context);
+  for (const spawned of effect.spawns ?? []) {
+    const inner = fork(context, { placeholders: [...context.placeholders, '{}'], source: undefined });
+    if (effect.spawnsElsewhere) inner.scope.dir = undefined;
+    runProgram(spawned, { sink: context.sink }, inner, walker);
+  }
+  const result = status({ proven: context.scope.leftEarly ? [] : [run], blamed: effect.reliable ? [] : [run] });
+  applyBuiltin(program, args, context.scope);
+  return { ...result, ...exitStatus(program, args, context.scope) };
+}
+
+function record(name: Arg, args: Arg[], effect: Effect, streams: Streams, context: Context): Run {
+  const { found } = context;
+  const dir = (effect.chdir ?? []).reduce(resolve, context.scope.dir);
+  const filters = streams.inputFile !== undefined && effect.kind === 'neutral';
+  const run: Run = {
+    program: baseName(name.value),
+    invoked: name.value,
+    args: args.map((arg) => arg.value),
+    dir: context.scope.dir,
+    effect: filters ? { ...effect, kind: 'lookup' } : effect,
+    sink: context.sink,
+    saves: (effect.saves ?? []).map((target) => openFile(target, dir, context, true)),
+    background: context.background,
+    authored: effect.prints !== undefined || (streams.input !== undefined && effect.kind === 'neutral'),
+    dormant: context.dormant,
+  };
+  found.runs.push(run);
+  if (context.source) context.source.reader ??= run;
+  for (const arg of effect.hides ?? []) found.hidden.push(...arg.spans);
+  for (const target of effect.writes ?? []) recordWrite(target, dir, context);
+  const list = (paths: Set<string>, items: (Arg | undefined)[] = []): void => {
+    for (const item of items) {
+      const path = item && item.value !== '-' ? resolve(dir, item) : undefined;
+      spend(context, 0, path?.length);
+      if (path !== undefined && !isDevice(path) && !context.dormant) paths.add(path);
+    }
+  };
+  list(found.reads, effect.reads);
+  if (effect.reads) list(found.reads, [streams.inputFile]);
+  if (!effect.unlessPiped || !(context.source || streams.input || streams.inputFile))
+    list(found.searches, effect.searches);
+  return run;
+}
+
+function setParameters(context: Context, args: Arg[]): void {
+  for (let index = 1; index <= 9; index++) {
+    const arg = args[index - 1];
+    if (arg) assign(context.scope, String(index), arg.glob ? unknown('', arg) : arg);
+    else context.scope.variables.delete(String(index));
+  }
+  for (const all of ['@', '*']) assign(context.scope, all, unknown('', ...args));
+}
+
+/** Walks the script of `sh -c`, `eval` or a heredoc fed to a shell. */
+function runScript(script: NestedScript, context: Context, walker: Walker): Status {
+  const { found } = context;
+  spend(context, 1, script.source.length);
+  const parsed = parseBounded(script.source, found);
+  const [whole = { pos: 0, end: 0 }] = script.spans;
+  // Positions carry over only when the script stands in the line letter for letter.
+  const offset = parsed.whole ? found.line.slice(whole.pos, whole.end).indexOf(parsed.source) : -1;
+  const locate = (span: Span): Span =>
+    offset < 0 ? whole : { pos: whole.pos + offset + span.pos, end: whole.pos + offset + span.end };
+  if (offset < 0) found.aliases.push([whole, script.spans]);
+  if (!parsed.whole) found.hidden.push(...script.spans);
+
+  const placeholders = script.exact ? context.placeholders : [...context.placeholders, '$', '`'];
+  if (!script.process) return walker.walk(parsed.script, { ...context, locate, placeholders });
+  const { errexit, pipefail, parameters } = script.process;
+  const scope = { ...newScope(context.scope.dir), errexit, pipefail, leftEarly: context.scope.leftEarly };
+  const inner = { ...context, scope, locate, placeholders, tested: false };
+  setParameters(inner, parameters);
+  return exited(walker.walk(parsed.script, inner));
+}

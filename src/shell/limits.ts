@@ -1,0 +1,22 @@
+/** Syntax levels that are followed, `sh -c`, `eval` and function calls included. */
+export const MAX_DEPTH = 96;
+/** Nodes and arguments visited in one line, loops unrolled. */
+export const MAX_STEPS = 10_000;
+/** Characters of words, scripts and heredocs looked at in one line, loops unrolled. */
+export const MAX_VISITED_CHARS = 1_000_000;
+/** A `for` loop over more words is visited once, with its variable unknown. */
+export const MAX_LOOP_WORDS = 32;
+/** A word whose braces give more words than this is unknown. */
+export const MAX_BRACE_WORDS = 64;
+/** Further variables are unknown. */
+export const MAX_VARIABLES = 64;
+/** A longer value is unknown. This is PATH_MAX on Linux. */
+export const MAX_VALUE_CHARS = 4096;
+/** Wrappers peeled off one command, and stages followed down one pipeline. */
+export const MAX_CHAIN = 32;
+/** A longer inline script or message is left out of the text. */
+export const MAX_INLINE_CHARS = 60;
+/** What is kept at most of a line that could not be analysed. */
+export const MAX_FALLBACK_CHARS = 200;
+/** What the parser is given in one go. */
+export const MAX_PARSED_CHARS = 32_768;

@@ -1,0 +1,37 @@
+import { MAX_VALUE_CHARS } from './limits.js';
+import type { Arg } from './model.js';
+
+const isHome = (path: string): boolean => path === '~' || path.startsWith('~/');
+
+/** Joins without folding `..`, since the folder before it may be a symbolic link. */
+export function resolve(dir: string | undefined, arg: Arg): string | undefined {
+  const path = arg.literal;
+  if (!path) return undefined;
+  const anchored = path.startsWith('/') || isHome(path) || /^[A-Za-z]:[\\/]/.test(path);
+  if (!anchored && dir === undefined) return undefined;
+  const whole = anchored ? path : `${dir}/${path}`;
+  if (whole.length > MAX_VALUE_CHARS) return undefined;
+  const joined = whole
+    .split('/')
+    .filter((part) => part !== '' && part !== '.')
+    .join('/');
+  if (whole.startsWith('/')) return `/${joined}`;
+  return isHome(joined) && !isHome(whole) ? `./${joined}` : joined || '.';
+}
+
+export function baseName(path: string): string {
+  return path.split('/').findLast((part) => part !== '') ?? path;
+}
+
+export function isDevice(path: string): boolean {
+  return /^(\/dev(\/|$)|\/proc\/self\/fd\/|[<>]\()/.test(path);
+}
+
+/** Takes unresolved names too, such as `$TMPDIR/out`. */
+export function isScratch(name: string): boolean {
+  return /^((\/private)?(\/tmp|\/var\/tmp|\/var\/folders)\/|\$\{?\w{0,20}te?mp|(\$\(|`)mktemp)/i.test(name);
+}
+
+export function isLog(name: string): boolean {
+  return /\.(log|out|err|stdout|stderr|pid)$|^\$\{?(\w{0,20}_)?log(_?file)?\}?$/i.test(name);
+}

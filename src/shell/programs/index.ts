@@ -1,0 +1,31 @@
+import type { Call, Effect } from '../model.js';
+import { editor } from './editors.js';
+import { git } from './git.js';
+import { among } from './options.js';
+import { reader } from './readers.js';
+import { script, unfamiliar } from './scripts.js';
+import { writer } from './writers.js';
+
+const RELIABLE = `cd pushd popd pwd export local declare typeset readonly unset set shopt shift true : sleep date \
+basename dirname seq tr whoami hostname uname id break continue exec time`;
+const FALLIBLE = 'false read mapfile readarray exit return expr env printenv';
+
+function trivial({ program, args }: Call): Effect | undefined {
+  if (program === 'echo' || program === 'printf') {
+    const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg.value));
+    return { kind: 'neutral', reliable: true, prints: start < 0 ? [] : args.slice(start) };
+  }
+  if (among(RELIABLE, program)) return { kind: 'neutral', reliable: true };
+  if (among(FALLIBLE, program)) return { kind: 'neutral' };
+  // The tests have no output of their own, but `test -f x && echo yes` is a look at the tree.
+  if (among('test [', program))
+    return { kind: args.some((arg) => /^-[defLrswx]$/.test(arg.value)) ? 'lookup' : 'neutral' };
+  if (among('which type whereis command', program)) return { kind: 'lookup' };
+  if (program === 'mkdir' || program === 'mktemp') return { kind: 'other', reliable: true };
+  return undefined;
+}
+
+/** What a program does. A new family of programs is one more function in this chain. */
+export function effectOf(call: Call): Effect {
+  return trivial(call) ?? reader(call) ?? editor(call) ?? git(call) ?? writer(call) ?? script(call) ?? unfamiliar(call);
+}

@@ -1,0 +1,67 @@
+import { MAX_CHAIN } from '../limits.js';
+import type { Arg } from '../model.js';
+import { baseName } from '../paths.js';
+import { among, parseOptions } from './options.js';
+
+/** Programs that run their operands, each with those of its options that take a value. */
+const WRAPPERS: Readonly<Record<string, string>> = {
+  sudo: 'u g h p C D R T U r t user group host prompt chdir',
+  doas: 'u C',
+  env: 'u C P unset chdir',
+  time: 'f o format output',
+  timeout: 's k signal kill-after',
+  gtimeout: 's k signal kill-after',
+  nice: 'n adjustment',
+  ionice: 'c n class classdata',
+  stdbuf: 'i o e',
+  caffeinate: 't w',
+  nohup: '',
+  command: '',
+  builtin: '',
+  exec: 'a',
+  xargs: 'a d E I J L n P R s S arg-file delimiter max-args max-procs max-chars',
+  rtk: '',
+};
+
+export interface Peeled {
+  /** The very array that was passed, if there was no wrapper. */
+  argv: Arg[];
+  chdir: Arg[];
+  /** `xargs` adds operands that cannot be known. */
+  fed: boolean;
+  /** What `xargs -I` replaces. */
+  placeholder?: string;
+}
+
+export function peel(typed: Arg[]): Peeled {
+  const peeled: Peeled = { argv: typed, chdir: [], fed: false };
+  for (let round = 0; round < MAX_CHAIN; round++) {
+    const program = baseName(peeled.argv[0]?.value ?? '');
+    if (!Object.hasOwn(WRAPPERS, program)) break;
+    const attached = program === 'xargs' ? 'i l e' : '';
+    const options = parseOptions(peeled.argv.slice(1), { valued: WRAPPERS[program], attached, ordered: true });
+    if ((program === 'command' && options.has('v V')) || (program === 'sudo' && options.has('l'))) break;
+    let rest = options.operands;
+    if (program.endsWith('timeout')) rest = rest.slice(1);
+    if (program === 'rtk' && among('proxy err test summary', rest[0]?.value ?? '')) rest = rest.slice(1);
+    const start = rest.findIndex((arg) => !/^([A-Za-z_]\w*=|-$)/.test(arg.value));
+    if (start < 0) break;
+    rest = rest.slice(start);
+    const [first] = rest;
+    if (program === 'rtk' && first?.value === 'read') rest = rest.with(0, { ...first, value: 'cat' });
+    if (program === 'env') peeled.chdir.push(...options.values('C chdir'));
+    if (program === 'sudo') peeled.chdir.push(...options.values('D chdir'));
+    if (program === 'xargs') {
+      const mark = options.values('I J i replace')[0]?.value ?? (options.has('i replace') ? '{}' : undefined);
+      if (mark) rest = withPlaceholder(rest, mark);
+      peeled.placeholder = mark;
+      peeled.fed = !mark;
+    }
+    peeled.argv = rest;
+  }
+  return peeled;
+}
+
+export function withPlaceholder(args: Arg[], mark: string): Arg[] {
+  return args.map((arg) => (arg.value.includes(mark) ? { ...arg, literal: undefined } : arg));
+}
