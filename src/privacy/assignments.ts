@@ -1,72 +1,94 @@
 import { NAME_HINTS, secrecyOf } from './names.js';
-import { hasAny, matchSpans, type Span } from './spans.js';
+import { hasAny, type Span } from './spans.js';
 import { closingQuote, endsWord, isQuote, secretIn, valueEnd } from './values.js';
 
-/** A name, the quote and bracket that may close it, and what parts it from a value. */
-const NAME_AND_SIGN =
-  /(?<![\w.-])([\w.-]+)(\\?["']\]?)?(?:[ \t]*(:=|=>|\?=|=(?![=~])|:(?![:/]))[ \t]*|(, ?|[ \t]+(?:\\\n\s*)?))/g;
+const SIGNS = [':=', '=>', '?=', '==', '=~', '::', ':/', '=', ':', ','];
+const NOT_ASSIGNING = ['==', '=~', '::', ':/'];
 
-/** Values given to secret names: `NAME=x`, `"name": "x"`, `name: x`, `--name x`, `<name>x</name>`, `PASSWORD 'x'`. */
-export function findAssignments(text: string, lower: string): Span[] {
+/** A name and what follows it. */
+interface Assignment {
+  name: string;
+  nameAt: number;
+  /** As in `"name": x`. */
+  isNameQuoted: boolean;
+  /** Empty where only space parts name and value. */
+  sign: string;
+  valueAt: number;
+}
+
+/**
+ * Values given to secret names: `NAME=x`, `"name": "x"`, `name: x`, `--name x`, `PASSWORD 'x'`.
+ * Scanned by hand, so that a command that only mentions `auth/token.ts` compiles no regex.
+ */
+export function findAssignments(text: string): Span[] {
   const spans: Span[] = [];
-  if (lower.includes('identified ')) {
-    spans.push(...matchSpans(text, /identified (?:with \w+ )?by \\?["']([^"']+)/gi));
-  }
-  if (!hasAny(lower, NAME_HINTS)) return spans;
-  if (text.includes('</')) {
-    spans.push(...matchSpans(text, /<\w{0,30}(?:password|passphrase|secret|token|apikey)>([^<$]+)(?=<\/)/gi));
-  }
-  if (lower.includes(' password ') && lower.includes('machine ')) {
-    spans.push(...matchSpans(text, /\blogin \S{1,100}\s{1,20}password ([^\s"'$]+)/g));
-  }
-  if (!hasAny(text, ['=', ':', '"', "'"]) && !hasSecretFlag(lower)) return spans;
-  let readTo = 0;
-  for (const match of text.matchAll(NAME_AND_SIGN)) {
-    if (match.index < readTo || !hasAny((match[1] as string).toLowerCase(), NAME_HINTS)) continue;
-    const start = match.index + match[0].length;
-    const end = assignedEnd(text, match, start);
-    const found = end > start ? secretIn(text, start, end) : [];
-    // A value that stays, such as `$(...)`, may hold assignments of its own.
-    if (found.length > 0) readTo = end;
+  let nameAt = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (isNameChar(text[at] as string)) continue;
+    const name = text.slice(nameAt, at);
+    const assignment = name && hasAny(name.toLowerCase(), NAME_HINTS) ? assignmentAt(text, name, nameAt) : undefined;
+    const found = assignment ? secretIn(text, assignment.valueAt, assignedEnd(text, assignment)) : [];
     spans.push(...found);
+    // A masked value is skipped. One that stays, such as `$(...)`, may hold assignments of its own.
+    at = Math.max(at, (found[0]?.end ?? 0) - 1);
+    nameAt = at + 1;
   }
   return spans;
 }
 
-function hasSecretFlag(lower: string): boolean {
-  return lower.split(' ').some((word) => word.includes('-') && hasAny(word, NAME_HINTS));
+function isNameChar(char: string): boolean {
+  return (char >= 'a' && char <= 'z') || (char >= 'A' && char <= 'Z') || '0123456789_.-'.includes(char);
 }
 
-/** Where the secret that follows a name ends; `start` if none follows. */
-function assignedEnd(text: string, match: RegExpExecArray, start: number): number {
-  const [whole, name = '', nameQuote, sign, gap] = match;
+function assignmentAt(text: string, name: string, nameAt: number): Assignment | undefined {
+  let at = nameAt + name.length;
+  if (text.startsWith('\\"', at)) at++;
+  const isNameQuoted = text[at] === '"' || text[at] === "'";
+  if (isNameQuoted) at += text[at + 1] === ']' ? 2 : 1;
+  const signAt = skipSpace(text, at);
+  const sign = SIGNS.find((candidate) => text.startsWith(candidate, signAt)) ?? '';
+  const valueAt = skipSpace(text, signAt + sign.length);
+  if (valueAt === at || valueAt === text.length || NOT_ASSIGNING.includes(sign)) return undefined;
+  // `TOKEN= make` assigns nothing, and a comma parts a flag from its value only in a list of strings.
+  if (sign === '=' && signAt === at && valueAt > at + 1) return undefined;
+  if (sign === ',' && !(isNameQuoted && name.startsWith('-'))) return undefined;
+  if (sign === '' && !name.startsWith('-') && name.toLowerCase() !== 'password') return undefined;
+  return { name, nameAt, isNameQuoted, sign: sign === ',' ? '' : sign, valueAt };
+}
+
+function skipSpace(text: string, from: number): number {
+  let at = from;
+  while (text[at] === ' ' || text[at] === '\t' || text.startsWith('\\\n', at)) at += text[at] === '\\' ? 2 : 1;
+  return at;
+}
+
+/** Where the secret that follows a name ends; `valueAt` if none follows. */
+function assignedEnd(text: string, { name, nameAt, isNameQuoted, sign, valueAt }: Assignment): number {
+  const first = text[valueAt] as string;
+  const before = text[nameAt - 1];
+  const isQuoted = isQuote(first) || text.startsWith('\\"', valueAt);
+  if (sign === '' && (name.startsWith('-') ? '-<>'.includes(first) : !isQuoted || isNameQuoted)) return valueAt;
   const secrecy = secrecyOf(name);
-  const first = text[start];
-  if (secrecy === 'none' || first === undefined) return start;
-  const before = text[match.index - 1];
-  const isQuoted = isQuote(first) || text.startsWith('\\"', start);
-
-  if (sign === undefined) {
-    const isFlag = name.startsWith('-') && name !== '-pass' && !name.endsWith('with-token');
-    if (isFlag && (gap?.startsWith(',') ? !nameQuote : '-<>\\'.includes(first))) return start;
-    const isSql = name.toLowerCase() === 'password' && isQuoted && !nameQuote && !gap?.startsWith(',');
-    return isFlag || (isSql && !closesQuote(text, start)) ? valueEnd(text, start) : start;
-  }
-  if (closesQuote(text, start)) return start;
-  if (text.startsWith('"""', start)) return indexOrEnd(text, '"""', start + 3) + 3;
+  if (secrecy === 'none' || closesQuote(text, valueAt)) return valueAt;
+  // OpenSSL's `-pass` names a source, and has its own rule.
+  if (sign === '') return name === '-pass' && text.includes('openssl') ? valueAt : valueEnd(text, valueAt);
+  if (text.startsWith('"""', valueAt)) return Math.min(indexOrEnd(text, '"""', valueAt + 3) + 3, text.length);
   if (sign === ':') {
-    if (before === ':' || (before === '{' && text[match.index - 2] === '$')) return start;
-    if (secrecy === 'weak' && !(isQuoted && (nameQuote || name !== name.toUpperCase()))) return start;
-    if (isQuoted) return valueEnd(text, start);
-    if (first === '{' || first === '[') return start;
-    if (startsLine(text, match.index)) return yamlEnd(text, match.index, start);
-  } else if (whole.endsWith(' ') && !whole.includes(` ${sign}`)) return start;
-
-  // In `-e "PASSWORD=two words"` the value runs to the quote; in `sh -c "TOKEN=x make"` it does not.
-  if (isQuote(before) && !nameQuote && !isQuoted && first !== '$' && !text.endsWith('c ', match.index - 1)) {
-    return closingQuote(text, match.index - 1);
+    // A URL's user part and the Authorization header have their own rules.
+    if (text.endsWith('://', nameAt) || name.toLowerCase().endsWith('authorization')) return valueAt;
+    // Neither `test:token:unit` nor `${TOKEN:+set}` assigns.
+    if (before === ':' || (text.endsWith('${', nameAt) && first !== '=' && first !== '-')) return valueAt;
+    if (secrecy === 'weak' && !(isQuoted && (isNameQuoted || name !== name.toUpperCase()))) return valueAt;
+    if (isQuoted) return valueEnd(text, valueAt);
+    if (text.endsWith('${', nameAt)) return text[valueAt + 1] === '}' ? valueAt : valueEnd(text, valueAt, '}');
+    if (first === '{' || first === '[') return valueAt;
+    if (startsLine(text, nameAt)) return yamlEnd(text, nameAt, valueAt);
   }
-  return valueEnd(text, start, nameQuote ? ',}' : ';&|');
+  // In `-e "PASSWORD=two words"` the value runs to the quote; in `sh -c "TOKEN=x make"` it does not.
+  if (isQuote(before) && !isNameQuoted && !isQuoted && first !== '$' && !text.endsWith('c ', nameAt - 1)) {
+    return closingQuote(text, nameAt - 1);
+  }
+  return valueEnd(text, valueAt, isNameQuoted ? ',}' : ';&|');
 }
 
 /** True for the last quote of `grep "password=" src`, which opens no value. */

@@ -7,7 +7,6 @@ const EXTENSION =
 /** E-mail addresses, but not `git@host`, `pkg@1.2.3` or the user part of a URL, which has its own rule. */
 export function findEmails(text: string): Span[] {
   const spans: Span[] = [];
-  if (!text.includes('@') && !text.includes('%40')) return spans;
   for (let at = 1; at < text.length; at++) {
     const signChars = text[at] === '@' ? 1 : text[at] === '%' && text.startsWith('%40', at) ? 3 : 0;
     if (signChars === 0) continue;

@@ -1,6 +1,6 @@
 import type { Span } from './spans.js';
 
-const MIN_RANDOM_CHARS = 20;
+export const MIN_RANDOM_CHARS = 20;
 const MIN_HEX_CHARS = 32;
 const GIT_SHA_CHARS = 40;
 /** Identifiers score about 0.85 and random base62 about 0.25. */
@@ -13,7 +13,7 @@ const FOLLOWERS = (
   'acdegikmnorstuvy acehikopstuy acehiloprstuy abcdeilmnprst aei aehior pt nps e'
 ).split(' ');
 
-/** Words that look drawn at random. Git SHAs, UUIDs, ULIDs and labelled digests stay. */
+/** Words that look drawn at random. Git SHAs, UUIDs, ULIDs, GitHub's node ids and labelled digests stay. */
 export function findRandomWords(text: string): Span[] {
   const spans: Span[] = [];
   let start = 0;
@@ -30,7 +30,7 @@ export function findRandomWords(text: string): Span[] {
 
 /** Judges a word whole, as base64 would need, and then part by part, as a key in a path would. */
 function randomParts(word: string, start: number, separators: readonly string[]): Span[] {
-  if (word.length < MIN_RANDOM_CHARS) return [];
+  if (word.length < MIN_RANDOM_CHARS || isGitHubNodeId(word)) return [];
   if (isRandom(word)) return [{ start, end: start + word.length }];
   const [separator, ...finer] = separators;
   if (!separator) return [];
@@ -41,6 +41,11 @@ function randomParts(word: string, start: number, separators: readonly string[])
     at += part.length + 1;
   }
   return spans;
+}
+
+/** Such as a review thread's `PRRT_kwDO…`, which `gh api graphql` commands are full of. */
+function isGitHubNodeId(word: string): boolean {
+  return word.includes('_kwDO') && /^[A-Z]{1,5}_kwDO[\w-]{8,24}$/.test(word);
 }
 
 function isRandom(word: string): boolean {

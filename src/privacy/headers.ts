@@ -1,17 +1,18 @@
 import type { Span } from './spans.js';
 import { isReference } from './values.js';
 
+const HEADER =
+  /((?:authorization|cookie)(?:\\?["'])? ?(?::|=(?=["']?(?:basic|token) )) ?(?:\\?["'](?=\S))?(?:(?:bearer|basic|token|digest) +)?)((?:[^\n"'\\=]|=\\?"[^"\s]+"|=)+)/gi;
+
 /** Authorization and cookie headers, and bearer tokens. Headers such as `X-Api-Key` are assignments to a secret name. */
 export function findHeaders(text: string, lower: string): Span[] {
   const spans: Span[] = [];
   if (lower.includes('authorization') || lower.includes('cookie')) {
-    const header =
-      /((?:authorization|cookie)(?:\\?["'])? ?[:=] ?(?:\\?["'](?=\S))?(?:(?:bearer|basic|token|digest|bot|apikey) +)?)((?:[^\n"'\\=]|="[^"\s]+"|=)+)/gi;
-    for (const match of text.matchAll(header)) {
-      const value = match[2] as string;
-      const start = match.index + (match[1] as string).length;
-      if (holdsOnlyReferences(value) || value.trim() === '' || /^(?:bearer|basic)\s*$/i.test(value)) continue;
-      spans.push({ start, end: start + value.length });
+    for (const match of text.matchAll(HEADER)) {
+      const [, lead = '', value = ''] = match;
+      const start = match.index + lead.length;
+      const isCookie = lead[0] === 'c' || lead[0] === 'C';
+      if (isCookie ? holdsCookie(value) : holdsCredential(value)) spans.push({ start, end: start + value.length });
     }
   }
   if (lower.includes('bearer ')) {
@@ -24,6 +25,12 @@ export function findHeaders(text: string, lower: string): Span[] {
   return spans;
 }
 
-function holdsOnlyReferences(value: string): boolean {
-  return isReference(value) || value.split(';').every((pair) => isReference(pair.slice(pair.indexOf('=') + 1).trim()));
+function holdsCookie(value: string): boolean {
+  return value.includes('=') && !value.split(';').every((pair) => isReference(pair.slice(pair.indexOf('=') + 1)));
+}
+
+/** Not if the value is missing, or only refers to a secret, perhaps after a scheme that `HEADER` does not know. */
+function holdsCredential(value: string): boolean {
+  if (['', 'bearer', 'basic'].includes(value.trim().toLowerCase())) return false;
+  return !isReference(value) && !isReference(value.replace(/^[A-Za-z]{1,12} /, ''));
 }

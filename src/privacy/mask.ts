@@ -1,20 +1,27 @@
+import { anchorPaths } from './anchor-paths.js';
 import { findAssignments } from './assignments.js';
 import { findClientSecrets } from './clients.js';
 import { findEmails } from './emails.js';
-import { findRandomWords } from './entropy.js';
+import { findEmbeddedPasswords } from './embedded.js';
+import { findRandomWords, MIN_RANDOM_CHARS } from './entropy.js';
 import { findHeaders } from './headers.js';
-import { anchorPaths, shortenPaths } from './paths.js';
-import { hide, MASK, type Span } from './spans.js';
+import { NAME_HINTS } from './names.js';
+import { shortenPaths } from './shorten-paths.js';
+import { hasAny, hide, MASK, type Span } from './spans.js';
 import { findKeyBlocks, findTokens } from './tokens.js';
 import { findUrlSecrets } from './urls.js';
 
 export { MASK };
 
-/** Neither function reads or returns more than this many UTF-16 code units. */
+/** Longer text is cut to fit this many UTF-16 code units, and ends in `…`. */
 export const MAX_TEXT_CHARS = 8192;
 
 const MAX_PASSES = 8;
 const CUT_MARK = '…';
+const PATH_HINTS = ['/', '\\', '-Users-', '-home-'];
+
+type Finder = (text: string, options: MaskOptions) => Span[];
+type Pass = (text: string, options: MaskOptions) => string;
 
 export interface MaskOptions {
   /** The project's own patterns. Each whole match is masked. Their running time is their author's concern. */
@@ -31,20 +38,7 @@ export interface MaskOptions {
  * Shorten the result, not the input: half a secret is no longer recognised.
  */
 export function maskText(text: string, options: MaskOptions = {}): string {
-  return settle(text, (whole) => {
-    // Anchoring comes first, since the project folder's own name may look random.
-    const anchored = anchorPaths(whole, options.root, options.home);
-    const lower = anchored.toLowerCase();
-    const spans = findKnown(anchored, options).concat(
-      findKeyBlocks(anchored),
-      findAssignments(anchored, lower),
-      findHeaders(anchored, lower),
-      findUrlSecrets(anchored),
-      findClientSecrets(anchored, anchored.endsWith(CUT_MARK)),
-      findRandomWords(anchored),
-    );
-    return shortenPaths(hide(anchored, spans));
-  });
+  return settle(text, options, findSecrets, maskTextOnce);
 }
 
 /**
@@ -52,26 +46,60 @@ export function maskText(text: string, options: MaskOptions = {}): string {
  * and project patterns only, because ids are random by design. Idempotent, and never throws.
  */
 export function maskName(name: string, options: MaskOptions = {}): string {
-  return settle(name, (whole) => hide(whole, findKnown(whole, options)));
+  return settle(name, options, findKnown, maskNameOnce);
+}
+
+function maskTextOnce(text: string, options: MaskOptions): string {
+  if (!hasAny(text, PATH_HINTS)) return maskWith(findSecrets, text, options);
+  // Anchoring comes first, since the project folder's name may look random. Shortening comes last,
+  // since a key with slashes in it may look like a path.
+  return shortenPaths(maskWith(findSecrets, anchorPaths(text, options.root, options.home), options));
+}
+
+function maskNameOnce(name: string, options: MaskOptions): string {
+  return maskWith(findKnown, name, options);
+}
+
+function maskWith(find: Finder, text: string, options: MaskOptions): string {
+  const spans = find(text, options);
+  return spans.length > 0 ? hide(text, spans) : text;
+}
+
+/** The guards stand here because a hook is a fresh process, which compiles each function on its first call. */
+function findSecrets(text: string, options: MaskOptions): Span[] {
+  const lower = text.toLowerCase();
+  return findKnown(text, options).concat(
+    hasAny(text, ['PRIVATE KEY', 'PuTTY']) ? findKeyBlocks(text) : [],
+    hasAny(lower, NAME_HINTS) ? findAssignments(text) : [],
+    hasAny(lower, ['</', 'identified ', 'machine ']) ? findEmbeddedPasswords(text, lower) : [],
+    hasAny(lower, ['authorization', 'cookie', 'bearer ']) ? findHeaders(text, lower) : [],
+    hasAny(text, ['://', '.com/', '@tcp(']) ? findUrlSecrets(text) : [],
+    findClientSecrets(text, text.endsWith(CUT_MARK)),
+    text.length >= MIN_RANDOM_CHARS ? findRandomWords(text) : [],
+  );
 }
 
 function findKnown(text: string, { patterns }: MaskOptions): Span[] {
-  const spans = findTokens(text).concat(findEmails(text));
-  for (const pattern of patterns ?? []) {
-    // A copy, so that neither a missing `g` nor a stale `lastIndex` lets a match slip by.
-    for (const match of text.matchAll(new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, '')}g`))) {
-      spans.push({ start: match.index, end: match.index + match[0].length });
-    }
-  }
-  return spans;
+  return findTokens(text).concat(
+    text.includes('@') || text.includes('%40') ? findEmails(text) : [],
+    patterns?.length ? findProjectPatterns(text, patterns) : [],
+  );
 }
 
-/** Repeats a pass until nothing changes, which makes it idempotent. Whatever fails or will not settle is masked whole. */
-function settle(text: string, pass: (text: string) => string): string {
+function findProjectPatterns(text: string, patterns: readonly RegExp[]): Span[] {
+  return patterns.flatMap((pattern) => {
+    // A copy, so that neither a missing `g` nor a stale `lastIndex` lets a match slip by.
+    const copy = new RegExp(pattern, `${pattern.flags.replace('g', '').replace('y', '')}g`);
+    return [...text.matchAll(copy)].map((match) => ({ start: match.index, end: match.index + match[0].length }));
+  });
+}
+
+/** Repeats a pass until nothing changes, which makes it idempotent. What fails or will not settle is masked whole. */
+function settle(text: string, options: MaskOptions, find: Finder, pass: Pass): string {
   try {
     let current = text;
     for (let count = 0; count < MAX_PASSES; count++) {
-      const next = pass(current.length > MAX_TEXT_CHARS ? cut(current) : current);
+      const next = current.length > MAX_TEXT_CHARS ? cut(current, options, find) : pass(current, options);
       if (next === current) return current;
       current = next;
     }
@@ -81,9 +109,11 @@ function settle(text: string, pass: (text: string) => string): string {
   }
 }
 
-/** Cuts between words. A quote or key block that is left open is then masked to the end. */
-function cut(text: string): string {
-  let end = MAX_TEXT_CHARS - MASK.length - 4;
-  while (end >= 0 && text.charCodeAt(end) > 32) end--;
-  return text.slice(0, end + 1) + CUT_MARK;
+/** Cuts between words, having read as far again, so that a secret of several words is known though the cut splits it. */
+function cut(text: string, options: MaskOptions, find: Finder): string {
+  let end = MAX_TEXT_CHARS - 2 * MASK.length;
+  while (end > 0 && text.charCodeAt(end - 1) > 32) end--;
+  const found = find(text.slice(0, 2 * MAX_TEXT_CHARS), options).filter((span) => span.start < end);
+  const clipped = found.map((span) => ({ start: span.start, end: Math.min(span.end, end) }));
+  return hide(text.slice(0, end), clipped) + CUT_MARK;
 }

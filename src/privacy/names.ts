@@ -7,7 +7,7 @@ export const NAME_HINTS: readonly string[] =
 const ENDINGS = 'password passwd passphrase passcode secret token apikey accesskey secretkey privatekey'.split(' ');
 const WORDS = 'credential credentials jwt bearer mnemonic sshpass storepass keypass phpsessid jsessionid'.split(' ');
 /** Secret in `DB_PASS` or `--auth=x`, but as often prose, as in `PASS: TestLogin` or `auth: fix the redirect`. */
-const WEAK_WORDS = 'pass pwd pw auth creds cookie cookies salt webhook dsn pat pin otp'.split(' ');
+const WEAK_WORDS = 'pass pwd pw auth authorization creds cookie cookies salt webhook dsn pat pin otp'.split(' ');
 const KEY_KINDS = (
   'api access secret private priv signing encryption master auth app application account client license ' +
   'subscription service role deploy session shared admin consumer hmac ssh'
@@ -15,13 +15,13 @@ const KEY_KINDS = (
 /** `SORT_KEY` is no credential, though `STRIPE_KEY` is. */
 const PLAIN_KEY_KINDS = 'public pub sort cache primary foreign partition object config storage project'.split(' ');
 /** `PASSWORD_PROD` is still a password. */
-const VARIANTS = 'prod production dev staging test old new value base hex b64 base64 data confirmation'.split(' ');
+const VARIANTS = 'prod production dev staging test old new value base hex b data confirmation'.split(' ');
 /** `TOKEN_FILE` is about a secret, and holds none. */
 const ABOUT = (
   'file path dir url uri endpoint name id type count limit length size ttl expiry expires timeout seconds ms ' +
   'enabled required header budget usage env stdin store helper'
 ).split(' ');
-const NOT_A_VALUE = 'no max min num has is use skip ask show print'.split(' ');
+const NOT_A_VALUE = 'no with max min num has is use skip ask show print'.split(' ');
 
 /** `weak` names count only where the syntax leaves no doubt that a value follows. */
 export type Secrecy = 'strong' | 'weak' | 'none';
@@ -29,7 +29,6 @@ export type Secrecy = 'strong' | 'weak' | 'none';
 /** Judges a variable, key, header or flag by its words: `dbPassword`, `X-Api-Key`, `--client-secret`. */
 export function secrecyOf(name: string): Secrecy {
   const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
-  if (words.at(-1) === 'b') words.pop();
   while (words.length > 1 && VARIANTS.includes(words.at(-1) as string)) words.pop();
   const last = words.at(-1) ?? '';
   const previous = words.at(-2) ?? '';

@@ -1,6 +1,6 @@
 import { matchSpans, type Span } from './spans.js';
 
-const GITHUB = /gh[pousr]_(?:[A-Za-z0-9]{20}\w*|\d{1,20}_eyJ[\w.-]*)/g;
+const GITHUB = /gh[pousr]_(?:\d{1,20}_eyJ[\w.-]*|[A-Za-z0-9]{20}\w*|\w{36,})/g;
 
 /**
  * Token shapes, each behind a substring that every match contains. To add one, add a row.
@@ -12,7 +12,7 @@ const SHAPES: readonly (readonly [hint: string, shape: RegExp])[] = [
   ['ghu_', GITHUB],
   ['ghs_', GITHUB],
   ['ghr_', GITHUB],
-  ['github_pat_', /github_pat_[A-Za-z0-9]{20}\w*/g],
+  ['github_pat_', /github_pat_(?:[A-Za-z0-9]{20}\w*|\w{82,})/g],
   ['gl', /gl(?:pat|dt|rt|ptt|cbt|ft|imt|oas|soat|agent|ffct)-[\w-]{20}[\w.-]*/g],
   ['gl', /gl(?:sa_[A-Za-z0-9]{32}\w*|c_[A-Za-z0-9+/]{32,}=*)/g], // Grafana
   ['GR1348941', /GR1348941[\w-]{20,}/g], // GitLab runner
@@ -40,7 +40,7 @@ const SHAPES: readonly (readonly [hint: string, shape: RegExp])[] = [
   ['SG.', /SG\.[\w-]{16,64}\.[\w-]{16,}/g], // SendGrid
   ['shp', /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/g], // Shopify
   ['sq0', /sq0(?:atp|csp)-[\w-]{22,}/g], // Square
-  ['lin_api_', /lin_api_[A-Za-z0-9]{32,}/g],
+  ['lin_api_', /lin_api_\w{32,}/g],
   ['ntn_', /ntn_[A-Za-z0-9]{40,}/g], // Notion
   ['figd_', /figd_[\w-]{30,}/g],
   ['ops_ey', /ops_ey[A-Za-z0-9+/=_-]{40,}/g], // 1Password

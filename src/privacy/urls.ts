@@ -26,8 +26,9 @@ export function findUrlSecrets(text: string): Span[] {
 /** People paste passwords with a raw `@`, `/` or `#` in them, so after `user:` the last `@` counts. */
 function userPartLength(rest: string): number {
   const authority = rest.slice(0, rest.search(/[/?#]|$/));
-  if (authority.includes('@')) return authority.lastIndexOf('@');
-  return /^[^:[]*:(?!\d+$|\$)/.test(authority) ? rest.lastIndexOf('@') : -1;
+  const sign = authority.lastIndexOf('@');
+  if (sign >= 0 && isPublicUser(authority.slice(0, sign))) return sign;
+  return /^[^:[@]*:(?!\d+$|\$\{?\w+\}?$)/.test(authority) ? rest.lastIndexOf('@') : sign;
 }
 
 function isPublicUser(userPart: string): boolean {

@@ -36,9 +36,9 @@ export function valueEnd(text: string, start: number, stops = ';&|'): number {
     const char = text[at] as string;
     if (char <= ' ' || stops.includes(char)) break;
     if (char === '\\' && text[at + 1] === '"') {
-      if (at > start) break;
+      if (at > start && endsWord(text[at + 2])) break;
       const close = text.indexOf('\\"', at + 2);
-      at = close < 0 ? text.length : close + 2;
+      return close < 0 ? text.length : close + 2;
     } else if (char === '\\') at += 2;
     else if (char === '$' && (text[at + 1] === '(' || text[at + 1] === '{')) at = closingBracket(text, at + 1) + 1;
     else if (isQuote(char) || (char === '`' && at === start)) {
@@ -56,17 +56,19 @@ export function endsWord(char: string | undefined): boolean {
 
 /** The part of a value to hide: what its quotes hold, or nothing if it only points at a secret. */
 export function secretIn(text: string, start: number, end: number): Span[] {
+  if (end <= start) return [];
   const quote = text.startsWith('\\"', start) ? '\\"' : isQuote(text[start]) ? (text[start] as string) : '';
   const isClosed = end - start >= 2 * quote.length && text.endsWith(quote, end);
   const span = isClosed ? { start: start + quote.length, end: end - quote.length } : { start, end };
   const value = text.slice(span.start, span.end);
   // Between single quotes a dollar sign is as likely the first letter of a password.
-  if (quote === "'" && /^\$\w*[a-z]/.test(value)) return [span];
+  if (quote === "'" && value[0] === '$' && /^\$\w*[a-z]/.test(value)) return [span];
   return value === '' || isReference(value) || PLAIN_VALUES.split(' ').includes(value.toLowerCase()) ? [] : [span];
 }
 
 /** `$TOKEN`, `${{ secrets.X }}`, `$(gh auth token)`, `%TOKEN%`, `<token>`, `process.env.TOKEN`. */
 export function isReference(value: string): boolean {
+  if (!'${%<p'.includes(value[0] ?? ' ')) return false;
   if (value.startsWith('$(')) {
     return closingBracket(value, 1) === value.length - 1 && !/^\$\(\s*(?:echo|printf) [^$]*$/.test(value);
   }

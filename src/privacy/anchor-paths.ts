@@ -1,0 +1,61 @@
+import { endsPath, startsPath } from './path-edges.js';
+import { hasAny } from './spans.js';
+
+/** Rewrites paths under the project folder as relative, and those under any home folder from `~`. */
+export function anchorPaths(text: string, root?: string, home?: string): string {
+  let result = text;
+  if (root) result = replaceFolder(result, root, '.');
+  if (home) result = replaceFolder(result, home, '~');
+  if (hasAny(result, ['/home/', '/home\\/', 'Users', '\\users\\'])) result = replaceHomes(result);
+  // Hosts name a project's folder of transcripts after its path, with a dash for each other character.
+  if (home && result.includes('-')) result = replaceEncoded(result, home);
+  if (result.includes('-Users-') || result.includes('-home-')) {
+    result = result.replace(/(?<![\w-])(?:[A-Z]-)?-(?:Users-\w+|home-\w+(?=-)|(?<=\/-)home-\w+)/g, '~');
+  }
+  return result;
+}
+
+function replaceHomes(text: string): string {
+  // A Windows user's name may have spaces, which is plain only if a backslash follows.
+  const windows =
+    /(?<![A-Za-z0-9])[A-Za-z]:[\\/]{1,4}[Uu]sers[\\/]{1,4}(?:[^\s\\/"':;]+(?: [^\s\\/"':;]+){1,2}(?=\\)|[^\s\\/"'`:;,|&<>()]+)/g;
+  const unix =
+    /(?:\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/[a-z]|\/var|\/usr|\/export)?\\?\/(?:home|Users)\\?\/[^\s\\/"'`:;,|&<>()[\]{}*$#]+/g;
+  const rest = hasAny(text, [':\\', ':/U', ':/u']) ? text.replace(windows, '~') : text;
+  return rest.replace(unix, (path: string, at: number) =>
+    startsPath(rest, at) || rest.endsWith('s/', at) ? '~' : path,
+  );
+}
+
+function replaceFolder(text: string, given: string, anchor: '.' | '~'): string {
+  let folder = given;
+  while (folder.endsWith('/') || folder.endsWith('\\')) folder = folder.slice(0, -1);
+  if (folder.length < 2 || !hasAny(folder, ['/', '\\'])) return text;
+  const spellings = [folder];
+  if (folder.includes(' ')) spellings.push(folder.replaceAll(' ', '\\ '), folder.replaceAll(' ', '%20'));
+  if (folder.includes('\\')) spellings.push(folder.replaceAll('\\', '/'), folder.replaceAll('\\', '\\\\'));
+  let result = text;
+  for (const spelling of spellings) result = replaceSpelling(result, spelling, anchor);
+  return result;
+}
+
+function replaceSpelling(text: string, folder: string, anchor: '.' | '~'): string {
+  let result = '';
+  let copiedTo = 0;
+  for (let at = text.indexOf(folder); at >= 0; at = text.indexOf(folder, at + folder.length)) {
+    const end = at + folder.length;
+    const hasMore = text[end] === '/' || text[end] === '\\';
+    if (!startsPath(text, at) || !(hasMore || endsPath(text, text[end] === '.' ? end + 1 : end))) continue;
+    const dropsAnchor = anchor === '.' && text[end] === '/' && text[end + 1] !== '/' && !endsPath(text, end + 1);
+    result += text.slice(copiedTo, at) + (dropsAnchor ? '' : anchor);
+    copiedTo = dropsAnchor ? end + 1 : end;
+  }
+  return result + text.slice(copiedTo);
+}
+
+function replaceEncoded(text: string, home: string): string {
+  const name = home.slice(Math.max(home.lastIndexOf('/'), home.lastIndexOf('\\')) + 1);
+  if (!name || !text.includes(`-${name.slice(0, 2)}`)) return text;
+  const encoded = home.replace(/[^A-Za-z0-9]/g, '-');
+  return text.replaceAll(`/${encoded}-`, '/~-').replaceAll(`\\${encoded}-`, '\\~-');
+}
