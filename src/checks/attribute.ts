@@ -1,3 +1,4 @@
+import { ANY_KIND } from './formats/format.js';
 import type { Sign } from './signs.js';
 import type { Check } from './types.js';
 
@@ -8,8 +9,10 @@ export interface Evidence {
   suspected: boolean;
 }
 
-function couldPrint(check: Check, { format, verdict }: Sign): boolean {
-  if (check.tool && !format.tools.includes(check.tool)) return false;
+function couldPrint(check: Check, { format, verdict, scope }: Sign): boolean {
+  // pnpm and Yarn also report the exit status of a tool that they run directly.
+  const relayed = scope === 'status' && format.tools.length === 0 && /^(?:pnpm|yarn)$/.test(check.run.program);
+  if (check.tool && !format.tools.includes(check.tool) && !relayed) return false;
   // A test script fails when its build step does, but a passing build says nothing about the tests.
   return verdict === 'failed' || format.kinds.includes(check.kind);
 }
@@ -26,8 +29,12 @@ function likelyAuthors(sign: Sign, checks: readonly Check[], cleared: (check: Ch
   authors = narrow(authors, (check) => !check.run.silenced);
   authors = narrow(authors, (check) => kinds.includes(check.kind));
   // A format that every kind of check prints, such as a runner's exit line, favours none of them.
-  const favoursKind = tools.length > 0 && kinds.length < 4;
-  return favoursKind ? narrow(authors, (check) => check.kind === kinds[0]) : authors;
+  if (tools.length === 0 || kinds.length >= ANY_KIND.length) return authors;
+  // An earlier script stays a candidate: in `npm run build && npm run typecheck` either may have run tsc.
+  const likeliest = authors.findIndex((check) => check.kind === kinds[0]);
+  return likeliest < 0
+    ? authors
+    : authors.filter((check, at) => check.kind === kinds[0] || (at < likeliest && !check.tool));
 }
 
 /** Splits signs into runs, each ending in its summary and the counts or exit line that follow it. */

@@ -1,10 +1,12 @@
 /** Tools print what went wrong first and their summary last, so the middle of a huge output is skipped. */
-export const HEAD_CHARS = 16_384;
-export const TAIL_CHARS = 49_152;
+const HEAD_CHARS = 16_384;
+const TAIL_CHARS = 49_152;
+const HEAD_LINES = 300;
+const TAIL_LINES = 700;
 const LINE_CHARS = 400;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what it removes
 const ESCAPES =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what it removes
   /\x1b(?:\[[0-?]{0,32}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\([A-Z0-9])|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
 
 function bounded(output: string): string {
@@ -18,13 +20,19 @@ function bounded(output: string): string {
 
 /** The output as bounded plain lines, without escapes or trailing space. A carriage return also ends a line. */
 export function plainLines(output: string): string[] {
-  return bounded(output)
+  const lines = bounded(output)
     .replace(ESCAPES, '')
-    .split(/\r\n|[\r\n]/)
-    .map((line) => line.slice(0, LINE_CHARS).trimEnd());
+    .split(/\r\n|[\r\n]/);
+  lines.splice(HEAD_LINES, Math.max(0, lines.length - HEAD_LINES - TAIL_LINES));
+  return lines.map((line) => line.slice(0, LINE_CHARS).trimEnd());
+}
+
+/** How many lines were printed, or Infinity for an output so long that the host or `plainLines` may have dropped some. */
+export function printedLines(output: string): number {
+  return output.length > HEAD_CHARS ? Number.POSITIVE_INFINITY : output.split('\n').length;
 }
 
 /** Drops the label that a task runner puts before a task's lines: `[lint] `, `web:test: `, `apps/web test: `. */
 export function withoutTaskLabel(line: string): string {
-  return line.replace(/^(?:\[[\w:@/.-]+\] |[\w@/.-]+[: ][a-z][\w:-]*: )/, '');
+  return line.replace(/^(?:\[[\w:@/.-]+\] |[\w@/.-]+[: ](?:test|lint|build|check|type)[\w:-]*: )/, '');
 }

@@ -1,7 +1,7 @@
 import { attribute, type Evidence } from './attribute.js';
 import { plainLines } from './lines.js';
+import { findObstacle, type Obstacle, ranNoTests } from './obstacles.js';
 import { readSigns, type Sign } from './signs.js';
-import { neverStarted } from './stumble.js';
 import type { Check, CheckResult, ShellResult } from './types.js';
 import { type View, viewOf } from './view.js';
 
@@ -15,8 +15,10 @@ interface Case extends Evidence {
   view: View;
   /** The exit status, or a later check in an `&&` chain having run, shows that it exited 0. */
   exitedZero: boolean;
-  /** The output shows a command that could not start. */
-  blocked: boolean;
+  /** What kept some command of the line from starting. */
+  obstacle: Obstacle | undefined;
+  /** It is a test run that found no tests. */
+  empty: boolean;
 }
 
 /** A failure that a passing summary follows was a retry, or something that a passing test printed. */
@@ -27,15 +29,17 @@ function standingFailures(signs: readonly Sign[]): Sign[] {
 
 function showsPass({ check, own, view }: Case): boolean {
   return own.some(({ verdict, scope }) => {
-    if (verdict !== 'passed') return false;
+    if (verdict !== 'passed' || scope === 'detail') return false;
     // A script may go on to other tools or packages after one summary.
     if (scope === 'run') return check.tool !== undefined || !view.endLost;
+    // A tally at the very top of a cut output has lost the line that would report the other failures.
     return !view.endLost && !view.filtered && (scope === 'part' || !view.startLost || own[0]?.scope !== 'tally');
   });
 }
 
 function decide(subject: Case, result: ShellResult): CheckResult['outcome'] {
-  const { check, own, blocked } = subject;
+  const { check, own, obstacle } = subject;
+  if (subject.empty) return 'unknown';
   const failures = standingFailures(own);
   const finished = !result.unfinished && !check.run.background;
   if (finished && subject.exitedZero) {
@@ -43,8 +47,9 @@ function decide(subject: Case, result: ShellResult): CheckResult['outcome'] {
     const last = own.findLast(({ scope }) => scope === 'run');
     return last?.verdict === 'failed' ? 'failed' : 'passed';
   }
-  if (failures.some(({ scope }) => scope !== 'status')) return 'failed';
-  if (!finished || (blocked && !showsPass(subject))) return 'unknown';
+  const isProof = ({ scope }: Sign): boolean => (obstacle?.posesAsFailure ? scope === 'detail' : scope !== 'status');
+  if (failures.some(isProof)) return 'failed';
+  if (!finished || (obstacle && (failures.length > 0 || !showsPass(subject)))) return 'unknown';
   if (failures.length > 0 || (result.exit === 'nonzero' && check.run.failureImplied)) return 'failed';
   return showsPass(subject) && !subject.suspected ? 'passed' : 'unknown';
 }
@@ -74,6 +79,8 @@ function report(subject: Case, outcome: CheckResult['outcome']): CheckResult {
   if (outcome === 'unknown') return result;
   const numbers = counts(subject);
   if (outcome === 'passed') return numbers.failed ? result : { ...result, ...numbers };
+  // A suite that fails to load fails the run with no failed test, and "failed: 0" would mislead.
+  if (numbers.failed === 0) delete numbers.failed;
   const failing = failingNames(standingFailures(subject.own));
   return { ...result, ...numbers, ...(failing.length > 0 && { failing }) };
 }
@@ -86,7 +93,8 @@ export function readOutcomes(checks: readonly Check[], result: ShellResult): Che
   const cleared = (check: Check): boolean => result.exit === 'zero' && decidesStatus(check);
   const evidence = attribute(checks, readSigns(lines), cleared);
   const lastHeard = evidence.findLastIndex(({ own }) => own.length > 0);
-  const blocked = neverStarted(lines);
+  const obstacle = findObstacle(lines);
+  const noTests = ranNoTests(lines);
   return checks.map((check, at) => {
     const { own = [], suspected = false } = evidence[at] ?? {};
     const outlived = at < lastHeard && decidesStatus(check) && standingFailures(own).length === 0;
@@ -94,8 +102,9 @@ export function readOutcomes(checks: readonly Check[], result: ShellResult): Che
       check,
       own,
       suspected,
-      blocked,
-      view: viewOf(check, lines),
+      obstacle,
+      empty: noTests && check.kind === 'test' && own.every(({ scope }) => scope === 'status'),
+      view: viewOf(check, result.output),
       exitedZero: cleared(check) || outlived,
     };
     return report(subject, decide(subject, result));

@@ -1,38 +1,21 @@
-import { plainLines, withoutTaskLabel } from './lines.js';
+import { plainLines } from './lines.js';
+import { findObstacle, type Stumble } from './obstacles.js';
+import { readSigns } from './signs.js';
 import type { ShellResult } from './types.js';
 
-export type Stumble =
-  | 'not-found'
-  | 'missing-script'
-  | 'bad-usage'
-  | 'wrong-directory'
-  | 'unmatched-glob'
-  | 'permission'
-  | 'missing-module'
-  | 'rejected';
+export type { Stumble } from './obstacles.js';
 
-function patterns(): [Stumble, RegExp][] {
-  return [
-    ['unmatched-glob', /^(?:zsh|\(eval\)):(?:\d+:)? no matches found: /],
-    ['wrong-directory', /^\S+:(?: line \d+:| \d+:)? ?cd:(?:\d+:)? /],
-    ['not-found', /^\S+:(?: line \d+:| \d+:|\d+:)? (?:\S+: (?:command )?not found$|command not found: )/],
-    ['missing-script', /^(?:npm (?:error|ERR!) Missing script|make: \*\*\* No rule to make target)/],
-  ];
-}
+/** Without a failing status, an error within a longer output is more likely a line of some log or file. */
+const MAX_LINES_UNLESS_NONZERO = 25;
 
-function classify(lines: readonly string[]): Stumble | undefined {
-  const known = patterns();
-  for (const line of lines) {
-    const found = known.find(([, pattern]) => pattern.test(line) || pattern.test(withoutTaskLabel(line)));
-    if (found) return found[0];
-  }
-  return undefined;
-}
-
-export function neverStarted(lines: readonly string[]): boolean {
-  return classify(lines) !== undefined;
-}
-
+/** The class of environmental failure that any command's result shows. In doubt there is none. */
 export function readStumble(result: ShellResult): Stumble | undefined {
-  return classify(plainLines(result.output));
+  if (result.unfinished) return undefined;
+  const lines = plainLines(result.output);
+  if (result.exit !== 'nonzero' && lines.length > MAX_LINES_UNLESS_NONZERO) return undefined;
+  const obstacle = findObstacle(lines);
+  if (!obstacle) return undefined;
+  // Once tests or linters have run, the message may well be something they printed.
+  const checksRan = !obstacle.posesAsFailure && readSigns(lines).some(({ scope }) => scope !== 'status');
+  return checksRan ? undefined : obstacle.stumble;
 }

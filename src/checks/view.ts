@@ -1,3 +1,4 @@
+import { printedLines } from './lines.js';
 import type { Check } from './types.js';
 
 /** What may be missing from a check's output by the time the agent sees it. */
@@ -25,13 +26,17 @@ function keepsFailures(args: readonly string[]): boolean {
   );
 }
 
-export function viewOf(check: Check, lines: readonly string[]): View {
+export function viewOf(check: Check, output: string): View {
   // Claude Code replaces a long output by a preview of its start.
-  const view: View = { startLost: false, endLost: lines[0] === '<persisted-output>', filtered: check.run.silenced };
+  const view: View = {
+    startLost: false,
+    endLost: output.startsWith('<persisted-output>'),
+    filtered: check.run.silenced,
+  };
   const { pipedTo } = check.run;
   pipedTo.forEach((program, at) => {
     const args = check.filters?.[at]?.args;
-    const mayCut = at < pipedTo.length - 1 || lines.length + TRIMMED_LINES >= lineLimit(args);
+    const mayCut = at < pipedTo.length - 1 || printedLines(output) + TRIMMED_LINES >= lineLimit(args);
     if (program === 'head') view.endLost ||= mayCut;
     else if (program === 'tail') view.startLost ||= mayCut;
     else if (/^(?:e?grep|rg)$/.test(program)) view.filtered ||= !keepsFailures(args ?? []);

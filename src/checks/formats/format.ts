@@ -7,7 +7,7 @@ export interface Reading {
    * - `run`: the summary of a whole run.
    * - `part`: the summary of one package or binary, of which more may follow.
    * - `tally`: counts that omit some failures, which the line above reports.
-   * - `detail`: one failing test or one diagnostic.
+   * - `detail`: one test or one diagnostic.
    * - `status`: a runner's report of a non-zero exit, which it also gives when the tool never started.
    */
   scope: 'run' | 'part' | 'tally' | 'detail' | 'status';

@@ -37,7 +37,7 @@ export function goFormats(): Format[] {
       kinds: ['build', 'test', 'lint'],
       rules: [
         [
-          /^([^\s:]+\.go):\d+:\d+: (?:undefined|cannot |declared and not|syntax error|not enough |too many |missing return|assignment mismatch|invalid |unknown field|no required module|\S+ (?:undefined|redeclared|imported and not))/,
+          /^([^\s:]+\.go):\d+:\d+: (?:undefined|cannot |declared and not|syntax error|not enough |too many |missing return|assignment mismatch|invalid |unknown field|no required module|\S+ (?:undefined|redeclared|imported (?:and|as) ))/,
           detail,
         ],
       ],

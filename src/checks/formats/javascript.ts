@@ -17,10 +17,10 @@ export function javascriptFormats(): Format[] {
       rules: [
         [/^Test Files +\d/, uncounted(tallied('run'))],
         [/^Tests +\d+ (?:passed|failed|skipped)/, tallied('tally')],
-        [/^Errors +\d+ errors?$/, () => ({ verdict: 'failed', scope: 'part' })],
-        [/^FAIL {2}(?:\|[\w@/.-]+\| )?(\S[^[]*)/, detail],
+        [/^(?:Errors +\d+ errors?$|⎯+ Unhandled Errors)/, () => ({ verdict: 'failed', scope: 'part' })],
+        [/^FAIL {2}(?:\|[\w@/.-]+\| )?(\S(?:(?! \[ ).)*)/, detail],
         [/^❯ \S+ \(\d+ tests? \| \d+ failed/, detail],
-        [/^⎯+ (?:Failed (?:Tests|Suites)|Unhandled Errors|Startup Error)/, detail],
+        [/^⎯+ (?:Failed (?:Tests|Suites)|Startup Error)/, detail],
         [/^⎯+\[\d+\/\d+\]⎯$/, detail],
       ],
     },
@@ -81,6 +81,7 @@ export function javascriptFormats(): Format[] {
           /^(\d+) passed \([\d.]+m?[smh]\)$/,
           (match) => passedCount(match) && { verdict: 'passed', scope: 'tally', passed: Number(match[1]) },
         ],
+        [/^✓ +\d+ \S/, () => ({ verdict: 'passed', scope: 'detail' })],
         [/^(\d+) failed$/, failedCount],
         [/^\d+\) (?:\[[^\]]+\] › )?(\S+ › [^─]+)/, detail],
       ],
@@ -91,7 +92,7 @@ export function javascriptFormats(): Format[] {
       rules: [
         [/^([^\s(]+)\(\d+,\d+\): error TS\d+/, detail],
         [/^([^\s:]+):\d+:\d+ - error TS\d+/, detail],
-        [/^error TS\d+/, detail],
+        [/^error TS(?!502[35]: Unknown compiler option '-)\d+/, detail],
         [/^Found (\d+) errors? in (?:\d+ files\.|the same file|\S+:\d+$)/, errors],
       ],
     },
@@ -99,8 +100,8 @@ export function javascriptFormats(): Format[] {
       tools: ['eslint'],
       kinds: ['lint'],
       rules: [
-        // Warnings alone are no verdict: `--max-warnings` decides, on another stream.
         [/^✖ \d+ problems? \(([1-9]\d*) errors?,/, errors],
+        // Only a part: a complaint about `--max-warnings` may follow.
         [/^✖ \d+ problems? \(0 errors,/, () => ({ verdict: 'passed', scope: 'part' })],
         [/^\d+:\d+ +error {2}/, detail],
         [/^ESLint found too many warnings/, fails],

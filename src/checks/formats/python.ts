@@ -18,7 +18,8 @@ export function pythonFormats(): Format[] {
       tools: ['unittest'],
       kinds: ['test'],
       rules: [
-        [/^OK(?: \((?:skipped|expected failures)=\d.*)?$/, () => ({ verdict: 'passed', scope: 'part' })],
+        // The closing `OK` is too common a word to trust. Had anything failed, `FAILED` would follow this line.
+        [/^Ran [1-9]\d* tests? in [\d.]+s$/, () => ({ verdict: 'passed', scope: 'part' })],
         [/^FAILED \((?:failures|errors)=\d/, fails],
         [/^(?:FAIL|ERROR): (\w+ \([\w.]+\))/, detail],
       ],
@@ -49,7 +50,7 @@ export function pythonFormats(): Format[] {
         [/^Found \d+ errors? \(\d+ fixed, (\d+) remaining\)/, errors],
         [/^\d+ files? would be reformatted/, fails],
         [/^Would reformat: (.+)/, detail],
-        [/^([^\s:]+\.pyi?):\d+:\d+: [A-Z]+\d+ /, detail],
+        [/^([^\s:]+\.pyi?):\d+:\d+: (?!E902)[A-Z]+\d+ /, detail],
         [/^[A-Z]{1,5}\d{3,4} \[\*\] /, detail],
       ],
     },

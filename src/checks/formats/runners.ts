@@ -12,7 +12,7 @@ export function runnerFormats(): Format[] {
       kinds: ANY_KIND,
       rules: [
         [/^npm (?:error|ERR!) (?:Lifecycle script |code ELIFECYCLE|Test failed)/, exited],
-        [/^\[?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL)\b/, exited],
+        [/^(?:Error: |\[)?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL)\b/, exited],
         [/^error Command failed with exit code [1-9]/, exited],
         [/^error: script "[^"]+" exited with code [1-9]/, exited],
         [/^g?make(?:\[\d+\])?: \*\*\* \[[^\]]+\] Error \d+$/, exited],

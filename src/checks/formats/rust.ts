@@ -24,7 +24,7 @@ export function rustFormats(): Format[] {
     },
     {
       tools: ['cargo', 'cargo-test'],
-      kinds: ['build', ...ANY_KIND],
+      kinds: ANY_KIND,
       rules: [
         [/^error\[E\d+\]: /, detail],
         [/^error: could not compile /, fails],
