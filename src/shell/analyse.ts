@@ -22,7 +22,6 @@ export function analyseShell(line: string): ShellAnalysis {
     complete: true,
     steps: 0,
     chars: 0,
-    parserWork: 0,
   };
   const result = walkLine(found);
   const commands = describe(found, found.complete && result ? result : status());

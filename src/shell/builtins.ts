@@ -68,12 +68,14 @@ export function applyOptions(args: Arg[], options: Pick<Scope, 'errexit' | 'pipe
 
 /** How `false`, `exit` and the other jumps differ from an ordinary program. */
 export function exitStatus(program: string, args: Arg[], scope: Scope): Partial<Status> {
-  if (program === 'false') return { always: 'fails' };
+  const certain = !scope.leftEarly;
+  if (program === 'false') return certain ? { always: 'fails' } : {};
   if (program === 'break' || program === 'continue' || program === 'return') scope.leftEarly = true;
   if (program !== 'exit') return {};
   const [code] = args;
-  if (/^[1-9]\d?$/.test(code?.literal ?? '')) return { blamed: [], fatal: ['unnamed'], always: 'aborts' };
+  if (/^[1-9]\d?$/.test(code?.literal ?? ''))
+    return { blamed: [], fatal: ['unnamed'], always: certain ? 'aborts' : undefined };
   scope.leftEarly = true;
-  if (!code || code.value === '$?') return { blamed: [], always: 'relays' };
+  if (!code || code.value === '$?') return { blamed: [], fatal: ['unnamed'], always: certain ? 'relays' : undefined };
   return { blamed: [], fatal: code.literal === '0' ? [] : ['unnamed'] };
 }

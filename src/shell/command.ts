@@ -30,6 +30,7 @@ export function runCommand(node: Command, context: Context, walker: Walker): Sta
     setVariable(item, context);
     return [unknown(item.text)];
   });
+  if (argv.length === 1 && argv[0]?.value === 'exec') context.scope.output = streams.sink;
   return runProgram(argv, streams, { ...context, sink: streams.sink }, walker);
 }
 
@@ -48,7 +49,7 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   if (!name) return status();
   const context = chdir.length > 0 || placeholder ? fork(outer) : { ...outer };
   context.depth += 1;
-  spend(context, argv.length);
+  spend(context, argv.length, context.scope.dir?.length);
   context.scope.dir = chdir.reduce(resolve, context.scope.dir);
   if (placeholder) context.placeholders = [...context.placeholders, placeholder];
 
@@ -122,8 +123,8 @@ function setParameters(context: Context, args: Arg[]): void {
 /** Walks the script of `sh -c`, `eval` or a heredoc fed to a shell. */
 function runScript(script: NestedScript, context: Context, walker: Walker): Status {
   const { found } = context;
-  spend(context, 1, script.source.length);
   const parsed = parseBounded(script.source, found);
+  spend(context, 1, parsed.workChars);
   const [whole = { pos: 0, end: 0 }] = script.spans;
   // Positions carry over only when the script stands in the line letter for letter.
   const offset = parsed.whole ? found.line.slice(whole.pos, whole.end).indexOf(parsed.source) : -1;

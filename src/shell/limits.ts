@@ -1,7 +1,7 @@
 /** Syntax levels that are followed, `sh -c`, `eval` and function calls included. */
 export const MAX_DEPTH = 96;
 /** Nodes and arguments visited in one line, loops unrolled. */
-export const MAX_STEPS = 10_000;
+export const MAX_STEPS = 5000;
 /** Characters of words, scripts and heredocs looked at in one line, loops unrolled. */
 export const MAX_VISITED_CHARS = 1_000_000;
 /** A `for` loop over more words is visited once, with its variable unknown. */
@@ -20,3 +20,9 @@ export const MAX_INLINE_CHARS = 60;
 export const MAX_FALLBACK_CHARS = 200;
 /** What the parser is given in one go. */
 export const MAX_PARSED_CHARS = 32_768;
+/** Characters that the parser may have to read again in one go: for each `$(` and the like, all that follow it. */
+export const MAX_RESCANNED_CHARS = 400_000;
+/** Times that a longer line has its heredoc bodies cut short and is parsed again. */
+export const MAX_PARSE_ROUNDS = 6;
+/** What is kept of such a body. */
+export const KEPT_HEREDOC_CHARS = 1024;

@@ -97,6 +97,8 @@ export interface Scope {
   /** The `pushd` stack. Replaced, never mutated. */
   stack: readonly (string | undefined)[];
   variables: Map<string, Arg>;
+  /** Where `exec > file` sent the output of everything after it. */
+  output?: Sink;
   errexit: boolean;
   pipefail: boolean;
   /** An earlier `exit`, `return` or `break` may have skipped what follows without failing. */
@@ -118,7 +120,6 @@ export interface Findings {
   complete: boolean;
   steps: number;
   chars: number;
-  parserWork: number;
 }
 
 /** Where in the line the walk stands. */

@@ -15,7 +15,9 @@ export interface Streams {
 
 /** Applies redirections from left to right, and records the files that they write. */
 export function redirect(redirections: readonly Redirection[], context: Context): Streams {
-  const streams: Streams = { sink: context.sink };
+  const streams: Streams = {
+    sink: context.sink.kind === 'terminal' ? (context.scope.output ?? context.sink) : context.sink,
+  };
   let errors: Sink = { kind: 'terminal' };
   for (const node of redirections) {
     if (node.type === 'HereDoc') {
@@ -34,7 +36,7 @@ export function redirect(redirections: readonly Redirection[], context: Context)
     if (!arg || node.operator.startsWith('<')) continue;
     const descriptor = node.descriptor?.type === 'FileDescriptorVariable' ? -1 : (node.descriptor?.value ?? 1);
     const duplicates = node.operator === '>&' && (arg.literal === undefined || /^(\d+-?|-)$/.test(arg.value));
-    const device = duplicates ? `/dev/fd/${arg.value}` : arg.value;
+    const device = duplicates ? `/dev/fd/${arg.value}` : arg.value.replace(/^(nul|\$null)$/i, '/dev/null');
     let sink: Sink;
     if (device === '/dev/stdout' || device === '/dev/fd/1') sink = streams.sink;
     else if (device === '/dev/stderr' || device === '/dev/fd/2') sink = errors;

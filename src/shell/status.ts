@@ -28,8 +28,13 @@ export function sequence(steps: Status[]): Status {
   return {
     ...last,
     survived: steps.flatMap((step) => step.survived),
-    fatal: [...steps.flatMap((step) => step.fatal), ...(relays ? last.blamed : [])],
-    always: steps.some((step) => step.always === 'aborts') ? 'aborts' : last.always,
+    fatal: relays
+      ? steps
+          .slice(0, -1)
+          .flatMap((step) => step.fatal)
+          .concat(last.blamed)
+      : steps.flatMap((step) => step.fatal),
+    always: steps.some((step) => step.always === 'aborts') ? 'aborts' : relays ? undefined : last.always,
   };
 }
 
@@ -45,7 +50,8 @@ export function and(a: Status, b: Status): Status {
 
 /** `a || b`. A right side that only passes the failure on, such as `exit 1`, leaves the status to the left side. */
 export function or(a: Status, b: Status): Status {
-  if (b.always === 'fails') return { ...a, always: undefined };
+  if (b.always === 'fails')
+    return { ...a, fatal: b.fatal.length > 0 ? a.fatal.concat(a.blamed) : a.fatal, always: undefined };
   if (b.always) {
     return status({ proven: a.proven, survived: a.survived.concat(a.proven), fatal: a.fatal.concat(a.blamed) });
   }

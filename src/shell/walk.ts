@@ -34,8 +34,7 @@ export function walk(node: SyntaxNode, outer: Context): Status {
     case 'If':
       return conditional([node, ...node.elif], node.else, context);
     case 'While':
-      walk(node.clause, { ...context, tested: true });
-      return branches([node.body], context);
+      return maybe([clause(node.clause, context), branches([node.body], context)]);
     case 'For':
       return loop(node, context);
     case 'Select':
@@ -101,7 +100,7 @@ function pipeline(node: Pipeline, context: Context): Status {
     source = pipe;
     return stage;
   });
-  if (negated) return status({ blamed: ['unnamed'] });
+  if (negated) return status({ blamed: ['unnamed'], fatal: maybe(stages).fatal });
   const last = stages.at(-1) ?? status();
   if (stages.length === 1) return last;
   if (!context.scope.pipefail) return checked(last, context);
@@ -113,8 +112,13 @@ function conditional(
   otherwise: CompoundList | undefined,
   context: Context,
 ): Status {
-  for (const arm of arms) walk(arm.clause, { ...context, tested: true });
-  return branches([...arms.map((arm) => arm.then), ...(otherwise ? [otherwise] : [])], context);
+  const clauses = arms.map((arm) => clause(arm.clause, context));
+  return maybe([...clauses, branches([...arms.map((arm) => arm.then), ...(otherwise ? [otherwise] : [])], context)]);
+}
+
+/** The status of a condition is used up, unless it ends the shell. */
+function clause(node: CompoundList, context: Context): Status {
+  return status({ fatal: walk(node, { ...context, tested: true }).fatal });
 }
 
 function branches(bodies: CompoundList[], context: Context): Status {

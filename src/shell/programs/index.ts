@@ -7,7 +7,7 @@ import { script, unfamiliar } from './scripts.js';
 import { writer } from './writers.js';
 
 const RELIABLE = `cd pushd popd pwd export local declare typeset readonly unset set shopt shift true : sleep date \
-basename dirname seq tr whoami hostname uname id break continue exec time`;
+basename dirname seq tr whoami hostname uname id ps break continue exec time`;
 const FALLIBLE = 'false read mapfile readarray exit return expr env printenv';
 
 function trivial({ program, args }: Call): Effect | undefined {
@@ -20,8 +20,11 @@ function trivial({ program, args }: Call): Effect | undefined {
   // The tests have no output of their own, but `test -f x && echo yes` is a look at the tree.
   if (among('test [', program))
     return { kind: args.some((arg) => /^-[defLrswx]$/.test(arg.value)) ? 'lookup' : 'neutral' };
+  if (program === 'go' && args[0]?.value === 'env' && !args.some((arg) => /^-[wu]$/.test(arg.value))) {
+    return { kind: 'neutral', reliable: true };
+  }
   if (among('which type whereis command', program)) return { kind: 'lookup' };
-  if (program === 'mkdir' || program === 'mktemp') return { kind: 'other', reliable: true };
+  if (among('mkdir mktemp source . trap', program)) return { kind: 'other', reliable: true };
   return undefined;
 }
 

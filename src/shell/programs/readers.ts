@@ -1,6 +1,6 @@
 import type { Arg, Call, Effect } from '../model.js';
 import { literal, unknown } from '../scope.js';
-import { among, parseOptions } from './options.js';
+import { among, isLong, parseOptions } from './options.js';
 import { withPlaceholder } from './wrappers.js';
 
 /** Programs that print the files they are given, each with those of its options that take a value. */
@@ -77,7 +77,12 @@ function printer(program: string, args: Arg[]): Effect {
   // xxd has options such as `-len 8`, whose value would pass for an output file.
   if (program === 'uniq' || (program === 'xxd' && options.has('r'))) outputs.push(...files.splice(1, 1));
   const saves = outputs.filter((arg) => arg.value !== '' && arg.value !== '-');
-  return { ...reading(files), saves: saves.map((arg) => ({ arg, mode: 'replace' })) };
+  const typed = files.filter((arg) => /^<\((echo|printf) /.test(arg.value));
+  return {
+    ...reading(files),
+    prints: typed.length > 0 ? typed : undefined,
+    saves: saves.map((arg) => ({ arg, mode: 'replace' })),
+  };
 }
 
 function inspector(program: string, args: Arg[]): Effect {
@@ -105,10 +110,15 @@ function query(program: string, args: Arg[]): Effect {
   const options = parseOptions(rest, { valued: program === 'jq' ? 'f indent from-file' : 'o p I' });
   const operands = options.operands.slice(among('e eval eval-all', options.operands[0]?.value ?? '') ? 1 : 0);
   const files = options.has('args jsonargs') ? [] : operands.slice(options.has('f from-file') ? 0 : 1);
+  const filter = options.has('f from-file') ? [] : operands.slice(0, 1);
   if (program === 'yq' && options.has('i inplace in-place')) {
-    return { kind: 'write', writes: files.slice(0, 1).map((arg) => ({ arg, mode: 'modify' })) };
+    return {
+      kind: 'write',
+      writes: files.slice(0, 1).map((arg) => ({ arg, mode: 'modify' })),
+      hides: filter.filter(isLong),
+    };
   }
-  return { ...reading(files), reliable: false };
+  return { ...reading(files), reliable: false, prints: options.has('n null-input') ? filter : undefined };
 }
 
 function find(args: Arg[]): Effect {

@@ -8,7 +8,7 @@ import { targets, writing } from './writers.js';
 const RUNNERS = 'uv uvx npx bunx pnpm yarn npm poetry pipenv pdm hatch conda bundle mise';
 
 const WRITES =
-  /\.write_(text|bytes)\(|\b(write|append)(Text)?File(Sync)?\(|(?<!std(out|err|in)|buffer|sock(et)?|conn|res|req)\.write\(|\bopen\([^()\n]{1,200}, ?(mode ?= ?)?['"][wax][bt+]?['"]|\bfile_put_contents\(|\bos\.(remove|rename|unlink)\(|\bshutil\.(copy\w{0,4}|move|rmtree)\(|\b(unlink|rm|rename|copyFile)Sync\(/;
+  /\.write_(text|bytes)\(|\b(write|append)(Text)?File(Sync)?\(|(?<!std(out|err|in)|buffer|sock(et)?|conn|res|req)\.write\(|\bopen\((?!fileobj)[^()\n]{1,200}, ?(mode ?= ?)?['"][wax][bt+]?['"]|\bfile_put_contents\(|\bos\.(remove|rename|unlink)\(|\bshutil\.(copy\w{0,4}|move|rmtree)\(|\b(unlink|rm|rename|copyFile)Sync\(/;
 
 /** The options that carry an interpreter's inline script, and how to find them. */
 function interpreter(program: string): (Grammar & { inline: string }) | undefined {
@@ -75,7 +75,9 @@ function carriesContent(value: string): boolean {
 }
 
 function messages(program: string, args: Arg[]): Arg[] {
-  if (!among('gh glab hub jj hg svn gt', program)) return [];
-  const valued = 'm b t n d c f F message body title notes description comment subject field raw-field';
+  const forge = among('gh glab hub jj hg svn gt', program) ? 'b t n d c f F field raw-field ' : '';
+  // The `-m` of pytest selects tests, so it is part of which check was run.
+  const short = program === 'pytest' || args.some((arg) => arg.value === 'pytest') ? '' : 'm ';
+  const valued = `${forge}${short}message body title notes description comment subject prompt`;
   return parseOptions(args, { valued }).values(valued).filter(isLong);
 }

@@ -18,7 +18,8 @@ export function writer({ program, args, input }: Call): Effect | undefined {
     case 'rmdir':
     case 'unlink': {
       const options = parseOptions(args);
-      return writing(targets(options.operands, 'remove', options.has('r R recursive')));
+      const writes = targets(options.operands, 'remove', options.has('r R recursive'));
+      return { ...writing(writes), reliable: options.has('f force') };
     }
     case 'touch':
       return writing(targets(parseOptions(args, { valued: 'd t r A date reference' }).operands, 'modify'));
