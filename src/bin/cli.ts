@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+
+const [command, host, ...rest] = process.argv.slice(2);
+
+// A hook goes straight to its own bundle, so that it behaves as the wired one does and loads no more.
+if (command === 'hook' && host && !host.startsWith('-') && rest.length === 0) {
+  process.argv.splice(2, 1);
+  createRequire(import.meta.url)('./hook.cjs');
+} else {
+  const { run } = await import('../cli/program.js');
+  await run(process.argv);
+}

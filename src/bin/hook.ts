@@ -1,0 +1,18 @@
+/** What `init` wires: `node hook.cjs HOST`. It never fails on a payload, since some hosts then deny the call. */
+import { ADAPTERS, adapterFor } from '../hosts/adapters.js';
+import { MAX_PAYLOAD_BYTES, runHook } from '../hosts/run-hook.js';
+import { readStdin, writeStdout } from '../support/stdio.js';
+import { decode } from '../support/text.js';
+
+const adapter = adapterFor(process.argv[2]?.toLowerCase());
+if (adapter) {
+  try {
+    const bytes = readStdin(MAX_PAYLOAD_BYTES);
+    writeStdout(runHook(adapter, bytes && decode(bytes), process.env, process.cwd()));
+  } catch {
+    // Not even the project could be found, so there is no log to write to.
+  }
+} else {
+  process.stderr.write(`orch: unknown host; choose from ${ADAPTERS.map(({ dialect }) => dialect.name).join(', ')}\n`);
+  process.exitCode = 2;
+}

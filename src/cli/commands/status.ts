@@ -1,0 +1,80 @@
+import type { Command } from 'commander';
+import { isDisabledHere, requireSettings } from '../../config/settings.js';
+import { detectPatterns } from '../../delegation/pattern-detector.js';
+import { rule } from '../../delegation/policy.js';
+import { loadDecisions } from '../../engine/caches.js';
+import { acceptanceRate, sumAcceptance, sumFunnels } from '../../projections/acceptance.js';
+import { preferencesOf } from '../../projections/decisions.js';
+import { initialSession } from '../../projections/session.js';
+import { currentSnapshot } from '../../replay/snapshot-cache.js';
+import { listed, plural } from '../../support/text.js';
+import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
+import { printFields, printJson } from '../output.js';
+
+function status({ json }: JsonFlag): void {
+  const project = here();
+  const settings = requireSettings(project);
+  const snapshot = currentSnapshot(project);
+  const decisions = loadDecisions(project);
+  const state = snapshot.recent(1)[0]?.state ?? initialSession('');
+  const options = settings.middleware.delegation;
+  const [pattern] = detectPatterns(state.window.calls);
+  const latest = state.suggestions.at(-1);
+  const funnel = sumFunnels(Object.values(sumAcceptance(snapshot.sessions().map(({ acceptance }) => acceptance))));
+  const rate = acceptanceRate(funnel);
+  const report = {
+    enabled: settings.enabled && !isDisabledHere(project),
+    mode: options.enabled ? options.mode : 'off',
+    events: snapshot.eventCount(),
+    session: state.id || null,
+    window: state.window.calls.map(({ tool, kind, files }) => ({ tool, kind, files })),
+    pattern: pattern
+      ? { type: pattern.type, confidence: pattern.confidence, goal: pattern.goal, files: pattern.files }
+      : null,
+    why: rule({ state, decisions, options, nowMs: Date.now() }).why,
+    suggestion: latest ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage } : null,
+    preferences: preferencesOf(decisions),
+    acceptanceRate: rate,
+  };
+  if (json) {
+    printJson(report);
+    return;
+  }
+  const off = settings.enabled ? 'off in this clone ("orch enable")' : 'off for everyone ("orch enable --shared")';
+  const open = latest?.stage === 'open' ? ': answer with "orch respond"' : '';
+  printFields([
+    ['orch', report.enabled ? `on, delegation mode ${report.mode}` : off],
+    ['ledger', `${plural(report.events, 'event')} in ${plural(snapshot.sessions().length, 'session')}`],
+    ['session', report.session ? `${state.id} (${state.host})` : 'none has made a tool call yet'],
+    ...report.window.map(({ tool, kind, files }, at): [string, string] => [
+      at === 0 ? 'window' : '',
+      `${kind.padEnd(8)} ${tool} ${listed(files, 2)}`.trimEnd(),
+    ]),
+    ['pattern', pattern ? `${pattern.type} of ${pattern.goal} (confidence ${pattern.confidence})` : 'none'],
+    ['policy', report.why],
+    [
+      'suggestion',
+      latest ? `${latest.made.id} ${latest.made.pattern}, ${latest.stage}${open}` : 'none in this session',
+    ],
+    [
+      'preferences',
+      Object.entries(report.preferences)
+        .map((pair) => pair.join(' '))
+        .join(', ') || 'none',
+    ],
+    [
+      'accepted',
+      rate === null
+        ? 'no answers yet'
+        : `${funnel.accepted} of ${funnel.accepted + funnel.rejected} (${Math.round(rate * 100)}%)`,
+    ],
+  ]);
+}
+
+export function register(program: Command): void {
+  program
+    .command('status')
+    .description("show the switch, the latest session's window and pattern, and the preferences")
+    .option(...JSON_FLAG)
+    .action(status);
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { requireSettings } from '../../config/settings.js';
+import { LESSONS_FILE } from '../../lessons/file.js';
+import { messageOf } from '../../support/errors.js';
+import { here, type JsonFlag } from '../arguments.js';
+import { eventLine } from '../event-line.js';
+import { paint, print, toJson, warn } from '../output.js';
+
+async function watch({ json }: JsonFlag): Promise<void> {
+  const project = here();
+  requireSettings(project);
+  const { watchLessons } = await import('../../lessons/watch.js');
+  const stop = await watchLessons(project, {
+    by: 'person',
+    onEvent: (event) => print(json ? toJson(event) : eventLine(event)),
+    onRefresh: ({ written }) => written && !json && print(paint('green', `updated ${LESSONS_FILE}`)),
+    onError: (error) => warn(messageOf(error)),
+  });
+  if (!json) print(`Watching the ledger and keeping ${LESSONS_FILE} current. Ctrl-C stops.`);
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+}
+
+export function register(program: Command): void {
+  program
+    .command('watch')
+    .description('keep the lessons current, and show each event as it arrives')
+    .option('--json', 'print one JSON event a line')
+    .action(watch);
+}

@@ -1,0 +1,36 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { codeOf, isInputError, messageOf } from '../support/errors.js';
+import { register as demo } from './commands/demo.js';
+import { register as hook } from './commands/hook.js';
+import { register as init } from './commands/init.js';
+import { register as log } from './commands/log.js';
+import { register as prefs } from './commands/prefs.js';
+import { register as replay } from './commands/replay.js';
+import { register as respond } from './commands/respond.js';
+import { register as status } from './commands/status.js';
+import { register as switches } from './commands/switch.js';
+import { register as watch } from './commands/watch.js';
+import { warn } from './output.js';
+
+const COMMANDS = [init, demo, status, switches, respond, prefs, replay, watch, log, hook];
+
+/** Exits 0 on success, 1 on a finding, and 2 on bad usage or input. */
+export async function run(argv: readonly string[]): Promise<void> {
+  // A reader such as `head` has seen enough.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 2));
+  const program = new Command('orch')
+    .description('Records what coding agents do, suggests delegation, and keeps the lessons.')
+    .version(version)
+    .exitOverride();
+  for (const register of COMMANDS) register(program);
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else if (isInputError(error) || codeOf(error)) {
+      warn(messageOf(error));
+      process.exitCode = 2;
+    } else throw error;
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ConfigFile, loadLastGood } from '../project/last-good.js';
+import type { Project } from '../project/project.js';
+import { InputError } from '../support/errors.js';
+import { parseRegistry } from './parse-registry.js';
+import type { LedgerOptions, MiddlewareOptions, PrivacyOptions, Registry } from './types.js';
+
+/** The registry with every default filled in. */
+export interface Settings {
+  enabled: boolean;
+  privacy: Required<PrivacyOptions>;
+  ledger: Required<LedgerOptions>;
+  middleware: { [Name in keyof MiddlewareOptions]-?: Required<NonNullable<MiddlewareOptions[Name]>> };
+}
+
+export const DEFAULTS: Settings = {
+  enabled: true,
+  privacy: { commands: 'masked', patterns: [] },
+  ledger: { rescue: true },
+  middleware: {
+    checks: { enabled: true, commands: [] },
+    record: { enabled: true },
+    lessons: { enabled: true },
+    delegation: { enabled: true, mode: 'ask', cooldownMinutes: 5 },
+  },
+};
+
+export const REGISTRY_FILE: ConfigFile<Registry> = {
+  name: 'hook_registry.json',
+  maxBytes: 64 * 1024,
+  parse: parseRegistry,
+};
+
+export function settingsFrom(registry: Registry): Settings {
+  const middleware = Object.entries(DEFAULTS.middleware).map(([name, defaults]) => [
+    name,
+    { ...defaults, ...registry.middleware?.[name as keyof MiddlewareOptions] },
+  ]);
+  return {
+    enabled: registry.enabled ?? DEFAULTS.enabled,
+    privacy: { ...DEFAULTS.privacy, ...registry.privacy },
+    ledger: { ...DEFAULTS.ledger, ...registry.ledger },
+    middleware: Object.fromEntries(middleware),
+  };
+}
+
+/**
+ * For hooks: a broken registry leaves its last good version in force. Without one there are no settings,
+ * since the defaults could store what the project's own patterns would have masked.
+ */
+export function loadSettings(project: Project): { settings: Settings | undefined; error: string | undefined } {
+  const { value, error } = loadLastGood(project, REGISTRY_FILE);
+  return { settings: error && !value ? undefined : settingsFrom(value ?? {}), error };
+}
+
+/** For commands: a broken registry is bad input. */
+export function requireSettings(project: Project): Settings {
+  const { settings, error } = loadSettings(project);
+  if (error || !settings) throw new InputError(error);
+  return settings;
+}
+
+/** Exists while `orch` is switched off in this clone. */
+export function disabledMark(project: Project): string {
+  return join(project.common, 'disabled');
+}
+
+export function isDisabledHere(project: Project): boolean {
+  return existsSync(disabledMark(project));
+}
+
+export function isSwitchedOff(project: Project): boolean {
+  return isDisabledHere(project) || loadSettings(project).settings?.enabled === false;
+}

@@ -1,0 +1,104 @@
+import type { CheckRun, Pattern } from '../events/values.js';
+import { changesFiles } from '../projections/pace.js';
+import type { WindowCall } from '../projections/window.js';
+import { unique } from '../support/lists.js';
+import { plural } from '../support/text.js';
+import { subjectOf } from './goal.js';
+
+/** An edit that adds fewer characters than this adjusts something rather than builds it. */
+const BUILDING_CHARS = 40;
+
+export interface DetectedPattern {
+  type: Pattern;
+  /** How plainly the window shows the pattern, from 0 to 1. It is a score, not a probability. */
+  confidence: number;
+  /** The count that the pattern's rule goes by: lookups, edits, failed runs or files. */
+  strength: number;
+  tools: string[];
+  files: string[];
+  queries: string[];
+  goal: string;
+  description: string;
+  check?: CheckRun;
+}
+
+interface Match {
+  calls: WindowCall[];
+  strength: number;
+  confidence: number;
+  description: string;
+  check?: CheckRun;
+}
+
+const filesOf = (calls: readonly WindowCall[]): string[] => unique(calls.flatMap((call) => call.files));
+
+/** Whether another file was edited by just as much, as a rename does. */
+function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
+  const { growth, files } = call;
+  return growth !== undefined && window.some((other) => other.growth === growth && other.files[0] !== files[0]);
+}
+
+function exploration(window: readonly WindowCall[]): Match | undefined {
+  const calls = window.filter((call) => call.kind === 'lookup');
+  if (calls.length < 5) return undefined;
+  const description = `${calls.length} of the last ${window.length} calls were lookups`;
+  return { calls, strength: calls.length, confidence: 0.2 + 0.1 * calls.length, description };
+}
+
+function implementation(window: readonly WindowCall[]): Match | undefined {
+  const builds = (call: WindowCall): boolean =>
+    (call.growth ?? BUILDING_CHARS) >= BUILDING_CHARS && !isRepeated(call, window);
+  const calls = window.filter((call) => call.kind === 'write' || (call.kind === 'edit' && builds(call)));
+  if (calls.length < 3) return undefined;
+  const description = `${calls.length} of the last ${window.length} calls wrote new code`;
+  return { calls, strength: calls.length, confidence: Math.min(0.9, 0.4 + 0.08 * calls.length), description };
+}
+
+function debugging(window: readonly WindowCall[]): Match | undefined {
+  const failed = (call: WindowCall): boolean => call.check?.outcome === 'failed';
+  const latest = window.findLastIndex(failed);
+  const check = window[latest]?.check;
+  if (!check) return undefined;
+  const passed = (call: WindowCall): boolean => call.check?.outcome === 'passed' && call.check.kind === check.kind;
+  const since = window.slice(window.findLastIndex(passed) + 1);
+  const rounds = since.filter(failed).length;
+  const calls = since.slice(since.findIndex(failed));
+  const repairs = calls.filter((call) => call.kind === 'lookup' || changesFiles(call.kind)).length;
+  if (rounds === 0 || repairs === 0) return undefined;
+  const description = `${check.command} failed ${rounds === 1 ? 'once' : `${rounds} times`}, followed by ${plural(repairs, 'read or fix', 'reads and fixes')}`;
+  return { calls, strength: rounds, confidence: 0.55 + 0.15 * rounds, description, check };
+}
+
+function refactoring(window: readonly WindowCall[]): Match | undefined {
+  const created = new Set(filesOf(window.filter((call) => call.kind === 'write')));
+  const calls = window.filter((call) => call.kind === 'edit' && call.files.some((file) => !created.has(file)));
+  const files = filesOf(calls).length;
+  if (files < 3) return undefined;
+  const alike = calls.filter((call) => isRepeated(call, calls)).length >= 3;
+  const description = `${alike ? 'a like edit was' : 'edits were'} made in ${files} existing files`;
+  return { calls, strength: files, confidence: 0.3 + 0.08 * files + (alike ? 0.2 : 0), description };
+}
+
+const RULES: Record<Pattern, (window: readonly WindowCall[]) => Match | undefined> = {
+  debugging,
+  exploration,
+  refactoring,
+  implementation,
+};
+
+/** Every pattern that holds in an agent's last calls, the plainest first. All four are scored, so none hides another. */
+export function detectPatterns(window: readonly WindowCall[]): DetectedPattern[] {
+  const detected: DetectedPattern[] = [];
+  for (const type of Object.keys(RULES) as Pattern[]) {
+    const match = RULES[type](window);
+    if (!match) continue;
+    const { calls, strength, description, check } = match;
+    const files = filesOf(calls);
+    const queries = unique(calls.flatMap((call) => call.query ?? []));
+    const confidence = Math.min(95, Math.round(match.confidence * 100)) / 100;
+    const goal = check ? `the failing ${check.command}` : subjectOf(files, queries);
+    const tools = calls.map((call) => call.tool);
+    detected.push({ type, confidence, strength, tools, files, queries, goal, description, check });
+  }
+  return detected.sort((a, b) => b.confidence - a.confidence);
+}

@@ -1,0 +1,104 @@
+import type { SuggestionMade } from '../events/types.js';
+import type { Estimate } from '../events/values.js';
+import { grouped, listed, oneLine } from '../support/text.js';
+import { levelOf } from './estimate.js';
+
+/** A tool call in one host's syntax. */
+export interface HostCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+export interface Question {
+  text: string;
+  options: { label: string; description: string }[];
+}
+
+/** Colours for a terminal. */
+export interface Palette {
+  strong(text: string): string;
+  key(text: string): string;
+  value(text: string): string;
+}
+
+const same = (text: string): string => text;
+const PLAIN: Palette = { strong: same, key: same, value: same };
+
+/** Models ignore text that reads like an injection, so everything says calmly where it comes from. */
+export const SENDER = 'orch (a hook that this project set up)';
+export const QUESTION_HEADER = 'orch';
+
+export function formatEstimate(estimate: Estimate): string {
+  return `${grouped(estimate.low)}-${grouped(estimate.high)} tokens of the main context (${levelOf(estimate)})`;
+}
+
+export function formatHeadline({ pattern, description, goal, confidence }: SuggestionMade): string {
+  return oneLine(`This looks like ${pattern} of ${goal}: ${description} (confidence ${confidence}).`);
+}
+
+/** On one line, for the model to copy. */
+export function formatCallLine({ tool, input }: HostCall): string {
+  return `${tool}(${JSON.stringify(input)})`;
+}
+
+/** Laid out for a person to read. */
+export function formatCall({ tool, input }: HostCall, palette: Palette = PLAIN): string {
+  const fields = Object.entries(input).map(([key, value]) => {
+    const lines =
+      typeof value === 'string' && value.includes('\n') ? `\`${value}\``.split('\n') : [JSON.stringify(value)];
+    return `  ${palette.key(key)}: ${lines.map((line) => palette.value(oneLine(line))).join('\n    ')},`;
+  });
+  return [`${palette.strong(tool)}({`, ...fields, '})'].join('\n');
+}
+
+export function formatSuggestion(made: SuggestionMade, call: HostCall, palette: Palette = PLAIN): string {
+  const estimate = `A subagent could keep about ${formatEstimate(made.estimate)} free.`;
+  return [palette.strong(formatHeadline(made)), estimate, '', formatCall(call, palette)].join('\n');
+}
+
+export function formatExplanation(made: SuggestionMade): string {
+  const lines = [
+    `Why now: ${made.description}; ${made.why}.`,
+    made.files.length > 0 && `Files: ${listed(made.files, 6)}.`,
+    'A subagent works in its own context and returns a short report. That keeps the main context free; it does not save tokens.',
+    'The range is the middle half of what followed similar moments.',
+  ];
+  return lines.flatMap((line) => (line ? [oneLine(line)] : [])).join('\n');
+}
+
+/** Holds all the essentials, since some clients show nothing else. */
+export function formatQuestion(made: SuggestionMade, explained: boolean): Question {
+  const { pattern } = made;
+  const ask = `Delegate it to a subagent? That could keep about ${formatEstimate(made.estimate)} free.`;
+  return {
+    text: [formatHeadline(made), explained ? formatExplanation(made) : '', explained ? ask : `${ask} Type ? for why.`]
+      .filter(Boolean)
+      .join('\n'),
+    options: [
+      { label: 'Yes', description: 'Delegate this once' },
+      { label: 'No', description: 'Carry on here' },
+      { label: 'Always', description: `Delegate ${pattern} in this project without asking` },
+      { label: 'Never', description: `Stop suggesting ${pattern} in this project` },
+    ],
+  };
+}
+
+const ADD_CONTEXT = 'Keep the prompt as it is, and add at its end what the user wants, which the subagent cannot see.';
+
+export function formatAskRequest(made: SuggestionMade, ask: HostCall): string {
+  return `${SENDER}: ${formatHeadline(made)} The user chooses whether such work goes to a subagent. Before your next step, please ask them with this call; orch records the answer and says what follows.\n${formatCallLine(ask)}`;
+}
+
+export function formatAdvice(made: SuggestionMade, call: HostCall): string {
+  return `${SENDER}: ${formatHeadline(made)} If much more of it lies ahead, this call would keep it out of your context; otherwise carry on. ${ADD_CONTEXT}\n${formatCallLine(call)}`;
+}
+
+export function formatHandoff(made: SuggestionMade, call: HostCall): string {
+  const choice =
+    made.action === 'delegate' ? `has chosen to always delegate ${made.pattern}` : 'chose to delegate this';
+  return `${SENDER}: the user ${choice}. Please make this call next instead of going on yourself, then work from its report. ${ADD_CONTEXT}\n${formatCallLine(call)}`;
+}
+
+export function formatReminder(made: SuggestionMade, call: HostCall): string {
+  return `${formatHandoff(made, call)}\nIf a subagent does not fit, repeat the call that was held; it will go through.`;
+}

@@ -1,0 +1,76 @@
+import type { SuggestionMade } from '../events/types.js';
+import type { Pattern } from '../events/values.js';
+import { clip, listed, oneLine } from '../support/text.js';
+
+const MAX_FILES = 12;
+
+/** A subagent's job, in no host's syntax. */
+export interface Task {
+  /** `explore` only reads; `work` may change files. */
+  role: 'explore' | 'work';
+  description: string;
+  prompt: string;
+}
+
+interface Brief {
+  verb: string;
+  job(goal: string): string;
+  filesLabel: string;
+  report: string;
+}
+
+const BRIEFS: Record<Pattern, Brief> = {
+  exploration: {
+    verb: 'Explore',
+    job: (goal) =>
+      `Explore ${goal}: how it is laid out, how its parts connect, and where a change would go. Change nothing.`,
+    filesLabel: 'Already looked at, so start from these',
+    report: 'what you found, the few places that matter, and what calls them',
+  },
+  implementation: {
+    verb: 'Build',
+    job: (goal) => `Finish the work in progress on ${goal}, in the style of what is there, and run its tests.`,
+    filesLabel: 'Written so far',
+    report: 'what you added, what you ran and its result, and what is left',
+  },
+  debugging: {
+    verb: 'Fix',
+    job: (goal) => `Find the cause of ${goal} and fix it. Reproduce it first, and do not weaken the check.`,
+    filesLabel: 'Read or changed since it began to fail',
+    report: 'the cause, the fix, and the result of the check afterwards',
+  },
+  refactoring: {
+    verb: 'Refactor',
+    job: (goal) =>
+      `Carry the change begun in ${goal} through to every other place that needs it; "git diff" shows it. Then run the tests.`,
+    filesLabel: 'Already changed',
+    report: 'the files you changed, any place you left and why, and the result of the tests',
+  },
+};
+
+/** Ties a subagent to the suggestion that it came from. */
+export function markerOf(suggestionId: string): string {
+  return `[orch:${suggestionId}]`;
+}
+
+/** Values from the ledger are quoted, so that a file's or a test's name cannot pass for an instruction. */
+const quoted = (values: readonly string[]): string[] => values.map((value) => JSON.stringify(oneLine(value)));
+
+export function taskFor(made: SuggestionMade): Task {
+  const brief = BRIEFS[made.pattern];
+  const goal = oneLine(made.goal);
+  const { check, queries, files } = made;
+  const lines = [
+    `${markerOf(made.id)} ${brief.job(goal)}`,
+    files.length > 0 && `${brief.filesLabel}: ${listed(quoted(files), MAX_FILES)}.`,
+    queries && `Searched for so far: ${quoted(queries).join(', ')}.`,
+    check && `Check: ${quoted([check.command])}${check.dir ? `, run in ${quoted([check.dir])}` : ''}.`,
+    check?.failing && `Failing: ${quoted(check.failing).join(', ')}.`,
+    `Report in under 300 words, with path:line references and no pasted code: ${brief.report}.`,
+  ];
+  return {
+    role: made.pattern === 'exploration' ? 'explore' : 'work',
+    description: clip(`${brief.verb} ${goal}`, 60),
+    prompt: lines.filter(Boolean).join('\n'),
+  };
+}

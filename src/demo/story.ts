@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { accepts } from '../delegation/preference-manager.js';
+import { findSuggestion } from '../engine/commands.js';
+import type { SuggestionMade } from '../events/types.js';
+import type { Answer } from '../events/values.js';
+import type { Reply, ScriptedSession } from '../hosts/installers.js';
+import { LESSONS_FILE, withoutFooter } from '../lessons/file.js';
+import { requireProject } from '../project/project.js';
+import { writeAtomic } from '../support/files.js';
+import { SAMPLE_FILES } from './sample.js';
+import type { Stage } from './stage.js';
+
+export interface Audience {
+  chapter(title: string): void;
+  say(text: string): void;
+  /** Shows a suggestion and gives the answer to it. */
+  ask(made: SuggestionMade): Promise<Answer>;
+}
+
+type Step = [label: string, play: (session: ScriptedSession) => Reply];
+
+const read = (file: string): Step => [`Read ${file}`, (session) => session.read(file)];
+
+const EXPLORING: Step[] = [
+  read('auth/routes.py'),
+  read('auth/middleware.py'),
+  ['git status', (session) => session.shell('git status')],
+  read('auth/models.py'),
+  ['Grep login', (session) => session.search('login')],
+  read('auth/utils.py'),
+  read('auth/tokens.py'),
+];
+
+function setUp(stage: Stage, audience: Audience): void {
+  audience.chapter('orch init, in a scratch repository');
+  for (const [file, text] of Object.entries(SAMPLE_FILES)) writeAtomic(join(stage.project, file), text);
+  stage.git('init', '-q');
+  audience.say(stage.orch(['init']).split('\n\n')[0] ?? '');
+}
+
+async function firstSession(stage: Stage, audience: Audience): Promise<void> {
+  audience.chapter('A scripted agent reads its way through auth/');
+  const session = stage.session('demo-1');
+  session.start();
+  for (const [label, play] of EXPLORING) {
+    audience.say(label);
+    play(session);
+  }
+  const answer = await audience.ask(findSuggestion(requireProject(stage.project)).made);
+  const { context } = session.ask(answer);
+  if (accepts(answer)) session.delegate(context, (subagent) => subagent.read('auth/tokens.py'));
+  audience.say(accepts(answer) ? 'The subagent ran and reported.' : 'The agent carries on by itself.');
+
+  audience.chapter('It runs the tests, fixes the code, and runs them again');
+  const test = (): void => {
+    const result = stage.attempt(process.execPath, ['--test']);
+    session.shell('node --test', () => result);
+    audience.say(`node --test ${result.status === 0 ? 'passes' : 'fails'}`);
+  };
+  test();
+  audience.say('Edit auth/tokens.py');
+  session.edit('auth/tokens.py', '= 60', '= 3600');
+  test();
+  session.stop();
+}
+
+function secondSession(stage: Stage, audience: Audience): void {
+  audience.chapter('A second session explores in the same way');
+  const session = stage.session('demo-2');
+  session.start();
+  for (const [label, play] of EXPLORING) {
+    audience.say(label);
+    const { notice, context } = play(session);
+    if (!notice) continue;
+    audience.say(notice.split('\n')[0] ?? '');
+    if (context.includes('[orch:')) session.delegate(context, (subagent) => subagent.read('auth/utils.py'));
+    break;
+  }
+  session.stop();
+  const steps = stage.orch(['log']).split('\n');
+  audience.say(['', ...steps.filter((line) => /demo-2 .* (suggestion|delegation)\./.test(line))].join('\n'));
+}
+
+/** True when the clone's state and lessons equal the original's. */
+function cloneAndReplay(stage: Stage, audience: Audience): boolean {
+  audience.chapter('Commit, clone, and orch replay in the clone');
+  const clone = join(stage.dir, 'clone');
+  stage.git('add', '-A');
+  stage.git('commit', '-qm', 'Make tokens last an hour');
+  stage.git('clone', '-q', '.', clone);
+  audience.say(stage.orch(['replay'], clone));
+  const lessonsIn = (dir: string): string => readFileSync(join(dir, LESSONS_FILE), 'utf8');
+  const [original, copy] = [stage.project, clone].map((dir) => stage.orch(['replay', '--json'], dir) + lessonsIn(dir));
+  audience.say(`The clone's state and lessons ${original === copy ? 'equal' : 'DIFFER FROM'} the original's.`);
+  audience.chapter(LESSONS_FILE);
+  audience.say(withoutFooter(lessonsIn(clone)));
+  return original === copy;
+}
+
+export async function playDemo(stage: Stage, audience: Audience): Promise<boolean> {
+  setUp(stage, audience);
+  await firstSession(stage, audience);
+  secondSession(stage, audience);
+  return cloneAndReplay(stage, audience);
+}

@@ -1,0 +1,88 @@
+import { type Check, recogniseChecks } from '../checks/recognise.js';
+import type { Settings } from '../config/settings.js';
+import type { CallKind } from '../events/values.js';
+import { analyseShell } from '../shell/analyse.js';
+import type { ShellAnalysis } from '../shell/types.js';
+import { sumOf, unique } from '../support/lists.js';
+import type { Place, Workspace } from '../workspace/workspace.js';
+import type { FileEdit, ToolCall } from './signal.js';
+
+/** Paths of one call that are looked up. */
+const MAX_PLACES = 200;
+
+export interface Target extends Place {
+  mode: FileEdit['mode'];
+}
+
+/** What a call will do, worked out once for all middleware. */
+export interface CallFacts {
+  kind: CallKind;
+  /** Files whose content the agent gets to see. */
+  reads: Place[];
+  searches: Place[];
+  writes: Target[];
+  query?: string;
+  growth?: number;
+  /** For a shell command. */
+  shell?: { analysis: ShellAnalysis; checks: Check[]; start: Place };
+}
+
+const SEARCHERS = new Set(['grep', 'egrep', 'rg', 'ag', 'ack']);
+
+function queryOf({ commands }: ShellAnalysis): string | undefined {
+  const search = commands.find((command) => SEARCHERS.has(command.program));
+  const afterOption = (index: number): boolean =>
+    /^(-[ABCmgtf]|--(include|exclude|exclude-dir|glob|type))$/.test(search?.args[index - 1] ?? '');
+  return search?.args.find((argument, index) => !argument.startsWith('-') && !afterOption(index));
+}
+
+function kindOfWrites(writes: readonly Target[]): CallKind {
+  return writes.length > 0 && writes.every((write) => write.mode === 'replace') ? 'write' : 'edit';
+}
+
+export function describeCall(call: ToolCall, cwd: string, workspace: Workspace, settings: Settings): CallFacts {
+  const { action } = call;
+  const none = { reads: [], searches: [], writes: [] };
+  const places = (paths: readonly string[], from: string = cwd): Place[] =>
+    unique(paths.slice(0, MAX_PLACES)).map((path) => workspace.locate(path, from));
+  switch (action.kind) {
+    case 'read':
+      return { ...none, kind: 'lookup', reads: places(action.paths) };
+    case 'search':
+      return { ...none, kind: 'lookup', searches: places(action.paths), query: action.query };
+    case 'write': {
+      const writes = action.edits.map(({ path, mode }) => ({ ...workspace.locate(path, cwd), mode }));
+      const known = action.edits.some((edit) => edit.growth !== undefined);
+      const growth = known ? sumOf(action.edits, (edit) => edit.growth ?? 0) : undefined;
+      return { ...none, kind: kindOfWrites(writes), writes, growth };
+    }
+    case 'shell': {
+      const analysis = analyseShell(action.command);
+      const checks = recogniseChecks(analysis.commands, settings.middleware.checks.commands);
+      const start = workspace.locate(action.dir ?? '.', cwd);
+      const writes = analysis.writes.map(({ path, mode }) => ({ ...workspace.locate(path, start.absolute), mode }));
+      const kinds = {
+        write: kindOfWrites(writes),
+        lookup: 'lookup',
+        other: checks.length > 0 ? 'check' : 'shell',
+      } as const;
+      return {
+        kind: kinds[analysis.kind],
+        reads: places(analysis.reads, start.absolute),
+        searches: places(analysis.searches, start.absolute),
+        writes,
+        query: analysis.kind === 'lookup' ? queryOf(analysis) : undefined,
+        shell: { analysis, checks, start },
+      };
+    }
+    case 'delegate':
+      return { ...none, kind: 'delegate' };
+    default:
+      return { ...none, kind: 'other' };
+  }
+}
+
+/** The project's paths among `places`, as many as an event holds. */
+export function storedPaths(places: readonly Place[]): string[] {
+  return unique(places.flatMap(({ path }) => (path === undefined || path === '.' ? [] : [path]))).slice(0, 20);
+}

@@ -1,0 +1,110 @@
+import { estimateFor } from '../../delegation/estimate.js';
+import { rule } from '../../delegation/policy.js';
+import { accepts, readAnswer, recordAnswer } from '../../delegation/preference-manager.js';
+import * as format from '../../delegation/response-formatter.js';
+import { taskFor } from '../../delegation/suggestion-engine.js';
+import type { Draft, SuggestionMade } from '../../events/types.js';
+import { preferenceFor } from '../../projections/decisions.js';
+import type { Suggestion } from '../../projections/suggestions.js';
+import { unlessEmpty } from '../../support/lists.js';
+import type { CallStep, Middleware, Outcome, Step } from '../middleware.js';
+import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
+
+function askRequest({ dialect }: Step, made: SuggestionMade, explained: boolean): string | undefined {
+  const call = dialect.askCall?.(format.formatQuestion(made, explained));
+  return call && format.formatAskRequest(made, call);
+}
+
+/** What the model and the person are told of a new suggestion. */
+function announce(step: Step, made: SuggestionMade): Outcome {
+  const call = step.dialect.subagentCall(taskFor(made));
+  switch (made.action) {
+    case 'ask':
+      return { context: askRequest(step, made, false), notice: `orch: ${format.formatSuggestion(made, call)}` };
+    case 'advise':
+      return { context: format.formatAdvice(made, call) };
+    case 'delegate': {
+      const undo = `"orch prefs clear ${made.pattern}" undoes that`;
+      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${undo}).`;
+      return { context: format.formatHandoff(made, call), notice };
+    }
+  }
+}
+
+function suggest(step: CallStep<'pre'>): Outcome | undefined {
+  const { signal, state, decisions, dialect, nowMs } = step;
+  const options = step.settings.middleware.delegation;
+  const ruling = rule({ state, decisions, options, nowMs });
+  if (ruling.kind === 'silent') return undefined;
+  const { type, confidence, files, goal, description, queries, check } = ruling.pattern;
+  const unasked = options.mode === 'ask' && signal.attended && dialect.askCall ? 'ask' : 'advise';
+  const superseded = state.suggestions.filter(({ stage }) => stage === 'open');
+  const made: Draft = {
+    type: 'suggestion.made',
+    callId: signal.call.id,
+    pattern: type,
+    confidence,
+    action: preferenceFor(decisions, type) === 'always' ? 'delegate' : unasked,
+    files: files.slice(-20),
+    goal,
+    description,
+    why: ruling.why,
+    estimate: estimateFor(type),
+    queries: unlessEmpty(queries.slice(-5)),
+    check,
+  };
+  return {
+    events: [...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })), made],
+    next: (): Outcome | undefined => {
+      const latest = state.suggestions.at(-1);
+      return latest && dialect.contextBeforeTool ? announce(step, latest.made) : undefined;
+    },
+  };
+}
+
+function isUnanswered(suggestion: Suggestion | undefined): suggestion is Suggestion {
+  return suggestion?.stage === 'open' || (suggestion?.stage === 'ignored' && !suggestion.answer);
+}
+
+function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | undefined {
+  const { made } = suggestion;
+  const answer = readAnswer(step.signal.result.answer ?? '');
+  if (!answer) return undefined;
+  if (answer === 'why') {
+    const context = `The user asked why; the question now holds the explanation. ${askRequest(step, made, true)}`;
+    return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
+  }
+  const events = recordAnswer(step.decisions, made, answer);
+  if (accepts(answer)) return { events, next: () => handOver(step, suggestion) };
+  return { events, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
+}
+
+/** Subagents get no suggestions: they cannot start subagents of their own. */
+export const delegation: Middleware = {
+  name: 'delegation',
+
+  pre(step): Outcome | undefined {
+    const { agent, call } = step.signal;
+    const latest = step.state.suggestions.at(-1);
+    if (agent) return undefined;
+    if (call.action.kind === 'ask') {
+      return isUnanswered(latest) ? { question: format.formatQuestion(latest.made, !!latest.explained) } : undefined;
+    }
+    const isNew = step.events.some((event) => event.type === 'tool.requested');
+    if (!isNew) return undefined;
+    return (latest && followCall(step, latest)) ?? suggest(step);
+  },
+
+  post(step): Outcome | undefined {
+    const { signal, dialect } = step;
+    const latest = step.state.suggestions.at(-1);
+    if (signal.agent || !latest) return undefined;
+    if (signal.call.action.kind === 'ask' && isUnanswered(latest)) return takeAnswer(step, latest);
+    if (signal.call.action.kind === 'delegate') return followResult(step);
+    const held = !dialect.contextBeforeTool && latest.made.callId === signal.call.id;
+    const due = !dialect.reportsBatches && latest.stage === 'accepted';
+    return { ...(held && announce(step, latest.made)), next: () => (due ? handOver(step, latest) : undefined) };
+  },
+
+  lifecycle: followLifecycle,
+};

@@ -1,0 +1,60 @@
+import type { LedgerEvent } from '../events/types.js';
+import type { Decisions } from '../projections/decisions.js';
+import type { SessionState } from '../projections/session.js';
+import { describeCall } from './describe.js';
+import { Journal, maskingFor } from './journal.js';
+import { checks } from './middleware/checks.js';
+import { delegation } from './middleware/delegation.js';
+import { record } from './middleware/record.js';
+import type { Details, Middleware, Outcome, World } from './middleware.js';
+import type { Signal, Verdict } from './signal.js';
+
+/** In the order they run. Those that add to a call's `tool.completed` event come before `record`. */
+export const MIDDLEWARE: readonly Middleware[] = [checks, record, delegation];
+
+export interface Decided {
+  events: LedgerEvent[];
+  verdict: Verdict;
+  effects: (() => void)[];
+}
+
+export type Decide = (state: SessionState, decisions: Decisions) => Decided;
+
+/** Passes a signal through the middleware. The function it gives updates the state that it is handed. */
+export function pipelineFor(signal: Signal, world: World, middleware: readonly Middleware[] = MIDDLEWARE): Decide {
+  const { settings, workspace, nowMs, idFor } = world;
+  const masking = maskingFor(settings.privacy, workspace.masking);
+  const facts = 'call' in signal ? describeCall(signal.call, signal.cwd, workspace, settings) : undefined;
+  return (state, decisions) => {
+    const journal = new Journal(state, decisions, { nowMs, idFor, masking });
+    const { events } = journal;
+    const verdict: Verdict = { context: [], notices: [] };
+    const details: Details = {};
+    const effects: (() => void)[] = [];
+
+    const run = (member: Middleware): Outcome | undefined => {
+      const step = { ...world, state, decisions: journal.decisions, events };
+      if (facts && signal.kind === 'pre') return member.pre?.({ ...step, signal, facts, details });
+      if (facts && signal.kind === 'post') return member.post?.({ ...step, signal, facts, details });
+      return member.lifecycle?.({ ...step, signal });
+    };
+
+    if (state.seq === 0 && signal.kind !== 'session-start' && settings.middleware.record.enabled) {
+      journal.add([{ type: 'session.started', host: world.dialect.name, source: 'joined', model: signal.model }]);
+    }
+    for (const member of middleware) {
+      if (!settings.middleware[member.name].enabled) continue;
+      for (let outcome = run(member); outcome; outcome = outcome.next?.()) {
+        journal.add(outcome.events ?? []);
+        Object.assign(details, outcome.details);
+        if (outcome.context) verdict.context.push(outcome.context);
+        if (outcome.notice) verdict.notices.push(outcome.notice);
+        if (outcome.effect) effects.push(outcome.effect);
+        verdict.question = outcome.question ?? verdict.question;
+        verdict.block = outcome.block ?? verdict.block;
+      }
+      if (verdict.block?.kind === 'deny') break;
+    }
+    return { events, verdict, effects };
+  };
+}

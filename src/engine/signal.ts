@@ -1,0 +1,99 @@
+import type { HostCall, Question } from '../delegation/response-formatter.js';
+import type { Task } from '../delegation/suggestion-engine.js';
+import type { SessionStarted, ToolCompleted } from '../events/types.js';
+
+/** A change to one file. `replace` gives its whole content, and `modify` changes part of it. */
+export interface FileEdit {
+  path: string;
+  mode: 'replace' | 'modify' | 'remove';
+  /** Characters added less characters removed, where the call shows it. */
+  growth?: number;
+}
+
+/** What a tool call does, in no host's words. Paths are absolute, or relative to the signal's `cwd`. */
+export type Action =
+  | { kind: 'read'; paths: string[] }
+  | { kind: 'search'; paths: string[]; query?: string }
+  | { kind: 'write'; edits: FileEdit[] }
+  | { kind: 'shell'; command: string; dir?: string }
+  | { kind: 'delegate'; prompt: string }
+  /** The question that `orch` had the model put to the person. */
+  | { kind: 'ask' }
+  | { kind: 'other' };
+
+export interface ToolCall {
+  id: string;
+  /** The host's name for the tool. */
+  tool: string;
+  action: Action;
+  /** The size of its arguments. */
+  inputChars: number;
+}
+
+export interface ToolResult {
+  status: ToolCompleted['status'];
+  /** The size of what the model gets back. */
+  chars: number;
+  durationMs?: number;
+  /** A shell command's output. It is read for check outcomes and never stored. */
+  output?: string;
+  /** Absent when the host does not say. */
+  exitCode?: number;
+  /** The person's reply to an `ask`. */
+  answer?: string;
+  /** The subagent that a `delegate` started. While it still runs, the status is `unfinished`. */
+  subagent?: string;
+}
+
+export interface Origin {
+  session: string;
+  /** The subagent that acted. Absent for the main agent. */
+  agent?: string;
+  cwd: string;
+  model?: string;
+  /** Whether a person is there to answer. */
+  attended: boolean;
+}
+
+export type Happening =
+  | { kind: 'session-start'; source: SessionStarted['source'] }
+  | { kind: 'session-end' }
+  /** A person's prompt. Text that the host sends by itself starts no turn. */
+  | { kind: 'turn-start' }
+  /** `running` lists the subagents still at work, where the host says. */
+  | { kind: 'turn-end'; running?: string[] }
+  | { kind: 'subagent-start'; agentType?: string }
+  | { kind: 'subagent-stop'; resultChars: number }
+  | { kind: 'pre'; call: ToolCall }
+  | { kind: 'post'; call: ToolCall; result: ToolResult }
+  /** All calls of one model reply have ended, those that the host refused included. */
+  | { kind: 'batch'; calls: { call: ToolCall; resultChars: number }[] };
+
+/** What a host's adapter makes of a payload. */
+export type Signal = Origin & Happening;
+
+/** What the engine wants the host to do. Empty lets the call go on in silence. */
+export interface Verdict {
+  /** `ask` leaves the call to the person. */
+  block?: { kind: 'deny' | 'ask'; reason: string };
+  /** For the model. */
+  context: string[];
+  /** For the person. */
+  notices: string[];
+  /** Takes the place of the model's own wording in an `ask` call. */
+  question?: Question;
+}
+
+/** What the engine needs to know of a host. */
+export interface Dialect {
+  name: string;
+  subagentCall(task: Task): HostCall;
+  /** Absent when the model has no way to put a question and wait. */
+  askCall?(question: Question): HostCall;
+  /** Whether text for the model can be given before a tool runs. If not, it follows the result. */
+  contextBeforeTool: boolean;
+  /** Whether the host sends `batch` signals. */
+  reportsBatches: boolean;
+  /** Whether a hook can leave a call to the person. If not, such a call is denied. */
+  canAskApproval: boolean;
+}

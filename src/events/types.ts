@@ -1,0 +1,200 @@
+import type {
+  Answer,
+  CallKind,
+  CheckRun,
+  Count,
+  Estimate,
+  Name,
+  Path,
+  Paths,
+  Pattern,
+  Text,
+  Timestamp,
+  Ulid,
+} from './values.js';
+
+export const FORMAT_VERSION = 1;
+
+interface Envelope {
+  /** The format version. */
+  v: 1;
+  id: Ulid;
+  at: Timestamp;
+}
+
+interface InSession extends Envelope {
+  /** The host's id for the session. */
+  session: Name;
+  /** The event's place in its session, from 1. It orders the session whatever the clock did. */
+  seq: Count;
+  /** The subagent that acted. Absent for the main agent. */
+  agent?: Name;
+}
+
+/** Outlives its session. Of two decisions on one subject, the higher `rev` wins, then the higher `id`. */
+interface Decided extends Envelope {
+  session?: Name;
+  rev: Count;
+}
+
+export interface SessionStarted extends InSession {
+  type: 'session.started';
+  host: Name;
+  /** `joined`: recording began in mid-session. `compact`: the context was summarised. */
+  source: 'startup' | 'resume' | 'clear' | 'compact' | 'joined';
+  model?: Name;
+}
+
+/** The session ended, a person's prompt began a turn, or the agent stopped. */
+export interface Boundary extends InSession {
+  type: 'session.ended' | 'turn.started' | 'turn.ended';
+}
+
+export interface ToolRequested extends InSession {
+  type: 'tool.requested';
+  callId: Name;
+  tool: Name;
+  kind: CallKind;
+  inputChars: Count;
+  files?: Paths;
+  /** A shell command, without heredoc bodies or text that it writes. */
+  command?: Text;
+  /** Where the command starts, if not at the project's root. */
+  dir?: Path;
+  /** What a search looks for. */
+  query?: Text;
+  /**
+   * Characters that an edit adds, less those it removes.
+   * @asType integer
+   */
+  growth?: number;
+}
+
+export interface ToolCompleted extends InSession {
+  type: 'tool.completed';
+  callId: Name;
+  tool: Name;
+  /** `unfinished`: in the background, timed out or interrupted. `rejected`: the host never ran it. */
+  status: 'ok' | 'failed' | 'unfinished' | 'rejected';
+  resultChars: Count;
+  durationMs?: Count;
+  /** @asType integer */
+  exitCode?: number;
+  /** @maxItems 8 */
+  checks?: CheckRun[];
+}
+
+/** Middleware objected to a call. */
+export interface ToolRefused extends InSession {
+  type: 'tool.refused';
+  callId: Name;
+  tool: Name;
+  reason: 'delegated';
+  /** `ask` left it to the person, and `warn` let the call go on. */
+  action: 'deny' | 'ask' | 'warn';
+  files?: Paths;
+}
+
+export interface SubagentStarted extends InSession {
+  type: 'subagent.started';
+  agent: Name;
+  agentType?: Name;
+}
+
+export interface SubagentFinished extends InSession {
+  type: 'subagent.finished';
+  agent: Name;
+  /** The length of its report. */
+  resultChars: Count;
+}
+
+export interface SuggestionMade extends InSession {
+  type: 'suggestion.made';
+  callId: Name;
+  pattern: Pattern;
+  /**
+   * @minimum 0
+   * @maximum 1
+   */
+  confidence: number;
+  /** `ask` the person, `advise` the model, or `delegate` under a stored Always. */
+  action: 'ask' | 'advise' | 'delegate';
+  files: Paths;
+  goal: Text;
+  /** What was seen. */
+  description: Text;
+  /** The rule that made it worth saying. */
+  why: Text;
+  estimate: Estimate;
+  /** @maxItems 5 */
+  queries?: Text[];
+  /** The failing check. */
+  check?: CheckRun;
+}
+
+interface AboutSuggestion extends InSession {
+  /** The id of the `suggestion.made` event. */
+  suggestion: Ulid;
+  pattern: Pattern;
+}
+
+export interface SuggestionAnswered extends AboutSuggestion {
+  type: 'suggestion.answered';
+  answer: Answer;
+  outcome: 'accepted' | 'rejected';
+}
+
+/** The person asked why, the model has been handed the subagent call, or nothing came of the suggestion. */
+export interface SuggestionProgressed extends AboutSuggestion {
+  type: 'suggestion.explained' | 'delegation.requested' | 'suggestion.ignored';
+}
+
+export interface DelegationStarted extends AboutSuggestion {
+  type: 'delegation.started';
+  subagent?: Name;
+}
+
+export interface DelegationFinished extends AboutSuggestion {
+  type: 'delegation.finished';
+  /** `lost`: the subagent stopped without a word. */
+  outcome: 'finished' | 'failed' | 'lost';
+}
+
+export interface PreferenceSet extends Decided {
+  type: 'preference.set';
+  pattern: Pattern;
+  action: 'always' | 'never';
+}
+
+export interface PreferenceCleared extends Decided {
+  type: 'preference.cleared';
+  pattern: Pattern;
+}
+
+export type SessionEvent =
+  | SessionStarted
+  | Boundary
+  | ToolRequested
+  | ToolCompleted
+  | ToolRefused
+  | SubagentStarted
+  | SubagentFinished
+  | SuggestionMade
+  | SuggestionAnswered
+  | SuggestionProgressed
+  | DelegationStarted
+  | DelegationFinished;
+
+export type Decision = PreferenceSet | PreferenceCleared;
+
+/** One line of the ledger. */
+export type LedgerEvent = SessionEvent | Decision;
+
+type Bare<E> = E extends unknown ? Omit<E, 'v' | 'id' | 'at' | 'session' | 'seq'> : never;
+
+/** An event before it is given its id, time and place. */
+export type Draft = Bare<LedgerEvent>;
+
+export function isDecision(event: LedgerEvent): event is Decision {
+  return !('seq' in event);
+}

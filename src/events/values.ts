@@ -1,0 +1,81 @@
+/**
+ * The values that events are made of. `npm run generate` turns these types, with their tags, into `schemas/`
+ * and into the validators, so they are the format's one source of truth.
+ */
+
+/** @pattern ^[0-7][0-9A-HJKMNP-TV-Z]{25}$ */
+export type Ulid = string;
+
+/**
+ * UTC, to the millisecond.
+ * @pattern ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+ */
+export type Timestamp = string;
+
+/**
+ * An id or a name. Secrets are masked.
+ * @minLength 1
+ * @maxLength 128
+ */
+export type Name = string;
+
+/**
+ * Free text. Secrets, e-mail addresses and absolute paths are masked.
+ * @maxLength 500
+ */
+export type Text = string;
+
+/**
+ * Relative to the folder that holds `.orchestration`, with forward slashes.
+ * @maxLength 500
+ */
+export type Path = string;
+
+/** @maxItems 20 */
+export type Paths = Path[];
+
+/**
+ * The first 12 hex digits of a SHA-256.
+ * @pattern ^[0-9a-f]{12}$
+ */
+export type Hash = string;
+
+/**
+ * @asType integer
+ * @minimum 0
+ */
+export type Count = number;
+
+export type Pattern = 'exploration' | 'implementation' | 'debugging' | 'refactoring';
+export const PATTERNS: readonly Pattern[] = ['exploration', 'implementation', 'debugging', 'refactoring'];
+
+export type Answer = 'yes' | 'no' | 'always' | 'never';
+export const ANSWERS: readonly Answer[] = ['yes', 'no', 'always', 'never'];
+
+/**
+ * What a call does, whichever tool it uses. `write` gives a file's whole content and `edit` changes part of it;
+ * `check` runs tests, a linter, a type checker or a build; `shell` is any other command.
+ */
+export type CallKind = 'lookup' | 'write' | 'edit' | 'check' | 'shell' | 'delegate' | 'other';
+
+export type CheckKind = 'test' | 'lint' | 'typecheck' | 'build';
+
+export interface CheckRun {
+  kind: CheckKind;
+  command: Text;
+  dir?: Path;
+  outcome: 'passed' | 'failed' | 'unknown';
+  passed?: Count;
+  failed?: Count;
+  /**
+   * Names of failing tests.
+   * @maxItems 5
+   */
+  failing?: Text[];
+}
+
+/** Main context that delegating would keep free, in tokens: the middle half of likely outcomes. */
+export interface Estimate {
+  low: Count;
+  high: Count;
+}

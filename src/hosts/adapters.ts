@@ -1,0 +1,11 @@
+import { claude } from './claude/adapter.js';
+import type { HookAdapter } from './host.js';
+
+/** The hosts that send payloads. Kept apart from their installers, which the hook's bundle does without. */
+export const ADAPTERS: readonly HookAdapter[] = [claude];
+
+export function adapterFor(name: string | undefined): HookAdapter | undefined {
+  return ADAPTERS.find((adapter) => adapter.dialect.name === name);
+}
+
+export const DEFAULT_ADAPTER: HookAdapter = claude;

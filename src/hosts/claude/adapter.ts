@@ -1,0 +1,102 @@
+import { type HostCall, QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
+import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
+import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
+import type { Environment, HookAdapter } from '../host.js';
+import { isAttended, originOf, required, sourceOf } from '../payload.js';
+import { callOf, failureOf, isMachinePrompt, isOurQuestion, successOf } from './tools.js';
+
+/** Past 10,000 characters the client hands the model a file's path instead of the text. */
+const MAX_CONTEXT_CHARS = 9900;
+
+function questionOf({ text, options }: Question): JsonObject {
+  return { question: text, header: QUESTION_HEADER, options, multiSelect: false };
+}
+
+export const dialect: Dialect = {
+  name: 'claude',
+  subagentCall: ({ role, description, prompt }): HostCall => ({
+    tool: 'Agent',
+    input: { subagent_type: role === 'explore' ? 'Explore' : 'general-purpose', description, prompt },
+  }),
+  askCall: (question): HostCall => ({ tool: 'AskUserQuestion', input: { questions: [questionOf(question)] } }),
+  contextBeforeTool: true,
+  reportsBatches: true,
+  canAskApproval: true,
+};
+
+function callIn(payload: JsonObject): ToolCall {
+  return callOf(required(payload, 'tool_use_id'), required(payload, 'tool_name'), payload.tool_input);
+}
+
+function happeningOf(payload: JsonObject): Happening | undefined {
+  const durationMs = numberOf(payload.duration_ms);
+  switch (payload.hook_event_name) {
+    case 'PreToolUse':
+      return { kind: 'pre', call: callIn(payload) };
+    case 'PostToolUse': {
+      const call = callIn(payload);
+      return { kind: 'post', call, result: { ...successOf(call, payload.tool_response), durationMs } };
+    }
+    case 'PostToolUseFailure': {
+      const call = callIn(payload);
+      const result = failureOf(call, textOf(payload.error), payload.is_interrupt === true);
+      return { kind: 'post', call, result: { ...result, durationMs } };
+    }
+    case 'PostToolBatch': {
+      const calls = arrayOf(payload.tool_calls).map(objectOf);
+      return {
+        kind: 'batch',
+        calls: calls.map((one) => ({ call: callIn(one), resultChars: textOf(one.tool_response).length })),
+      };
+    }
+    case 'SessionStart':
+      return { kind: 'session-start', source: sourceOf(payload.source) };
+    case 'SessionEnd':
+      return { kind: 'session-end' };
+    case 'UserPromptSubmit':
+      return isMachinePrompt(textOf(payload.prompt)) ? undefined : { kind: 'turn-start' };
+    case 'Stop': {
+      const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks : undefined;
+      return { kind: 'turn-end', running: tasks && stringsOf(tasks.map((task) => objectOf(task).id)) };
+    }
+    case 'SubagentStart':
+      return { kind: 'subagent-start', agentType: stringOf(payload.agent_type) };
+    case 'SubagentStop':
+      // Compaction stops an agent with no type that never started.
+      return payload.agent_type === ''
+        ? undefined
+        : { kind: 'subagent-stop', resultChars: textOf(payload.last_assistant_message).length };
+    default:
+      return undefined;
+  }
+}
+
+function reply({ block, context, notices, question }: Verdict, payload: JsonObject): JsonObject | undefined {
+  const input = objectOf(payload.tool_input);
+  const specific = {
+    ...(block && { permissionDecision: block.kind, permissionDecisionReason: block.reason }),
+    ...(context.length > 0 && { additionalContext: context.join('\n\n').slice(0, MAX_CONTEXT_CHARS) }),
+    ...(question && {
+      updatedInput: {
+        ...input,
+        questions: arrayOf(input.questions).map((one) => (isOurQuestion(one) ? questionOf(question) : one)),
+      },
+    }),
+  };
+  const whole = {
+    ...(notices.length > 0 && { systemMessage: notices.join('\n') }),
+    ...(Object.keys(specific).length > 0 && {
+      hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific },
+    }),
+  };
+  return Object.keys(whole).length > 0 ? whole : undefined;
+}
+
+function parse(payload: JsonObject, env: Environment): Signal | undefined {
+  const happening = happeningOf(payload);
+  const said = env.CLAUDE_CODE_SESSION_ATTENDED;
+  const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
+  return happening && { ...originOf(payload, attended), ...happening };
+}
+
+export const claude: HookAdapter = { dialect, startDir: (env) => env.CLAUDE_PROJECT_DIR, parse, reply };

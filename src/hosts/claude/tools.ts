@@ -1,0 +1,117 @@
+/** Claude Code's tools, as its hooks and its transcripts both describe them. */
+import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
+import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
+import {
+  arrayOf,
+  type JsonObject,
+  jsonLength,
+  numberOf,
+  objectOf,
+  stringOf,
+  stringsOf,
+  textOf,
+} from '../../support/json.js';
+import { sumOf } from '../../support/lists.js';
+
+/** What the client adds to each line of a file that it shows the model. */
+const LINE_NUMBER_CHARS = 6;
+/** The model gets a sentence for an edit, while the hook gets the whole file. */
+const CONFIRMATION_CHARS = 120;
+
+export function isOurQuestion(question: unknown): boolean {
+  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
+}
+
+function growthOf(edit: unknown): number {
+  return textOf(objectOf(edit).new_string).length - textOf(objectOf(edit).old_string).length;
+}
+
+function actionOf(tool: string, input: JsonObject): Action {
+  const paths = stringsOf(input.file_path, input.notebook_path);
+  switch (tool) {
+    case 'Read':
+    case 'NotebookRead':
+      return { kind: 'read', paths };
+    case 'Grep':
+      return { kind: 'search', paths: stringsOf(input.path), query: stringOf(input.pattern) };
+    case 'Glob':
+    case 'LS':
+      return { kind: 'search', paths: stringsOf(input.path) };
+    case 'Write':
+      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'replace' })) };
+    case 'Edit':
+    case 'MultiEdit': {
+      const growth = sumOf(tool === 'Edit' ? [input] : arrayOf(input.edits), growthOf);
+      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify', growth })) };
+    }
+    case 'NotebookEdit':
+      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify' })) };
+    case 'Bash':
+      return { kind: 'shell', command: stringOf(input.command) ?? '' };
+    case 'Agent':
+    case 'Task':
+      return { kind: 'delegate', prompt: stringOf(input.prompt) ?? '' };
+    case 'AskUserQuestion':
+      return { kind: arrayOf(input.questions).some(isOurQuestion) ? 'ask' : 'other' };
+    default:
+      return { kind: 'other' };
+  }
+}
+
+export function callOf(id: string, tool: string, input: unknown): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
+}
+
+/** `response` is the structured result, or the text that the model saw where a transcript has no more. */
+export function successOf({ action }: ToolCall, response: unknown): ToolResult {
+  const fields = objectOf(response);
+  const text = textOf(response) || textOf(fields.content) || stringsOf(fields.filenames).join('\n');
+  switch (action.kind) {
+    case 'read': {
+      const file = objectOf(fields.file);
+      const lines = (numberOf(file.numLines) ?? 0) * LINE_NUMBER_CHARS;
+      return { status: 'ok', chars: text.length || textOf(file.content).length + lines + jsonLength(file.cells) };
+    }
+    case 'write':
+      return { status: 'ok', chars: CONFIRMATION_CHARS };
+    case 'shell': {
+      const output = text || stringsOf(fields.stdout, fields.stderr).join('\n');
+      const unfinished =
+        fields.backgroundTaskId || fields.interrupted === true || /^Command running in background/.test(text);
+      return unfinished
+        ? { status: 'unfinished', chars: output.length, output }
+        : { status: 'ok', chars: output.length, output, exitCode: 0 };
+    }
+    case 'delegate': {
+      const status = fields.status === 'async_launched' ? 'unfinished' : 'ok';
+      return { status, chars: text.length, subagent: stringOf(fields.agentId) };
+    }
+    case 'ask': {
+      const answers = objectOf(fields.answers);
+      const asked = stringOf(objectOf(arrayOf(fields.questions).find(isOurQuestion)).question);
+      const only = Object.values(answers).length === 1 ? Object.values(answers)[0] : undefined;
+      return { status: 'ok', chars: jsonLength(answers), answer: stringOf(asked ? answers[asked] : only) };
+    }
+    default:
+      return { status: 'ok', chars: text.length || (action.kind === 'search' ? 0 : jsonLength(response)) };
+  }
+}
+
+/** A shell failure has no field for its status: the text begins with it. */
+export function failureOf({ action }: ToolCall, error: string, interrupted: boolean): ToolResult {
+  const exit = action.kind === 'shell' ? /^(?:Error: )?Exit code (\d{1,9})\s*/.exec(error) : null;
+  const unfinished = interrupted || /^(Exit code \d+\s+)?Command timed out/.test(error);
+  return {
+    status: unfinished ? 'unfinished' : 'failed',
+    chars: error.length,
+    output: action.kind === 'shell' ? error.slice(exit?.[0].length ?? 0) : undefined,
+    exitCode: exit ? Number(exit[1]) : undefined,
+  };
+}
+
+/** The client sends these through the same door as a person's prompts. */
+export function isMachinePrompt(text: string): boolean {
+  return /^\s*(<(task-notification|agent-message|local-command|system-reminder|teammate-message|bash-std)|\[Request interrupted)/.test(
+    text,
+  );
+}

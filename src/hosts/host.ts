@@ -1,0 +1,15 @@
+import type { Dialect, Signal, Verdict } from '../engine/signal.js';
+import type { JsonObject } from '../support/json.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A host that runs `orch` as a command: one payload in, one reply out. */
+export interface HookAdapter {
+  dialect: Dialect;
+  /** Where the session began, if the host says. Its project gets the events, wherever the agent has moved since. */
+  startDir(env: Environment): string | undefined;
+  /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */
+  parse(payload: JsonObject, env: Environment): Signal | undefined;
+  /** Undefined prints nothing, which leaves the host's own permission flow as it is. */
+  reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined;
+}

@@ -1,0 +1,12 @@
+import type { Plan } from '../install/plan.js';
+
+/** Wires `orch` into one host. */
+export interface Installer {
+  name: string;
+  /** As people know it. */
+  title: string;
+  /** Files or folders at the top of a repository that show the host is in use there. */
+  signs: string[];
+  /** Safe to repeat. Puts nothing that is particular to this machine in a tracked file. */
+  install(plan: Plan): void;
+}

@@ -1,0 +1,9 @@
+import { claudeInstaller } from './claude/install.js';
+import type { Installer } from './installer.js';
+
+export const INSTALLERS: readonly Installer[] = [claudeInstaller];
+
+export const DEFAULT_INSTALLER: Installer = claudeInstaller;
+
+/** The default host's stand-in, for the demo. */
+export { type Reply, ScriptedSession } from './claude/scripted.js';

@@ -1,0 +1,30 @@
+/** Fields that the hosts' hook payloads have in common. */
+import type { Origin } from '../engine/signal.js';
+import type { SessionStarted } from '../events/types.js';
+import { type JsonObject, stringOf } from '../support/json.js';
+import type { Environment } from './host.js';
+
+export function required(payload: JsonObject, field: string): string {
+  const value = payload[field];
+  const text = typeof value === 'number' ? String(value) : stringOf(value);
+  if (text === undefined) throw new Error(`a hook payload had no "${field}", so that call was not recorded`);
+  return text;
+}
+
+export function isAttended(env: Environment): boolean {
+  return !env.CI || env.CI === 'false' || env.CI === '0';
+}
+
+export function originOf(payload: JsonObject, attended: boolean): Origin {
+  return {
+    session: required(payload, 'session_id'),
+    agent: stringOf(payload.agent_id),
+    cwd: stringOf(payload.cwd) ?? process.cwd(),
+    model: stringOf(payload.model),
+    attended,
+  };
+}
+
+export function sourceOf(source: unknown): SessionStarted['source'] {
+  return source === 'resume' || source === 'clear' || source === 'compact' ? source : 'startup';
+}

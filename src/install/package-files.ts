@@ -1,0 +1,13 @@
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Every bundle lies directly in `dist`. */
+const DIST = dirname(fileURLToPath(import.meta.url));
+
+export const HOOK_PATH: string = join(DIST, 'hook.cjs');
+export const CLI_PATH: string = join(DIST, 'cli.js');
+export const SCHEMAS_DIR: string = join(DIST, '..', 'schemas');
+
+export function shellWord(word: string): string {
+  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { type Project, toPosix } from '../project/project.js';
+import { readText, unlessMissing, writeAtomic } from '../support/files.js';
+import { isTracked } from '../support/git.js';
+import { splitLines } from '../support/text.js';
+import { realPath } from '../workspace/real-path.js';
+import { JsonEdit } from './json-edit.js';
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const BOM = Buffer.of(0xef, 0xbb, 0xbf);
+
+export interface Change {
+  /** From the project's root. */
+  file: string;
+  action: 'created' | 'updated';
+}
+
+/** The files that `init` will write. Nothing is written until all have been read and merged without an error. */
+export class Plan {
+  /** What the person should know or do. */
+  readonly notes: string[] = [];
+  private readonly texts = new Map<string, string>();
+
+  constructor(readonly project: Project) {}
+
+  /** The top of the work tree, or the project's root without git. */
+  get top(): string {
+    return this.project.repository?.top ?? this.project.root;
+  }
+
+  label(path: string): string {
+    return toPosix(relative(this.project.root, path));
+  }
+
+  read(path: string): string | undefined {
+    return this.texts.get(path) ?? readText(path, MAX_FILE_BYTES, this.label(path));
+  }
+
+  write(path: string, text: string): void {
+    if (this.read(path) !== text) this.texts.set(path, text);
+  }
+
+  create(path: string, text: string): void {
+    if (this.read(path) === undefined) this.write(path, text);
+  }
+
+  editJson(path: string, edit: (json: JsonEdit) => void): void {
+    const json = new JsonEdit(this.read(path), this.label(path));
+    edit(json);
+    this.write(path, json.text);
+  }
+
+  /** Appends the lines that a file lacks, and takes out those in `unwanted`. */
+  editLines(path: string, wanted: readonly string[], unwanted: readonly string[] = []): void {
+    const text = this.read(path) ?? '';
+    const eol = text.includes('\r\n') ? '\r\n' : '\n';
+    const held = text === '' ? [] : splitLines(text.replace(/\r?\n$/, ''));
+    const kept = held.filter((line) => !unwanted.includes(line.trim()));
+    const added = wanted.filter((line) => !kept.some((other) => other.trim() === line));
+    if (added.length > 0 || kept.length < held.length) this.write(path, [...kept, ...added, ''].join(eol));
+  }
+
+  isTracked(path: string): boolean {
+    return this.project.repository !== undefined && isTracked(this.top, path);
+  }
+
+  /** Has this clone's git ignore a path, on every branch, with no tracked file saying so. */
+  exclude(path: string, excluded: boolean = true): void {
+    const { repository } = this.project;
+    if (!repository) return;
+    const line = [`/${toPosix(relative(repository.top, path)).replace(/[\\*?[]/g, '\\$&')}`];
+    this.editLines(join(repository.commonDir, 'info', 'exclude'), excluded ? line : [], excluded ? [] : line);
+  }
+
+  apply(): Change[] {
+    return [...this.texts].map(([path, text]) => {
+      const before = unlessMissing(() => readFileSync(path));
+      const bom = before?.subarray(0, BOM.length).equals(BOM) ? [BOM] : [];
+      writeAtomic(realPath(path), Buffer.concat([...bom, Buffer.from(text)]));
+      return { file: this.label(path), action: before ? 'updated' : 'created' };
+    });
+  }
+}

@@ -1,0 +1,181 @@
+import { join } from 'node:path';
+import { byTime } from '../events/order.js';
+import { type Decision, isDecision, type LedgerEvent, type SessionEvent } from '../events/types.js';
+import type { DamagedLine, EventLine } from '../ledger/line.js';
+import { scanSegment } from '../ledger/read.js';
+import { listSegments } from '../ledger/segments.js';
+import type { Project } from '../project/project.js';
+import { type Decisions, foldDecisions } from '../projections/decisions.js';
+import { statOf } from '../support/files.js';
+import { sumOf } from '../support/lists.js';
+import { sha256 } from '../support/sha256.js';
+import { compareText } from '../support/text.js';
+import { type Entry, type Folded, SessionIndex } from './session-index.js';
+
+/** Lessons draw on this many of the latest sessions, which is also how they come to forget. */
+export const RECENT_SESSIONS = 200;
+/** Events held at once while sessions are sorted. */
+const REFOLD_LINES = 100_000;
+
+/** How far a segment has been read. */
+export interface Progress {
+  size: number;
+  modifiedMs: number;
+  inode: number;
+  offset: number;
+  decisions?: Decision[];
+}
+
+export interface Saved {
+  segments: [name: string, progress: Progress][];
+  entries: Entry[];
+}
+
+export interface UpdateOptions {
+  /** Sees each line that is read for the first time. */
+  onLine?: (line: EventLine | DamagedLine, segment: string, number: number) => void;
+  /** Only this many of the newest segments are checked for changes. Closed ones change only by hand. */
+  recheck?: number;
+}
+
+export interface SnapshotOptions {
+  saved?: Saved;
+  fetch?: (entry: Entry) => Folded | undefined;
+  /** Later events are left out. */
+  until?: string;
+}
+
+/** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
+export class Snapshot {
+  foreign: string[] = [];
+  private readonly progress: Map<string, Progress>;
+  private readonly index: SessionIndex;
+  private readonly until: string | undefined;
+
+  constructor(
+    private readonly project: Project,
+    { saved, fetch, until }: SnapshotOptions = {},
+  ) {
+    this.progress = new Map(saved?.segments);
+    this.index = new SessionIndex(saved?.entries ?? [], fetch ?? (() => undefined));
+    this.until = until;
+  }
+
+  /** True when anything had changed. */
+  update({ onLine, recheck = Number.POSITIVE_INFINITY }: UpdateOptions = {}): boolean {
+    const { segments, foreign } = listSegments(this.project.trace);
+    const present = new Set(segments);
+    const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name)));
+    const pending: [string, Progress][] = [];
+    this.foreign = foreign;
+    segments.forEach((name, position) => {
+      const known = this.progress.get(name);
+      const stats = known && segments.length - position > recheck ? undefined : statOf(join(this.project.trace, name));
+      if (!stats || (known?.size === stats.size && known.modifiedMs === stats.mtimeMs)) return;
+      const grown = known !== undefined && known.inode === stats.ino && known.size < stats.size;
+      if (known && !grown) gone.add(name);
+      const from = grown ? known : { offset: 0 };
+      pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
+    });
+    this.forget(gone);
+    for (const [name, progress] of pending) this.read(name, progress, onLine);
+    this.refold([...this.index.disordered]);
+    return gone.size + pending.length > 0;
+  }
+
+  /** Every session, the latest first. */
+  sessions(): Entry[] {
+    this.index.seal();
+    return [...this.index.entries.values()].sort((a, b) => byTime(b, a));
+  }
+
+  /** The latest sessions that made a call, the latest first. */
+  recent(count: number = RECENT_SESSIONS): (Folded & { digest: string })[] {
+    const entries = this.sessions()
+      .filter((entry) => entry.calls > 0)
+      .slice(0, count);
+    const held = entries.map((entry) => this.index.folded(entry));
+    const refolded = this.refold(entries.filter((_, at) => !held[at]).map((entry) => entry.session));
+    return entries.flatMap(({ session, digest }, at) => {
+      const folded = held[at] ?? refolded.get(session);
+      return folded ? [{ ...folded, digest }] : [];
+    });
+  }
+
+  decisionEvents(): Decision[] {
+    const all = [...this.progress.values()].flatMap((progress) => progress.decisions ?? []);
+    all.sort((a, b) => compareText(a.id, b.id) || compareText(JSON.stringify(a), JSON.stringify(b)));
+    return all.filter((event, at) => event.id !== all[at - 1]?.id);
+  }
+
+  decisions(): Decisions {
+    return foldDecisions(this.decisionEvents());
+  }
+
+  eventCount(): number {
+    return sumOf(this.sessions(), (entry) => entry.events) + this.decisionEvents().length;
+  }
+
+  /** Covers all projected state. Equal for equal sets of events. */
+  digest(): string {
+    const sessions = this.sessions().map((entry) => entry.digest);
+    return sha256(JSON.stringify([sessions.sort(), this.decisionEvents().length, this.decisions()]));
+  }
+
+  save(): Saved {
+    return { segments: [...this.progress], entries: this.sessions() };
+  }
+
+  private counts(event: LedgerEvent): boolean {
+    return this.until === undefined || event.at <= this.until;
+  }
+
+  private forget(gone: ReadonlySet<string>): void {
+    if (gone.size === 0) return;
+    for (const name of gone) this.progress.delete(name);
+    for (const entry of this.index.entries.values()) {
+      if (entry.segments.some((name) => gone.has(name))) this.index.disordered.add(entry.session);
+    }
+  }
+
+  private read(name: string, progress: Progress, onLine: UpdateOptions['onLine']): void {
+    this.progress.set(name, progress);
+    progress.offset = scanSegment(join(this.project.trace, name), progress.offset, (line, number) => {
+      onLine?.(line, name, number);
+      if (line.kind !== 'event' || !this.counts(line.event)) return;
+      if (isDecision(line.event)) progress.decisions = [...(progress.decisions ?? []), line.event];
+      else this.index.add(line.event, name);
+    });
+  }
+
+  /** Reads `sessions` again, in batches that fit in memory. Gives the states of as many as lessons draw on. */
+  private refold(sessions: readonly string[]): Map<string, Folded | undefined> {
+    const states = new Map<string, Folded | undefined>();
+    const queue = sessions.flatMap((session) => this.index.entries.get(session) ?? []);
+    while (queue.length > 0) {
+      let size = 1;
+      for (let lines = queue[0]?.lines ?? 0; size < queue.length; size++) {
+        lines += queue[size]?.lines ?? 0;
+        if (lines > REFOLD_LINES) break;
+      }
+      for (const [session, found] of this.gather(queue.splice(0, size))) {
+        this.index.refold(session, found);
+        const entry = this.index.entries.get(session);
+        if (entry && states.size < RECENT_SESSIONS) states.set(session, this.index.folded(entry));
+      }
+    }
+    return states;
+  }
+
+  private gather(batch: readonly Entry[]): Map<string, { event: SessionEvent; segment: string }[]> {
+    const found = new Map(batch.map((entry) => [entry.session, [] as { event: SessionEvent; segment: string }[]]));
+    for (const segment of new Set(batch.flatMap((entry) => entry.segments))) {
+      if (!this.progress.has(segment)) continue;
+      scanSegment(join(this.project.trace, segment), 0, (line) => {
+        if (line.kind !== 'event' || isDecision(line.event) || !this.counts(line.event)) return;
+        found.get(line.event.session)?.push({ event: line.event, segment });
+      });
+    }
+    return found;
+  }
+}

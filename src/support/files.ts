@@ -1,0 +1,103 @@
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf, InputError, isMissing } from './errors.js';
+import { decode, grouped } from './text.js';
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isMissing(error) || codeOf(error) === 'ENAMETOOLONG') return undefined;
+    throw error;
+  }
+}
+
+/** Runs a file operation; a missing path gives undefined. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+export function namesIn(dir: string): string[] {
+  return unlessMissing(() => readdirSync(dir)) ?? [];
+}
+
+/** A person's file as text, or undefined when there is none. One past `maxBytes` is refused unread. */
+export function readText(path: string, maxBytes: number, label: string = path): string | undefined {
+  const stats = statOf(path);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new InputError(`${label}: is not a file`);
+  if (stats.size > maxBytes) {
+    throw new InputError(`${label}: is ${grouped(stats.size)} bytes; the limit is ${grouped(maxBytes)}`);
+  }
+  return unlessMissing(() => decode(readFileSync(path)));
+}
+
+export function withFile<T>(path: string, flags: string | number, use: (fd: number) => T): T {
+  const fd = openSync(path, flags);
+  try {
+    return use(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Up to `length` bytes from `offset`. */
+export function readSlice(path: string, offset: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(
+    0,
+    withFile(path, 'r', (fd) => readSync(fd, buffer, 0, length, offset)),
+  );
+}
+
+/** Runs `write`, making the folder of `path` if it is missing. Git may remove it again meanwhile, hence the retries. */
+export function inFolder<T>(path: string, write: () => T): T {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      if (attempt > 0) mkdirSync(dirname(path), { recursive: true });
+      return write();
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT' || attempt === 4) throw error;
+    }
+  }
+}
+
+/** Has `fill` write a temporary file that then takes the place of `path`, so readers see all of it or none. */
+export function replaceFile(path: string, fill: (temporary: string) => void): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    inFolder(path, () => {
+      fill(temporary);
+      renameSync(temporary, path);
+    });
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+export function writeAtomic(path: string, data: string | Buffer): void {
+  replaceFile(path, (temporary) => writeFileSync(temporary, data, { mode: statOf(path)?.mode }));
+}
+
+/** Blocks the thread; the hook is synchronous throughout. */
+export function sleep(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
