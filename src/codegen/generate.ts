@@ -1,8 +1,7 @@
 /** Types to JSON Schemas to validators. With `--check`, fails instead if `schemas/` is out of date. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { Ajv, type Options } from 'ajv';
-import standalone from 'ajv/dist/standalone/index.js';
 import { createGenerator, type Definition, type Schema } from 'ts-json-schema-generator';
+import { compile } from './compile.js';
 
 const checking = process.argv.includes('--check');
 
@@ -16,13 +15,6 @@ function publish(name: string, schema: Schema): void {
   if (existsSync(path) && readFileSync(path, 'utf8') === text) return;
   if (checking) throw new Error(`${path} is out of date: run "npm run generate"`);
   writeFileSync(path, text);
-}
-
-/** Compiling at run time would cost more than the rest of the hook together. */
-function compile(schemas: Record<string, Schema>, exported: Record<string, string>, options: Options = {}): string {
-  const ajv = new Ajv({ code: { source: true, esm: true }, unicode: false, logger: false, ...options });
-  for (const [id, schema] of Object.entries(schemas)) ajv.addSchema(schema, id);
-  return standalone(ajv, exported);
 }
 
 function generateEvents(): void {
