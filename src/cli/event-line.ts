@@ -28,6 +28,11 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.pattern}: ${event.answer}`;
     case 'delegation.finished':
       return `${event.pattern}: ${event.outcome}`;
+    case 'ledger.purged':
+      return `${event.mode}: ${listed(
+        event.events.map(({ id }) => id),
+        2,
+      )}`;
     case 'preference.set':
       return `${event.pattern}: ${event.action}`;
     default:

@@ -6,14 +6,16 @@ import { register as hook } from './commands/hook.js';
 import { register as init } from './commands/init.js';
 import { register as log } from './commands/log.js';
 import { register as prefs } from './commands/prefs.js';
+import { register as purge } from './commands/purge.js';
 import { register as replay } from './commands/replay.js';
 import { register as respond } from './commands/respond.js';
 import { register as status } from './commands/status.js';
 import { register as switches } from './commands/switch.js';
+import { register as verify } from './commands/verify.js';
 import { register as watch } from './commands/watch.js';
 import { warn } from './output.js';
 
-const COMMANDS = [init, demo, status, switches, respond, prefs, replay, watch, log, hook];
+const COMMANDS = [init, demo, status, switches, respond, prefs, replay, verify, purge, watch, log, hook];
 
 /** Exits 0 on success, 1 on a finding, and 2 on bad usage or input. */
 export async function run(argv: readonly string[]): Promise<void> {

@@ -8,19 +8,21 @@ const MAX_TEXT = 500;
 
 /** Fields whose values `orch` chooses or computes itself. Every other string is masked. */
 const OWN = new Set(
-  'type kind status outcome action answer reason source pattern suggestion session agent callId subagent'.split(' '),
+  'id at mode type kind status outcome action answer reason source pattern suggestion session agent callId subagent'.split(
+    ' ',
+  ),
 );
 const NAMES = new Set(['tool', 'host', 'model', 'agentType']);
 const PATHS = new Set(['files', 'dir', 'path']);
 
-type Rewrite = (text: string, isFreeText: boolean) => string;
+type Rewrite = (text: string, sort: 'name' | 'path' | 'text') => string;
 
 /** A copy of `value` with every string that came from outside rewritten and capped, and undefined fields dropped. */
 export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''): T {
   if (typeof value === 'string') {
     if (OWN.has(field)) return value;
-    if (NAMES.has(field)) return clip(rewrite(value, false), MAX_NAME) as T;
-    return clip(rewrite(value, !PATHS.has(field)), MAX_TEXT) as T;
+    if (NAMES.has(field)) return clip(rewrite(value, 'name'), MAX_NAME) as T;
+    return clip(rewrite(value, PATHS.has(field) ? 'path' : 'text'), MAX_TEXT) as T;
   }
   if (Array.isArray(value)) return value.map((item) => rewriteStrings(item, rewrite, field)) as T;
   if (!isObject(value)) return value;
@@ -31,7 +33,7 @@ export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''
 
 /** The one door into the ledger: a field added later is masked as free text unless it is listed above. */
 export function redact<T>(draft: T, options: MaskOptions): T {
-  return rewriteStrings(draft, (text, isFreeText) => (isFreeText ? maskText : maskName)(text, options));
+  return rewriteStrings(draft, (text, sort) => (sort === 'text' ? maskText : maskName)(text, options));
 }
 
 /** A host's id as it may be stored. An odd one is hashed instead of masked, so that two never become one. */

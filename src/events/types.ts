@@ -171,6 +171,14 @@ export interface PreferenceCleared extends Decided {
   pattern: Pattern;
 }
 
+/** Readers apply it to any copy of these events that turns up later, from another branch or clone. */
+export interface LedgerPurged extends Decided {
+  type: 'ledger.purged';
+  mode: 'remove' | 'mask';
+  /** @maxItems 200 */
+  events: { id: Ulid; session?: Name; seq?: Count }[];
+}
+
 export type SessionEvent =
   | SessionStarted
   | Boundary
@@ -185,7 +193,7 @@ export type SessionEvent =
   | DelegationStarted
   | DelegationFinished;
 
-export type Decision = PreferenceSet | PreferenceCleared;
+export type Decision = PreferenceSet | PreferenceCleared | LedgerPurged;
 
 /** One line of the ledger. */
 export type LedgerEvent = SessionEvent | Decision;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { applyPurges, purgesIn } from '../events/purges.js';
 import { type Decision, isDecision } from '../events/types.js';
 import type { Project } from '../project/project.js';
 import { eventsIn } from './read.js';
@@ -10,5 +11,7 @@ export function decisionsIn(dir: string): Decision[] {
 
 /** The work tree's decisions and those made in this clone, which so outlast a branch switch. May hold duplicates. */
 export function readDecisions(project: Project): Decision[] {
-  return [...decisionsIn(project.trace), ...decisionsIn(keptDir(project))];
+  const all = [...decisionsIn(project.trace), ...decisionsIn(keptDir(project))];
+  const purges = purgesIn(all);
+  return all.flatMap((event) => applyPurges(purges, event) ?? []);
 }

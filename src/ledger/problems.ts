@@ -14,6 +14,7 @@ const KINDS = {
     'They may be on another branch or not yet committed; "orch replay" brings back what this clone kept.',
   ],
   deleted: ['warning', 'Nothing, if a revert or a clean-up did it. Otherwise check the file out of the commit before.'],
+  unpurged: ['warning', 'Run "orch purge" with that id again.'],
   garbled: ['finding', RESTORE],
   conflict: ['finding', 'Delete the marker lines and keep the events of both sides.'],
   invalid: ['finding', RESTORE],

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { byTime } from '../events/order.js';
+import { applyPurges, purgesIn } from '../events/purges.js';
 import type { LedgerEvent } from '../events/types.js';
 import type { Project } from '../project/project.js';
 import { readSlice, unlessMissing } from '../support/files.js';
 import { compareText } from '../support/text.js';
+import { decisionsIn } from './decisions.js';
 import { IdSet } from './id-set.js';
 import { eventsIn } from './read.js';
 import { listSegments } from './segments.js';
@@ -33,6 +35,7 @@ export function* timeline(
     .map((path) => ({ path, at: startOf(path) }))
     .sort((a, b) => compareText(b.at, a.at));
   const open: Cursor[] = [];
+  const purges = purgesIn(decisionsIn(project.trace));
   const seen = new IdSet();
   let held = 0;
   while (open.length > 0 || waiting.length > 0) {
@@ -40,7 +43,7 @@ export function* timeline(
     for (const cursor of open) if (first && byTime(headOf(cursor), headOf(first)) < 0) first = cursor;
     const due = waiting.at(-1);
     if (due && (!first || (due.at <= headOf(first).at && held < MAX_OPEN_EVENTS))) {
-      const events = eventsIn(due.path);
+      const events = eventsIn(due.path).flatMap((event) => applyPurges(purges, event) ?? []);
       waiting.pop();
       held += events.length;
       if (events.length > 0) open.push({ events, next: 0 });

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LedgerEvent } from '../events/types.js';
 import { indexStamp } from '../project/git-index.js';
@@ -29,10 +29,6 @@ interface Head {
 
 function headPath(project: Project): string {
   return join(project.local, 'head');
-}
-
-export function activeSegment(project: Project): string | undefined {
-  return readState<Head>(headPath(project))?.name;
 }
 
 /** Writes a segment that nothing will be added to. It needs no lock. */
@@ -71,9 +67,10 @@ export class SegmentWriter {
     if (this.head?.view) appendToView(this.project, text);
   }
 
-  /** The next append starts a new segment. */
+  /** Lets go of the segment for good, so that it can be rewritten. */
   close(): void {
-    if (this.head) this.head.index = undefined;
+    this.head = undefined;
+    rmSync(headPath(this.project), { force: true });
   }
 
   commit(): void {

@@ -13,6 +13,7 @@ export interface Decisions {
 export const NO_DECISIONS: Decisions = { preferences: {} };
 
 export function evolveDecisions(state: Decisions, event: Decision): Decisions {
+  if (!('pattern' in event)) return state;
   const held = state.preferences[event.pattern];
   if (held && byRevision(event, held) <= 0) return state;
   return { ...state, preferences: { ...state.preferences, [event.pattern]: event } };

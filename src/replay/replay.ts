@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { applyPurges } from '../events/purges.js';
 import { IdSet } from '../ledger/id-set.js';
 import { Problems } from '../ledger/problems.js';
 import { looksLikeOurs } from '../ledger/segments.js';
@@ -27,7 +28,8 @@ function fold(project: Project, until: string | undefined, view?: number): Repla
     onLine(line, segment, number): void {
       problems.inspect(line, segment, number);
       if (view === undefined || line.kind !== 'event' || !seen.add(line.event.id)) return;
-      if (lines.push(line.text) === FLUSH_LINES) flush();
+      const event = applyPurges(snapshot.purges, line.event);
+      if (event && lines.push(event === line.event ? line.text : JSON.stringify(event)) === FLUSH_LINES) flush();
     },
   });
   flush();

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { byTime } from '../events/order.js';
+import { applyPurges, type Purges, purgesIn } from '../events/purges.js';
 import { type Decision, isDecision, type LedgerEvent, type SessionEvent } from '../events/types.js';
+import { decisionsIn } from '../ledger/decisions.js';
 import type { DamagedLine, EventLine } from '../ledger/line.js';
 import { scanSegment } from '../ledger/read.js';
 import { listSegments } from '../ledger/segments.js';
@@ -29,6 +31,8 @@ export interface Progress {
 export interface Saved {
   segments: [name: string, progress: Progress][];
   entries: Entry[];
+  /** Stands for the purges that were in force. */
+  purged: string;
 }
 
 export interface UpdateOptions {
@@ -48,6 +52,8 @@ export interface SnapshotOptions {
 /** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
 export class Snapshot {
   foreign: string[] = [];
+  purges: Purges = new Map();
+  private purged: string | undefined;
   private readonly progress: Map<string, Progress>;
   private readonly index: SessionIndex;
   private readonly until: string | undefined;
@@ -59,11 +65,16 @@ export class Snapshot {
     this.progress = new Map(saved?.segments);
     this.index = new SessionIndex(saved?.entries ?? [], fetch ?? (() => undefined));
     this.until = until;
+    this.purged = saved?.purged;
   }
 
   /** True when anything had changed. */
   update({ onLine, recheck = Number.POSITIVE_INFINITY }: UpdateOptions = {}): boolean {
     const { segments, foreign } = listSegments(this.project.trace);
+    this.purges = purgesIn(decisionsIn(this.project.trace));
+    const purged = sha256(String([...this.purges].sort()));
+    if (purged !== this.purged) this.forget(new Set(this.progress.keys()));
+    this.purged = purged;
     const present = new Set(segments);
     const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name)));
     const pending: [string, Progress][] = [];
@@ -78,9 +89,10 @@ export class Snapshot {
       pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
     });
     this.forget(gone);
+    const changed = gone.size + pending.length + this.index.disordered.size > 0;
     for (const [name, progress] of pending) this.read(name, progress, onLine);
     this.refold([...this.index.disordered]);
-    return gone.size + pending.length > 0;
+    return changed;
   }
 
   /** Every session, the latest first. */
@@ -123,11 +135,13 @@ export class Snapshot {
   }
 
   save(): Saved {
-    return { segments: [...this.progress], entries: this.sessions() };
+    return { segments: [...this.progress], entries: this.sessions(), purged: this.purged ?? '' };
   }
 
-  private counts(event: LedgerEvent): boolean {
-    return this.until === undefined || event.at <= this.until;
+  /** The event that a line contributes, if any. */
+  private admit(line: EventLine | DamagedLine): LedgerEvent | undefined {
+    if (line.kind !== 'event' || (this.until !== undefined && line.event.at > this.until)) return undefined;
+    return applyPurges(this.purges, line.event);
   }
 
   private forget(gone: ReadonlySet<string>): void {
@@ -142,9 +156,10 @@ export class Snapshot {
     this.progress.set(name, progress);
     progress.offset = scanSegment(join(this.project.trace, name), progress.offset, (line, number) => {
       onLine?.(line, name, number);
-      if (line.kind !== 'event' || !this.counts(line.event)) return;
-      if (isDecision(line.event)) progress.decisions = [...(progress.decisions ?? []), line.event];
-      else this.index.add(line.event, name);
+      const event = this.admit(line);
+      if (!event) return;
+      if (isDecision(event)) progress.decisions = [...(progress.decisions ?? []), event];
+      else this.index.add(event, name);
     });
   }
 
@@ -172,8 +187,8 @@ export class Snapshot {
     for (const segment of new Set(batch.flatMap((entry) => entry.segments))) {
       if (!this.progress.has(segment)) continue;
       scanSegment(join(this.project.trace, segment), 0, (line) => {
-        if (line.kind !== 'event' || isDecision(line.event) || !this.counts(line.event)) return;
-        found.get(line.event.session)?.push({ event: line.event, segment });
+        const event = this.admit(line);
+        if (event && !isDecision(event)) found.get(event.session)?.push({ event, segment });
       });
     }
     return found;

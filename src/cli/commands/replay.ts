@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
+import { describeRescue, rescue } from '../../ledger/rescue.js';
 import { LESSONS_FILE } from '../../lessons/file.js';
 import { refreshLessons } from '../../lessons/refresh.js';
 import { acceptanceRate, sumAcceptance, sumFunnels } from '../../projections/acceptance.js';
@@ -8,7 +9,7 @@ import { inspectLedger, rebuild } from '../../replay/replay.js';
 import { isTracked } from '../../support/git.js';
 import { plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag, parseTime } from '../arguments.js';
-import { print, printFields, printJson, printProblems } from '../output.js';
+import { print, printFields, printJson, printProblems, warn } from '../output.js';
 
 interface Flags extends JsonFlag {
   check?: boolean;
@@ -18,8 +19,10 @@ interface Flags extends JsonFlag {
 function replay({ check, until, json }: Flags): void {
   const project = here();
   const cutoff = until === undefined ? undefined : parseTime(until, 'end');
-  requireSettings(project);
+  const settings = requireSettings(project);
   const writing = !check && !cutoff;
+  const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
+  if (rescued > 0) warn(describeRescue(rescued));
   const { snapshot, problems } = writing ? rebuild(project) : inspectLedger(project, cutoff);
   const { found } = refreshLessons(project, snapshot, writing ? 'person' : 'nobody');
   // An ignored file that is merely behind is no fault: it catches up by itself.
