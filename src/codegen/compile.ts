@@ -2,13 +2,37 @@ import { Ajv, type Options } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import type { Schema } from 'ts-json-schema-generator';
 
-/** Compiling at run time would cost more than the rest of the hook together. */
+/** A property named `description` holds an object, so it stays. */
+function withoutDescriptions(schema: Schema): Schema {
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value)),
+  );
+}
+
+/** ajv's code builds a copy of every schema when it loads. This builds each when a validator first looks at it. */
+function withLazySchemas(source: string): string {
+  const lazy = new Set<string>();
+  const declared = source.replace(/const (schema\d+) = (\{.*?\});(?=const |function |export )/g, (_, name, value) => {
+    lazy.add(name);
+    return `let ${name}Value;function ${name}(){return ${name}Value??=${value}}`;
+  });
+  return declared.replace(/\bschema\d+(?=[.[])/g, (name) => (lazy.has(name) ? `${name}()` : name));
+}
+
+/**
+ * Compiling at run time would cost more than the rest of the hook together. The code is kept small, since the hook
+ * loads it on every call: a definition is one function, and unless `verbose` is set, errors have no `schemaPath`.
+ */
 export function compile(
   schemas: Record<string, Schema>,
   exported: Record<string, string>,
   options: Options = {},
 ): string {
-  const ajv = new Ajv({ code: { source: true, esm: true }, unicode: false, logger: false, ...options });
-  for (const [id, schema] of Object.entries(schemas)) ajv.addSchema(schema, id);
-  return standalone(ajv, exported);
+  const code = { source: true, esm: true };
+  const ajv = new Ajv({ code, unicode: false, logger: false, inlineRefs: false, ...options });
+  for (const [id, schema] of Object.entries(schemas)) {
+    ajv.addSchema(options.verbose ? schema : withoutDescriptions(schema), id);
+  }
+  const source = standalone(ajv, exported);
+  return options.verbose ? source : withLazySchemas(source.replace(/schemaPath:"[^"\\]*",/g, ''));
 }

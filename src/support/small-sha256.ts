@@ -1,7 +1,8 @@
-import { createRequire } from 'node:module';
+import { hash } from 'node:crypto';
 
-/** Loading `node:crypto` costs a tenth of Node's start, which only pays off above this size. */
-const NATIVE_FROM_BYTES = 48 * 1024;
+/** The hook loads `node:crypto` on first use. That costs a tenth of Node's start, and pays off from this much in all. */
+const NATIVE_FROM_BYTES = 2 * 1024;
+let bytesSoFar = 0;
 
 /** The first 32 fractional bits of the `degree`th roots of the first primes (FIPS 180-4, 4.2.2 and 5.3.3). */
 function rootBits(count: number, root: (prime: number) => number): Int32Array {
@@ -47,10 +48,8 @@ function compress(state: Int32Array, w: Int32Array): void {
 /** Hex SHA-256, equal to `node:crypto`'s. */
 export function sha256(data: string | Buffer): string {
   const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-  if (bytes.length >= NATIVE_FROM_BYTES) {
-    const crypto: typeof import('node:crypto') = createRequire(process.execPath)('node:crypto');
-    return crypto.hash('sha256', bytes, 'hex');
-  }
+  bytesSoFar += bytes.length;
+  if (bytesSoFar >= NATIVE_FROM_BYTES) return hash('sha256', bytes, 'hex');
   const padded = new Uint8Array((bytes.length + 72) & ~63);
   const view = new DataView(padded.buffer);
   padded.set(bytes);
