@@ -1,0 +1,71 @@
+import { detectPatterns } from '../../src/delegation/pattern-detector.js';
+import { recordAnswer } from '../../src/delegation/preference-manager.js';
+import { formatQuestion, formatSuggestion } from '../../src/delegation/response-formatter.js';
+import { taskFor } from '../../src/delegation/suggestion-engine.js';
+import { cachedSession, loadDecisions } from '../../src/engine/caches.js';
+import { claude } from '../../src/hosts/claude/adapter.js';
+import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
+import { runHook } from '../../src/hosts/run-hook.js';
+import { requireProject } from '../../src/project/project.js';
+import { preferenceFor } from '../../src/projections/decisions.js';
+import { FILES } from './cases.js';
+import { BenchProject } from './project.js';
+import { median, type Row } from './row.js';
+
+const RUNS = 50;
+
+function timed(work: () => unknown): number {
+  const start = performance.now();
+  if (!work()) throw new Error(`a stage gave no result: ${work}`);
+  return performance.now() - start;
+}
+
+function row(name: string, target: number, times: number[]): Row {
+  return { name, target, value: median(times), note: `slowest ${Math.max(...times).toFixed(3)}` };
+}
+
+/** Reads files in a new session, and gives the milliseconds of the hook call that made the suggestion. */
+function explore({ root, env }: BenchProject, id: string): { session: ScriptedSession; ms: number } {
+  let ms: number | undefined;
+  const session = new ScriptedSession(root, id, (payload) => {
+    const start = performance.now();
+    const printed = runHook(claude, payload, env, root);
+    if (printed.includes('This looks like')) ms ??= performance.now() - start;
+    return printed;
+  });
+  for (const file of [...FILES, ...FILES]) session.read(file);
+  if (ms === undefined) throw new Error('ten reads brought no suggestion');
+  return { session, ms };
+}
+
+/** The stages of a suggestion, in this process, on the state that a scripted session left. */
+export function benchStages(): Row[] {
+  const bench = new BenchProject();
+  try {
+    const whole = Array.from({ length: 10 }, (_, index) => explore(bench, `session-${index}`).ms);
+    explore(bench, 'answered').session.ask('Always');
+    const project = requireProject(bench.root);
+    const state = cachedSession(project, 'answered');
+    const made = state?.suggestions.at(-1)?.made;
+    if (!state || !made) throw new Error('the session kept no suggestion');
+    const suggest = () => claude.dialect.subagentCall(taskFor(made));
+    const call = suggest();
+    const preferences = () => {
+      const decisions = loadDecisions(project);
+      return preferenceFor(decisions, made.pattern) && recordAnswer(decisions, made, 'never');
+    };
+    const stages: [name: string, budgetMs: number, work: () => unknown][] = [
+      ['detection', 100, () => detectPatterns(state.window.calls)[0]],
+      ['suggestion', 50, suggest],
+      ['preferences', 20, preferences],
+      ['formatting', 10, () => formatSuggestion(made, call) + formatQuestion(made, true).text],
+    ];
+    const repeated = (work: () => unknown) => Array.from({ length: RUNS }, () => timed(work));
+    return [
+      ...stages.map(([name, budgetMs, work]) => row(name, budgetMs, repeated(work))),
+      row('all, with the append', 200, whole),
+    ];
+  } finally {
+    bench.remove();
+  }
+}
