@@ -1,0 +1,175 @@
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { Repo } from '../support/repo.js';
+import { installClaude, obeying, openClaude, runClaude } from './rig/index.js';
+
+/** Every suggested prompt carries this, so it picks the subagent's lane. */
+const MARKER = '[orch:';
+const REPORT = 'Tokens are issued at auth/tokens.py:3.';
+const args = ['--allowedTools', 'Read,Grep,Edit,Bash,Agent'];
+
+const read = (repo: Repo, file: string) => ({ tool: 'Read', input: { file_path: repo.path(file) } });
+const bash = (command: string) => ({ tool: 'Bash', input: { command } });
+const subagent = (repo: Repo) => ({ [MARKER]: [read(repo, 'auth/tokens.py'), { text: REPORT }] });
+
+const authExample = (repo: Repo) => [
+  read(repo, 'auth/routes.py'),
+  read(repo, 'auth/middleware.py'),
+  bash('git status'),
+  read(repo, 'auth/models.py'),
+  { tool: 'Grep', input: { pattern: 'login' } },
+  read(repo, 'auth/utils.py'),
+  read(repo, 'auth/tokens.py'),
+];
+
+const story = (repo: Repo) =>
+  repo
+    .events()
+    .map(({ type }) => type)
+    .filter((type) => /^(suggestion|delegation|tool\.refused)/.test(type));
+const DELEGATED = ['delegation.requested', 'delegation.started', 'delegation.finished'];
+
+/** Each request with its completion, in the order asked. */
+function calls(repo: Repo) {
+  const events = repo.events();
+  return events
+    .filter((event) => event.type === 'tool.requested')
+    .map((request) => ({
+      ...request,
+      ...events.find((event) => event.type === 'tool.completed' && event.callId === request.callId),
+    }));
+}
+
+beforeAll(installClaude);
+
+describe('Claude Code, headless', () => {
+  it('records good, failed, invalid and parallel calls, and those of a subagent', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const edit = { file_path: repo.path('auth/routes.py'), old_string: 'absent', new_string: 'x' };
+    const agent = { subagent_type: 'Explore', description: 'Look', prompt: `${MARKER}none] Look around.` };
+    const main = [
+      [read(repo, 'auth/routes.py'), read(repo, 'auth/models.py')],
+      read(repo, 'missing.py'),
+      bash('exit 3'),
+      { tool: 'Edit', input: edit },
+      { tool: 'Agent', input: agent },
+    ];
+    const run = await runClaude({ project: repo.root, args, script: { main, agents: subagent(repo) } });
+
+    expect(run.exitCode).toBe(0);
+    const recorded = calls(repo);
+    const own = recorded.filter((call) => !call.agent);
+    expect(own.map(({ callId }) => callId).sort()).toEqual(run.lanes.main.results.map(({ callId }) => callId).sort());
+    expect(own.slice(0, 2).flatMap(({ files }) => files)).toContain('auth/models.py');
+    expect(own).toMatchObject([
+      { tool: 'Read', status: 'ok', durationMs: expect.any(Number) },
+      { tool: 'Read', status: 'ok' },
+      { tool: 'Read', status: 'failed', files: ['missing.py'] },
+      { tool: 'Bash', status: 'failed', exitCode: 3 },
+      { tool: 'Edit', status: 'rejected' },
+      { tool: 'Agent', kind: 'delegate' },
+    ]);
+    expect(recorded.filter((call) => call.agent)).toMatchObject([{ files: ['auth/tokens.py'], status: 'ok' }]);
+    for (const type of ['session.started', 'turn.started', 'subagent.started', 'subagent.finished', 'session.ended']) {
+      expect(repo.events(type), type).toMatchObject([{ session: run.sessionId }]);
+    }
+    expect(JSON.stringify(repo.events())).not.toContain(repo.root);
+    expect(repo.orch('replay', '--check').status).toBe(0);
+  });
+
+  it('records from a subdirectory, with paths from the root', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const main = [bash('cat routes.py'), read(repo, 'billing/invoice.py')];
+    await runClaude({ project: repo.root, cwd: 'auth', args, script: { main } });
+    expect(calls(repo)).toMatchObject([{ files: ['auth/routes.py'], dir: 'auth' }, { files: ['billing/invoice.py'] }]);
+  });
+
+  it('advises and never asks', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const { lanes } = await runClaude({ project: repo.root, args, script: { main: authExample(repo) } });
+    expect(repo.events('suggestion.made')).toMatchObject([{ pattern: 'exploration', action: 'advise' }]);
+    expect(lanes.main.saw).toContain(MARKER);
+    expect(lanes.main.results.filter(({ isError }) => isError)).toEqual([]);
+  });
+
+  it('delegates unasked under Always, and follows the subagent to its end', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    repo.orch('prefs', 'set', 'exploration', 'always');
+    const script = { main: obeying(['Agent'], authExample(repo)), agents: subagent(repo) };
+    const { lanes } = await runClaude({ project: repo.root, args, script });
+    expect(story(repo)).toEqual(['suggestion.made', ...DELEGATED]);
+    expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
+    expect(lanes.agent(MARKER).requests[0]?.opening).toContain('auth/routes.py');
+    expect(lanes.main.saw).toContain(REPORT);
+  });
+
+  it('holds one call when the model carries on, and then gives up', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    repo.orch('prefs', 'set', 'exploration', 'always');
+    const main = [...authExample(repo), bash('ls auth'), bash('ls billing')];
+    const { lanes } = await runClaude({ project: repo.root, args, script: { main } });
+    const held = lanes.main.results.filter(({ isError }) => isError);
+    expect(held).toMatchObject([{ text: expect.stringContaining('Agent({') }]);
+    expect(story(repo)).toEqual(['suggestion.made', 'delegation.requested', 'tool.refused', 'suggestion.ignored']);
+  });
+
+  it.each(['.', 'auth'])("gives one session's lessons to the next, started in %s", async (cwd) => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const check = 'node --test check.test.mjs';
+    const first = await runClaude({ project: repo.root, args, script: { main: [bash(check)] } });
+    expect(first.lanes.main.requests[0]?.text).not.toContain(check);
+    const second = await runClaude({ project: repo.root, cwd, script: { main: [] } });
+    expect(second.lanes.main.requests[0]?.text).toContain(check);
+  });
+});
+
+describe('Claude Code, in its terminal UI', () => {
+  const DIALOG = /1\. Yes[\s\S]*2\. No[\s\S]*3\. Always[\s\S]*4\. Never/;
+
+  async function asked() {
+    const repo = Repo.create(SAMPLE_FILES);
+    const script = { main: obeying(['AskUserQuestion', 'Agent'], authExample(repo)), agents: subagent(repo) };
+    const ui = await openClaude({ project: repo.root, args, script, rows: 80 });
+    onTestFinished(ui.close);
+    await ui.submit('How does signing in work?');
+    const screen = await ui.waitFor(DIALOG, 90_000);
+    expect(screen).toContain('the auth module');
+    expect(screen).not.toMatch(/hook error/i);
+    const reaches = (...types: string[]) =>
+      vi.waitFor(() => expect(story(repo)).toEqual(['suggestion.made', ...types]), { timeout: 60_000, interval: 200 });
+    return { repo, ui, reaches };
+  }
+
+  it.each([
+    { answer: 'yes', key: '1', preferences: {} },
+    { answer: 'always', key: '3', preferences: { exploration: 'always' } },
+  ])('delegates on $answer', async ({ answer, key, preferences }) => {
+    const { repo, ui, reaches } = await asked();
+    await ui.press(key);
+    await reaches('suggestion.answered', ...DELEGATED);
+    expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome: 'accepted' }]);
+    expect(repo.json('prefs')).toEqual(preferences);
+  });
+
+  it.each([
+    { answer: 'no', key: '2', preferences: {} },
+    { answer: 'never', key: '4', preferences: { exploration: 'never' } },
+  ])('carries on after $answer', async ({ answer, key, preferences }) => {
+    const { repo, ui, reaches } = await asked();
+    await ui.press(key);
+    await ui.waitFor('All finished.');
+    await reaches('suggestion.answered');
+    expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome: 'rejected' }]);
+    expect(calls(repo).filter(({ kind }) => kind === 'lookup')).toHaveLength(7);
+    expect(repo.json('prefs')).toEqual(preferences);
+  });
+
+  it('explains on ?, and asks again', async () => {
+    const { ui, reaches } = await asked();
+    await ui.press('5');
+    await ui.submit('?');
+    await ui.waitFor(new RegExp(`Why now[\\s\\S]*${DIALOG.source}`));
+    await ui.press('1');
+    await reaches('suggestion.explained', 'suggestion.answered', ...DELEGATED);
+  });
+});
