@@ -1,7 +1,20 @@
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import { applyEdits, type FormattingOptions, format, type JSONPath, modify } from 'jsonc-parser';
 import { InputError } from '../support/errors.js';
 import { isObject, objectOf } from '../support/json.js';
 import { parseJsonObject } from '../support/jsonc.js';
+
+/** What follows a value when only comments are left on its line. */
+const TRAILING_COMMENT = /^([ \t]*,)?((?:[ \t]*(?:\/\*(?:(?!\*\/).)*\*\/|\/\/.*))+)[ \t]*(\r?\n)/;
+
+/** Adds `entry` on a new line below the value that ends at `offset`, if a comment follows it. `modify` would part them. */
+function belowComment(text: string, offset: number, entry: string, options: FormattingOptions): string | undefined {
+  const [tail, comma = '', comment, eol] = TRAILING_COMMENT.exec(text.slice(offset)) ?? [];
+  if (!tail) return undefined;
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1))?.[0];
+  const head = `${text.slice(0, offset)},${comment}${eol}${indent}`;
+  const added = `${head}${entry}${comma}${eol}${text.slice(offset + tail.length)}`;
+  return applyEdits(added, format(added, { offset: head.length, length: entry.length }, options));
+}
 
 /** Edits a person's JSON file where it must, keeping its comments, indentation and line ends. */
 export class JsonEdit {
@@ -46,7 +59,16 @@ export class JsonEdit {
   private apply(path: JSONPath, value: unknown, isArrayInsertion: boolean): void {
     const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
-    this.text = applyEdits(this.text, modify(this.text, path, value, { formattingOptions, isArrayInsertion }));
+    const { text } = this;
+    const [bare] = modify(text, path, value, { isArrayInsertion });
+    const appends = bare?.content.startsWith(',');
+    this.text =
+      (bare && appends ? belowComment(text, bare.offset, bare.content.slice(1), formattingOptions) : undefined) ??
+      applyEdits(text, modify(text, path, value, { formattingOptions, isArrayInsertion }));
+    // Of two equal keys the first is edited, while readers take the last.
+    if (value !== undefined && JSON.stringify(this.get(path)) !== JSON.stringify(value)) {
+      throw new InputError(`${this.label}: a key of "${path.join('.')}" is there twice; keep one`);
+    }
   }
 
   private refuse(path: JSONPath, expected: string): never {

@@ -57,9 +57,7 @@ describe('orch init', () => {
     '{ "model": "opus", }',
     '{\n  "model": "opus", // last\n}',
     '{\n  "hooks": {\n    "Stop": [\n      { "hooks": [] } /* theirs */ // too\n    ]\n  }\n}',
-    '{ "hooks": null }',
     '{ "hooks": { "Stop": null } }',
-    '{ "hooks": {}, "hooks": { "Stop": [] } }',
   ])('wires the hooks into %j', (text) => {
     const repo = bare(text);
     expect(repo.orch('init')).toMatchObject({ status: 0, stderr: '' });
@@ -70,15 +68,19 @@ describe('orch init', () => {
     for (const comment of text.match(/\/[/*].*/g) ?? []) expect(repo.read(SETTINGS)).toContain(comment);
   });
 
-  it.each(['{ "model": ', '[]', '{ "hooks": [] }', '{ "hooks": { "Stop": "x" } }'])(
-    'refuses %j by name, and writes nothing',
-    (text) => {
-      const repo = bare(text);
-      expect(repo.orch('init')).toMatchObject({ status: 2, stderr: expect.stringContaining(SETTINGS) });
-      expect(repo.read(SETTINGS)).toBe(text);
-      expect(existsSync(repo.path('.orchestration'))).toBe(false);
-    },
-  );
+  it.each([
+    '{ "model": ',
+    '[]',
+    '{ "hooks": [] }',
+    '{ "hooks": null }',
+    '{ "hooks": {}, "hooks": { "Stop": [] } }',
+    '{ "hooks": { "Stop": "x" } }',
+  ])('refuses %j by name, and writes nothing', (text) => {
+    const repo = bare(text);
+    expect(repo.orch('init')).toMatchObject({ status: 2, stderr: expect.stringContaining(SETTINGS) });
+    expect(repo.read(SETTINGS)).toBe(text);
+    expect(existsSync(repo.path('.orchestration'))).toBe(false);
+  });
 
   it("tracks nothing of this machine, and a teammate's init changes no tracked file", () => {
     const repo = Repo.create({ 'a.txt': 'a' });

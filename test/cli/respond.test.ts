@@ -95,7 +95,7 @@ describe('orch respond in a terminal', () => {
     const { repo, press, shows, screen } = await open();
     expect(screen).toContain('\u001b[36msubagent_type');
     for (const key of ['Up', 'x', 'Enter', '?']) await press(key);
-    await shows(/Why now[\s\S]*\[Y\]es/);
+    await shows(/\[Y\]es[\s\S]*auth\/routes\.py[\s\S]*\[Y\]es/);
     await press('n');
     await shows('exit 0');
     expect(answers(repo)).toEqual(['no']);

@@ -51,7 +51,7 @@ describe('orch status', () => {
 });
 
 describe('orch log', () => {
-  it('prints one event a line, in order, as the one-file view has them', () => {
+  it('prints one event a line, in order, and the one-file view has the same events', () => {
     const repo = worked();
     const events = linesOf(repo.orch('log', '--json').stdout).map((line) => JSON.parse(line));
     for (const event of events) {
@@ -59,7 +59,8 @@ describe('orch log', () => {
     }
     const places = events.flatMap(({ seq }) => seq ?? []);
     expect(places).toEqual(places.map((_, at) => at + 1));
-    expect(linesOf(repo.read(VIEW)).map((line) => JSON.parse(line))).toEqual(expect.arrayContaining(events));
+    const idsOf = (list) => list.map(({ id }) => id).sort();
+    expect(idsOf(linesOf(repo.read(VIEW)).map((line) => JSON.parse(line)))).toEqual(idsOf(events));
     const text = repo.orch('log').stdout;
     expect(linesOf(text)).toHaveLength(events.length);
     expect(text).toContain('Read auth/routes.py');
@@ -129,9 +130,12 @@ describe('orch replay', () => {
   });
 });
 
-it.each(['status', 'log', 'prefs', 'replay', 'respond', 'enable'])('orch %s outside a project points to init', (name) => {
-  expect(new Repo(scratch()).orch(name)).toMatchObject({ status: 2, stderr: expect.stringContaining('orch init') });
-});
+it.each(['status', 'log', 'prefs', 'replay', 'respond', 'enable'])(
+  'orch %s outside a project points to init',
+  (name) => {
+    expect(new Repo(scratch()).orch(name)).toMatchObject({ status: 2, stderr: expect.stringContaining('orch init') });
+  },
+);
 
 it('orch demo tells the whole story without a terminal, and leaves nothing behind', () => {
   const place = new Repo(scratch());

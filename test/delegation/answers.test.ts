@@ -18,7 +18,9 @@ describe('an answer', () => {
     ['never.', 'never', 'rejected', ['never']],
   ])('of %j is recorded as %s', (typed, answer, outcome, stored) => {
     const { repo, session } = asked();
-    expect(session.ask(typed).context.includes('Agent(')).toBe(outcome === 'accepted');
+    const { context, notice } = session.ask(typed);
+    expect(context.includes('Agent(')).toBe(outcome === 'accepted');
+    expect(notice.includes('orch prefs clear exploration')).toBe(stored.length > 0);
     expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome }]);
     expect(repo.events('preference.set').map(({ action }) => action)).toEqual(stored);
   });
@@ -89,7 +91,10 @@ describe('follow-up', () => {
     const { repo, session } = asked();
     session.ask('Yes');
     expect(session.shell('npm test').decision).toBeUndefined();
-    expect(session.read('auth/utils.py')).toMatchObject({ decision: 'deny', reason: expect.stringContaining('Agent(') });
+    expect(session.read('auth/utils.py')).toMatchObject({
+      decision: 'deny',
+      reason: expect.stringContaining('Agent('),
+    });
     expect(untilTold(session)).toBeUndefined();
     session.stop();
     expect(story(repo)).toEqual([...ACCEPTED, 'tool.refused', 'suggestion.ignored']);

@@ -43,11 +43,11 @@ describe('with default settings', () => {
   });
 });
 
-describe('one parallel batch', () => {
+describe('one parallel batch of reads and then writes', () => {
   function batch(repo, size) {
     const session = started(repo);
     const calls = Array.from({ length: size }, (_, n) => ({
-      tool_name: 'Read',
+      tool_name: n < size - 5 ? 'Read' : 'Write',
       tool_input: { file_path: repo.path(`auth/file${n}.py`) },
       tool_use_id: `call-${n}`,
     }));

@@ -14,6 +14,7 @@ const pending = (n) => ({ tool_name: 'Read', tool_input: { file_path: 'auth/util
 const MOVES = {
   example: ({ session, n }) => untilTold(session, pick(Object.values(EXAMPLES), n)),
   answered: ({ session, n }) => untilTold(session) && session.ask(pick(ANSWERS, n)),
+  accepted: ({ session }) => untilTold(session) && session.delegate(session.ask('Yes').context),
   call: ({ session, n }) => pick(Object.values(EXAMPLES).flat(), n)(session),
   answer: ({ session, n }) => session.ask(pick(ANSWERS, n)),
   delegate: ({ session }) => session.delegate('', (agent) => agent.read('auth/utils.py')),

@@ -168,7 +168,7 @@ describe('Claude Code, in its terminal UI', () => {
     const { ui, reaches } = await asked();
     await ui.press('5');
     await ui.submit('?');
-    await ui.waitFor(new RegExp(`Why now[\\s\\S]*${DIALOG.source}`));
+    await ui.waitFor(new RegExp(`→ \\?[\\s\\S]*auth/routes.py[\\s\\S]*${DIALOG.source}`));
     await ui.press('1');
     await reaches('suggestion.explained', 'suggestion.answered', ...DELEGATED);
   });

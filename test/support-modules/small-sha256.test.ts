@@ -13,5 +13,8 @@ it('equals node:crypto at every padding length, and on both sides of the switch 
 
 it('equals node:crypto on any text or bytes', () => {
   const bytes = fc.uint8Array({ maxLength: 2000, size: 'max' }).map((array) => Buffer.from(array).subarray(1));
-  fc.assert(fc.property(fc.oneof(fc.string({ unit: 'binary' }), bytes), (data) => void agrees(data)), { seed: 1 });
+  fc.assert(
+    fc.property(fc.oneof(fc.string({ unit: 'binary' }), bytes), (data) => void agrees(data)),
+    { seed: 1 },
+  );
 });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
 import { accepts, readAnswer } from '../../delegation/preference-manager.js';
-import { formatExplanation, formatSuggestion } from '../../delegation/response-formatter.js';
+import { formatExplanation, formatHeadline, formatSuggestion } from '../../delegation/response-formatter.js';
 import { taskFor } from '../../delegation/suggestion-engine.js';
 import { answerSuggestion, findSuggestion } from '../../engine/commands.js';
 import { ANSWERS, type Answer, type Pattern } from '../../events/values.js';
@@ -24,18 +24,23 @@ function confirmation(answer: Answer, pattern: Pattern): string {
 async function respond(first: string | undefined, second: string | undefined, { json }: JsonFlag): Promise<void> {
   const isId = second !== undefined || (first !== undefined && !readAnswer(first) && /\d/.test(first));
   const [id, typed] = isId ? [first, second] : [undefined, first];
+  if (id === '') throw new InputError('the id is empty; leave it out to answer the latest suggestion');
   const given = typed === undefined ? undefined : (readAnswer(typed) ?? choose(typed, ANSWERS, 'an answer'));
   const project = here();
   const settings = requireSettings(project);
   const { made, host } = findSuggestion(project, id);
   const call = (adapterFor(host) ?? DEFAULT_ADAPTER).dialect.subagentCall(taskFor(made));
   let answer = given === 'why' ? undefined : given;
-  if (!json && (!answer || accepts(answer))) print(formatSuggestion(made, call, PALETTE));
-  if (!json && given === 'why') print('', formatExplanation(made));
-  if (!answer && !json && hasTerminal()) answer = await askInTerminal(made);
-  else if (!given && !json)
-    throw new InputError(`there is no terminal to ask in; run "orch respond ${ANSWERS.join('|')}"`);
-  if (answer) answerSuggestion(project, settings, made, answer);
+  if (answer) {
+    answerSuggestion(project, settings, made, answer);
+    if (!json) print(accepts(answer) ? formatSuggestion(made, call, PALETTE) : formatHeadline(made));
+  } else if (!json) {
+    print(formatSuggestion(made, call, PALETTE));
+    if (given) print('', formatExplanation(made));
+    if (hasTerminal()) answer = await askInTerminal(made);
+    else if (!given) throw new InputError(`there is no terminal to ask in; run "orch respond ${ANSWERS.join('|')}"`);
+    if (answer) answerSuggestion(project, settings, made, answer);
+  }
   if (json) printJson({ id: made.id, pattern: made.pattern, goal: made.goal, answer: answer ?? null, call });
   else print('', answer ? confirmation(answer, made.pattern) : 'Left unanswered.');
 }

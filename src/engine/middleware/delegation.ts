@@ -7,8 +7,11 @@ import type { Draft, SuggestionMade } from '../../events/types.js';
 import { preferenceFor } from '../../projections/decisions.js';
 import type { Suggestion } from '../../projections/suggestions.js';
 import { unlessEmpty } from '../../support/lists.js';
+import { oneLine } from '../../support/text.js';
 import type { CallStep, Middleware, Outcome, Step } from '../middleware.js';
 import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
+
+const undo = ({ pattern }: SuggestionMade): string => `"orch prefs clear ${pattern}" undoes that`;
 
 function askRequest({ dialect }: Step, made: SuggestionMade, explained: boolean): string | undefined {
   const call = dialect.askCall?.(format.formatQuestion(made, explained));
@@ -19,13 +22,15 @@ function askRequest({ dialect }: Step, made: SuggestionMade, explained: boolean)
 function announce(step: Step, made: SuggestionMade): Outcome {
   const call = step.dialect.subagentCall(taskFor(made));
   switch (made.action) {
-    case 'ask':
-      return { context: askRequest(step, made, false), notice: `orch: ${format.formatSuggestion(made, call)}` };
+    case 'ask': {
+      // The question just below it carries the evidence and the estimate.
+      const notice = `orch suggests a subagent for ${made.pattern} of ${oneLine(made.goal)}:\n${format.formatCall(call)}`;
+      return { context: askRequest(step, made, false), notice };
+    }
     case 'advise':
       return { context: format.formatAdvice(made, call) };
     case 'delegate': {
-      const undo = `"orch prefs clear ${made.pattern}" undoes that`;
-      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${undo}).`;
+      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${undo(made)}).`;
       return { context: format.formatHandoff(made, call), notice };
     }
   }
@@ -75,8 +80,10 @@ function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | u
     return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
   }
   const events = recordAnswer(step.decisions, made, answer);
-  if (accepts(answer)) return { events, next: () => handOver(step, suggestion) };
-  return { events, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
+  const lasting = answer === 'always' || answer === 'never';
+  const notice = lasting ? `orch: this project will ${answer} delegate ${made.pattern} (${undo(made)}).` : undefined;
+  if (accepts(answer)) return { events, notice, next: () => handOver(step, suggestion) };
+  return { events, notice, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
 }
 
 /** Subagents get no suggestions: they cannot start subagents of their own. */

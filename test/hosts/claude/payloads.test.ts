@@ -44,7 +44,8 @@ describe('captured payloads', () => {
 
   it("records nothing for the client's own prompts and housekeeping", () => {
     const repo = project();
-    for (const name of ['UserPromptSubmit.task-notification', 'SubagentStop.internal', 'Notification']) feed(repo, name);
+    for (const name of ['UserPromptSubmit.task-notification', 'SubagentStop.internal', 'Notification'])
+      feed(repo, name);
     expect(repo.events()).toEqual([]);
   });
 
