@@ -18,6 +18,10 @@ function summaryOf(event: LedgerEvent): string {
       return outcomeOf(event);
     case 'tool.refused':
       return `${event.tool} ${event.action}: ${event.reason} ${listed(event.files ?? [], 3)}`;
+    case 'intent.selected':
+      return event.intent;
+    case 'scope.exceeded':
+      return `${listed(event.files, 3)} (${event.intent ?? 'no intent'}, found by ${event.source})`;
     case 'subagent.started':
       return event.agentType ?? '';
     case 'subagent.finished':

@@ -46,7 +46,7 @@ export async function printAll(lines: Iterable<string>): Promise<void> {
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`orch: ${oneLine(message)}\n`);
+  process.stderr.write(`orch: ${message.split('\n').map(oneLine).join('\n  ')}\n`);
 }
 
 /** Labels and values, aligned. */

@@ -5,8 +5,15 @@ import { compile } from './compile.js';
 
 const checking = process.argv.includes('--check');
 
-function schemaOf(path: string, type: string): Schema {
-  return createGenerator({ path, type, skipTypeCheck: true, topRef: false, sortProps: true }).createSchema(type);
+function schemaOf(path: string, type: string, additionalProperties: boolean = false): Schema {
+  return createGenerator({
+    path,
+    type,
+    additionalProperties,
+    skipTypeCheck: true,
+    topRef: false,
+    sortProps: true,
+  }).createSchema(type);
 }
 
 function publish(name: string, schema: Schema): void {
@@ -39,8 +46,14 @@ function generateEvents(): void {
 
 function generateConfig(): void {
   const registry = schemaOf('src/config/types.ts', 'Registry');
+  const intents = schemaOf('src/intents/file-format.ts', 'IntentsFile', true);
   publish('hook_registry', registry);
-  const code = compile({ registry }, { validateRegistry: 'registry' }, { verbose: true });
+  publish('active_intents', intents);
+  const code = compile(
+    { registry, intents },
+    { validateRegistry: 'registry', validateIntents: 'intents' },
+    { verbose: true },
+  );
   writeFileSync('src/config/validators.generated.js', code);
 }
 

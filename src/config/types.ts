@@ -23,6 +23,11 @@ export interface DelegationOptions extends Switch {
   cooldownMinutes?: Amount;
 }
 
+export interface GateOptions extends Switch {
+  /** `enforce` denies a change outside the intent, `warn` tells the agent and lets it pass, and `off` does neither. */
+  mode?: 'enforce' | 'warn' | 'off';
+}
+
 export interface PrivacyOptions {
   /** `masked` stores commands with secrets masked; `program` stores only the names of their programs. */
   commands?: 'masked' | 'program';
@@ -41,8 +46,22 @@ export interface LedgerOptions {
 export interface MiddlewareOptions {
   /** Reads the outcome of tests, linters, type checkers and builds. */
   checks?: ChecksOptions;
+  /** Reports shell writes outside the scope that could not be foreseen. */
+  'scope-watch'?: Switch;
+  /** Gives each write its intent, content hashes and line ranges. */
+  provenance?: Switch;
   /** Writes sessions, turns, subagents and tool calls to the ledger. Suggestions and lessons depend on it. */
   record?: Switch;
+  /** Tells agents of the open intents when they start. */
+  'intent-prompt'?: Switch;
+  /** Records the intent that an agent selects. */
+  handshake?: Switch;
+  /** Leaves changes to the ledger, the registry and the scopes to the person, while the gate enforces. */
+  guard?: Switch;
+  /** Keeps changes inside the selected intent. */
+  'intent-gate'?: GateOptions;
+  /** Denies a write over a change that the agent has not read. */
+  'stale-write'?: Switch;
   /** Keeps `lessons/CLAUDE.md` current and gives it to agents. */
   lessons?: Switch;
   /** Suggests handing work to a subagent. */

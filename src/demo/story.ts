@@ -82,6 +82,25 @@ function secondSession(stage: Stage, audience: Audience): void {
   audience.say(['', ...steps.filter((line) => /demo-2 .* (suggestion|delegation)\./.test(line))].join('\n'));
 }
 
+function twoAgents(stage: Stage, audience: Audience): void {
+  audience.chapter('Two agents work under an intent that owns auth/');
+  audience.say(stage.orch(['intent', 'add', 'AUTH-1', '--name', 'Tidy the user model', '--scope', 'auth/**']));
+  const [first, second] = [stage.session('demo-3'), stage.session('demo-4')] as const;
+  const show = (label: string, { reason }: Reply): void =>
+    audience.say(reason ? `${label}: refused\n  ${reason}` : `${label}: done`);
+  for (const session of [first, second]) {
+    session.start();
+    session.select('AUTH-1');
+    session.read('auth/models.py');
+  }
+  show('The first edits billing/invoice.py', first.edit('billing/invoice.py', '20', '21'));
+  show('The first edits auth/models.py', first.edit('auth/models.py', 'name = ""', 'name: str = ""'));
+  show('The second edits auth/models.py', second.edit('auth/models.py', 'User', 'Account'));
+  second.read('auth/models.py');
+  show('The second reads it again and edits it', second.edit('auth/models.py', 'User', 'Account'));
+  for (const session of [first, second]) session.stop();
+}
+
 /** True when the clone's state and lessons equal the original's. */
 function cloneAndReplay(stage: Stage, audience: Audience): boolean {
   audience.chapter('Commit, clone, and orch replay in the clone');
@@ -102,5 +121,6 @@ export async function playDemo(stage: Stage, audience: Audience): Promise<boolea
   setUp(stage, audience);
   await firstSession(stage, audience);
   secondSession(stage, audience);
+  twoAgents(stage, audience);
   return cloneAndReplay(stage, audience);
 }

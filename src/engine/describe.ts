@@ -4,15 +4,14 @@ import type { CallKind } from '../events/values.js';
 import { analyseShell } from '../shell/analyse.js';
 import type { ShellAnalysis } from '../shell/types.js';
 import { sumOf, unique } from '../support/lists.js';
-import type { Place, Workspace } from '../workspace/workspace.js';
-import type { FileEdit, ToolCall } from './signal.js';
+import type { Content, FileMemory, Files, Place, Target, Workspace } from '../workspace/workspace.js';
+import type { ToolCall, ToolResult } from './signal.js';
 
 /** Paths of one call that are looked up. */
 const MAX_PLACES = 200;
 
-export interface Target extends Place {
-  mode: FileEdit['mode'];
-}
+/** Files of one call whose content is followed from before it to after. */
+export const MAX_FOLLOWED = 20;
 
 /** What a call will do, worked out once for all middleware. */
 export interface CallFacts {
@@ -21,6 +20,8 @@ export interface CallFacts {
   reads: Place[];
   searches: Place[];
   writes: Target[];
+  /** What the host says a command changed, beyond `writes`. */
+  unforeseen: Target[];
   query?: string;
   growth?: number;
   /** For a shell command. */
@@ -40,9 +41,15 @@ function kindOfWrites(writes: readonly Target[]): CallKind {
   return writes.length > 0 && writes.every((write) => write.mode === 'replace') ? 'write' : 'edit';
 }
 
-export function describeCall(call: ToolCall, cwd: string, workspace: Workspace, settings: Settings): CallFacts {
+export function describeCall(
+  call: ToolCall,
+  cwd: string,
+  workspace: Workspace,
+  settings: Settings,
+  changed: readonly string[] = [],
+): CallFacts {
   const { action } = call;
-  const none = { reads: [], searches: [], writes: [] };
+  const none = { reads: [], searches: [], writes: [], unforeseen: [] };
   const places = (paths: readonly string[], from: string = cwd): Place[] =>
     unique(paths.slice(0, MAX_PLACES)).map((path) => workspace.locate(path, from));
   switch (action.kind) {
@@ -60,7 +67,10 @@ export function describeCall(call: ToolCall, cwd: string, workspace: Workspace, 
       const analysis = analyseShell(action.command);
       const checks = recogniseChecks(analysis.commands, settings.middleware.checks.commands);
       const start = workspace.locate(action.dir ?? '.', cwd);
-      const writes = analysis.writes.map(({ path, mode }) => ({ ...workspace.locate(path, start.absolute), mode }));
+      const writes = analysis.writes
+        .slice(0, MAX_PLACES)
+        .flatMap((write) => workspace.targetsOf(write, start.absolute));
+      const reported = places(changed).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
       const kinds = {
         write: kindOfWrites(writes),
         lookup: 'lookup',
@@ -71,6 +81,7 @@ export function describeCall(call: ToolCall, cwd: string, workspace: Workspace, 
         reads: places(analysis.reads, start.absolute),
         searches: places(analysis.searches, start.absolute),
         writes,
+        unforeseen: reported.map((place) => ({ ...place, mode: 'modify' })),
         query: analysis.kind === 'lookup' ? queryOf(analysis) : undefined,
         shell: { analysis, checks, start },
       };
@@ -85,4 +96,33 @@ export function describeCall(call: ToolCall, cwd: string, workspace: Workspace, 
 /** The project's paths among `places`, as many as an event holds. */
 export function storedPaths(places: readonly Place[]): string[] {
   return unique(places.flatMap(({ path }) => (path === undefined || path === '.' ? [] : [path]))).slice(0, 20);
+}
+
+export function inRepository<P extends Place>(places: readonly P[]): (P & { path: string })[] {
+  return places.filter((place): place is P & { path: string } => place.path !== undefined);
+}
+
+export interface Changed {
+  target: Target & { path: string };
+  /** Undefined when no hook saw the file before the call. */
+  before: FileMemory['before'];
+  after: Content | undefined;
+}
+
+/** The files that a finished call did change. Where they were seen before it, the disk decides, not its status. */
+export function changedBy(
+  facts: CallFacts,
+  { call, result }: { call: ToolCall; result: ToolResult },
+  files: Files,
+): Changed[] {
+  const targets = new Map(
+    inRepository([...facts.writes, ...facts.unforeseen]).map((target) => [target.absolute, target]),
+  );
+  return [...targets.values()].slice(0, MAX_FOLLOWED).flatMap((target) => {
+    const noted = files.memory(target).before;
+    const before = noted?.callId === call.id ? noted : undefined;
+    const after = files.content(target);
+    const changed = before ? before.hash !== after?.hash : result.status === 'ok' || facts.unforeseen.includes(target);
+    return changed ? [{ target, before, after }] : [];
+  });
 }

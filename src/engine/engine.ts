@@ -1,10 +1,14 @@
 import { isDisabledHere, loadSettings, type Settings } from '../config/settings.js';
 import { newId } from '../events/ids.js';
 import { storableId } from '../events/redact.js';
+import type { Intents } from '../intents/intent.js';
+import { loadIntents } from '../intents/load.js';
 import { reportFault } from '../project/faults.js';
 import type { Project } from '../project/project.js';
 import { messageOf } from '../support/errors.js';
+import { lazy } from '../support/lists.js';
 import { DiskWorkspace } from '../workspace/disk.js';
+import { loadAdvice } from './advice.js';
 import { pipelineFor } from './pipeline.js';
 import type { Dialect, Signal, ToolCall, Verdict } from './signal.js';
 import { transact } from './transact.js';
@@ -22,9 +26,15 @@ export function withStorableIds(signal: Signal): Signal {
   return copy;
 }
 
-function decideAndStore(project: Project, settings: Settings, dialect: Dialect, signal: Signal): Verdict {
+function decideAndStore(
+  project: Project,
+  settings: Settings,
+  dialect: Dialect,
+  signal: Signal,
+  intents: () => Intents,
+): Verdict {
   const nowMs = Date.now();
-  const world = { settings, dialect, workspace: new DiskWorkspace(project), nowMs, idFor: () => newId(nowMs) };
+  const world = { settings, dialect, intents, workspace: new DiskWorkspace(project), nowMs, idFor: () => newId(nowMs) };
   const isNew = signal.kind === 'session-start' && (signal.source === 'startup' || signal.source === 'clear');
   return transact(project, { id: signal.session, isNew }, pipelineFor(signal, world)).verdict;
 }
@@ -61,8 +71,13 @@ export function handleSignal(project: Project, dialect: Dialect, received: Signa
       fault(`${error}. ${settings ? 'The last good version holds' : 'Nothing is recorded until it is mended'}`);
     if (!settings) return verdict;
     const signal = withStorableIds(received);
-    attempt(() => decideAndStore(project, settings, dialect, signal));
-    if (NEEDS_UPKEEP.has(signal.kind)) attempt(() => upkeep(project, settings, signal));
+    const intents = lazy(() => {
+      const loaded = loadIntents(project);
+      if (loaded.error) fault(loaded.error);
+      return loaded.intents;
+    });
+    attempt(() => decideAndStore(project, settings, dialect, signal, intents));
+    if (NEEDS_UPKEEP.has(signal.kind)) attempt(() => upkeep(project, settings, signal, intents()));
   } catch (error) {
     fault(messageOf(error));
   }

@@ -1,9 +1,11 @@
 import type { Settings } from '../config/settings.js';
 import type { Question } from '../delegation/response-formatter.js';
 import type { Draft, LedgerEvent, ToolCompleted } from '../events/types.js';
+import type { Intents } from '../intents/intent.js';
 import type { Decisions } from '../projections/decisions.js';
 import type { SessionState } from '../projections/session.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { Advice } from './advice.js';
 import type { CallFacts } from './describe.js';
 import type { Dialect, Signal, Verdict } from './signal.js';
 
@@ -14,6 +16,9 @@ export interface World {
   settings: Settings;
   dialect: Dialect;
   workspace: Workspace;
+  /** Read on first use: a lookup never needs them. */
+  intents(): Intents;
+  advice(): Advice;
   nowMs: number;
   /** The id of the next event. */
   idFor(draft: Draft): string;
@@ -29,7 +34,7 @@ export interface Step<S extends Signal = Signal> extends World {
 }
 
 /** Fields for a call's `tool.completed` event. */
-export type Details = Partial<Pick<ToolCompleted, 'checks'>>;
+export type Details = Partial<Pick<ToolCompleted, 'checks' | 'intent' | 'model' | 'changes'>>;
 
 export interface CallStep<Kind extends 'pre' | 'post'> extends Step<SignalOf<Kind>> {
   facts: CallFacts;

@@ -5,12 +5,28 @@ import { describeCall } from './describe.js';
 import { Journal, maskingFor } from './journal.js';
 import { checks } from './middleware/checks.js';
 import { delegation } from './middleware/delegation.js';
+import { guard } from './middleware/guard.js';
+import { handshake } from './middleware/handshake.js';
+import { intentGate } from './middleware/intent-gate.js';
+import { provenance } from './middleware/provenance.js';
 import { record } from './middleware/record.js';
+import { scopeWatch } from './middleware/scope-watch.js';
+import { staleWrite } from './middleware/stale-write.js';
 import type { Details, Middleware, Outcome, World } from './middleware.js';
 import type { Signal, Verdict } from './signal.js';
 
-/** In the order they run. Those that add to a call's `tool.completed` event come before `record`. */
-export const MIDDLEWARE: readonly Middleware[] = [checks, record, delegation];
+/** In the order they run. Those before `record` add to a call's event, or need the session as it was. */
+export const MIDDLEWARE: readonly Middleware[] = [
+  checks,
+  scopeWatch,
+  provenance,
+  record,
+  handshake,
+  guard,
+  intentGate,
+  staleWrite,
+  delegation,
+];
 
 export interface Decided {
   events: LedgerEvent[];
@@ -24,7 +40,8 @@ export type Decide = (state: SessionState, decisions: Decisions) => Decided;
 export function pipelineFor(signal: Signal, world: World, middleware: readonly Middleware[] = MIDDLEWARE): Decide {
   const { settings, workspace, nowMs, idFor } = world;
   const masking = maskingFor(settings.privacy, workspace.masking);
-  const facts = 'call' in signal ? describeCall(signal.call, signal.cwd, workspace, settings) : undefined;
+  const changed = signal.kind === 'post' ? signal.result.changedFiles : undefined;
+  const facts = 'call' in signal ? describeCall(signal.call, signal.cwd, workspace, settings, changed) : undefined;
   return (state, decisions) => {
     const journal = new Journal(state, decisions, { nowMs, idFor, masking });
     const { events } = journal;

@@ -19,6 +19,7 @@ export type Action =
   | { kind: 'delegate'; prompt: string }
   /** The question that `orch` had the model put to the person. */
   | { kind: 'ask' }
+  | { kind: 'select-intent'; intent: string }
   | { kind: 'other' };
 
 export interface ToolCall {
@@ -39,6 +40,8 @@ export interface ToolResult {
   output?: string;
   /** Absent when the host does not say. */
   exitCode?: number;
+  /** Files that a command changed, where the host says. */
+  changedFiles?: string[];
   /** The person's reply to an `ask`. */
   answer?: string;
   /** The subagent that a `delegate` started. While it still runs, the status is `unfinished`. */
@@ -53,6 +56,8 @@ export interface Origin {
   model?: string;
   /** Whether a person is there to answer. */
   attended: boolean;
+  /** `ORCH_INTENT`: selected for a session that has not chosen. */
+  presetIntent?: string;
 }
 
 export type Happening =
@@ -96,4 +101,6 @@ export interface Dialect {
   reportsBatches: boolean;
   /** Whether a hook can leave a call to the person. If not, such a call is denied. */
   canAskApproval: boolean;
+  /** The ends of the paths, in lower case, whose change could switch the hooks off. */
+  wiringFiles: string[];
 }

@@ -1,31 +1,65 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Settings } from '../config/settings.js';
+import { learnFrom } from '../delegation/learning.js';
 import { SENDER } from '../delegation/response-formatter.js';
+import type { Intents } from '../intents/intent.js';
+import { selectionOf } from '../intents/selection.js';
+import { intentContext, promptSection } from '../intents/wording.js';
 import { sweepLocks } from '../ledger/lock.js';
 import { describeRescue, rescue } from '../ledger/rescue.js';
 import { refreshLessons } from '../lessons/refresh.js';
+import { firstTime } from '../project/faults.js';
 import type { Project } from '../project/project.js';
+import type { Snapshot } from '../replay/snapshot.js';
 import { currentSnapshot } from '../replay/snapshot-cache.js';
+import { namesIn, statOf } from '../support/files.js';
+import { stringsOf } from '../support/json.js';
+import { memoryDir } from '../workspace/disk-files.js';
+import { saveAdvice } from './advice.js';
+import { recentFilesOf } from './briefing.js';
+import { loadSession } from './caches.js';
 import type { Signal, Verdict } from './signal.js';
 
 /** Closed segments do not change, so a hook looks only at the newest for growth. */
 const RECHECKED_SEGMENTS = 500;
+const LOCAL_STATE_MS = 30 * 24 * 60 * 60 * 1000;
 
-const LEDGER_NOTE =
-  'new files appear under .orchestration/agent_trace after any tool call. That is expected: commit them along with your work, and do not edit, delete or chase them.';
+const LEDGER_NOTE = `${SENDER} adds files under .orchestration/agent_trace after any tool call. That is expected: commit them along with your work, and do not edit, delete or chase them.`;
 
-/** The slower work of a session's edges, which no tool call waits for. */
-export function upkeep(project: Project, settings: Settings, signal: Signal): Verdict {
+/** Once a day, drops what this machine remembers of sessions and files that nobody has touched for a month. */
+function expire(project: Project): void {
+  if (!firstTime(project, `expiry ${new Date().toISOString().slice(0, 10)}`)) return;
+  for (const dir of [memoryDir(project), join(project.cache, 'sessions'), join(project.cache, 'told')]) {
+    for (const path of namesIn(dir).map((name) => join(dir, name))) {
+      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > LOCAL_STATE_MS) rmSync(path, { force: true });
+    }
+  }
+}
+
+function intentSections(project: Project, snapshot: Snapshot, signal: Signal, intents: Intents): string[] {
+  if (intents.all.length === 0) return [];
+  const { intent } = selectionOf(intents, loadSession(project, signal.session), signal);
+  const context = intent && intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons: '' });
+  return stringsOf(promptSection(intents, intent), context);
+}
+
+/** The slower work of a session's edges, which no tool call waits for: rescue, fresh lessons, and an agent's briefing. */
+export function upkeep(project: Project, settings: Settings, signal: Signal, intents: Intents): Verdict {
+  const { middleware } = settings;
   const verdict: Verdict = { context: [], notices: [] };
   if (signal.kind !== 'subagent-start') {
     sweepLocks(project.local);
+    expire(project);
     const rescued = rescue(project, settings.ledger.rescue);
     if (rescued > 0) verdict.notices.push(`orch: ${describeRescue(rescued)}`);
   }
-  if (!settings.middleware.lessons.enabled) return verdict;
-  const { body } = refreshLessons(project, currentSnapshot(project, RECHECKED_SEGMENTS), 'hook');
-  if (signal.kind === 'session-start') verdict.context.push(`${SENDER}: ${LEDGER_NOTE}`);
-  if (body && (signal.kind === 'session-start' || signal.kind === 'subagent-start')) {
-    verdict.context.push(`${SENDER} keeps these lessons from earlier sessions.\n\n${body}`);
-  }
+  const snapshot = currentSnapshot(project, RECHECKED_SEGMENTS);
+  saveAdvice(project, { fixes: [], learned: learnFrom(snapshot.recent().map(({ history }) => history)) });
+  const lessons = middleware.lessons.enabled ? refreshLessons(project, snapshot, 'hook').body : '';
+  if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') return verdict;
+  if (middleware['intent-prompt'].enabled) verdict.context.push(...intentSections(project, snapshot, signal, intents));
+  if (signal.kind === 'session-start' && project.repository) verdict.context.push(LEDGER_NOTE);
+  if (lessons) verdict.context.push(`${SENDER} keeps these lessons from earlier sessions.\n\n${lessons}`);
   return verdict;
 }

@@ -8,11 +8,11 @@ const MAX_TEXT = 500;
 
 /** Fields whose values `orch` chooses or computes itself. Every other string is masked. */
 const OWN = new Set(
-  'id at mode type kind status outcome action answer reason source pattern suggestion session agent callId subagent'.split(
+  'id at hash before after otherSession mode type kind status outcome action answer reason source pattern suggestion session agent callId subagent'.split(
     ' ',
   ),
 );
-const NAMES = new Set(['tool', 'host', 'model', 'agentType']);
+const NAMES = new Set(['tool', 'host', 'model', 'agentType', 'intent', 'otherIntent']);
 const PATHS = new Set(['files', 'dir', 'path']);
 
 type Rewrite = (text: string, sort: 'name' | 'path' | 'text') => string;

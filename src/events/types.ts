@@ -4,6 +4,7 @@ import type {
   CheckRun,
   Count,
   Estimate,
+  FileChange,
   Name,
   Path,
   Paths,
@@ -43,6 +44,8 @@ export interface SessionStarted extends InSession {
   /** `joined`: recording began in mid-session. `compact`: the context was summarised. */
   source: 'startup' | 'resume' | 'clear' | 'compact' | 'joined';
   model?: Name;
+  /** Read from a transcript afterwards, so it has no content hashes, and no suggestion was shown. */
+  imported?: true;
 }
 
 /** The session ended, a person's prompt began a turn, or the agent stopped. */
@@ -82,6 +85,11 @@ export interface ToolCompleted extends InSession {
   exitCode?: number;
   /** @maxItems 8 */
   checks?: CheckRun[];
+  /** For a write: the intent that it was made under, and the model that made it. */
+  intent?: Name;
+  model?: Name;
+  /** @maxItems 20 */
+  changes?: FileChange[];
 }
 
 /** Middleware objected to a call. */
@@ -89,10 +97,28 @@ export interface ToolRefused extends InSession {
   type: 'tool.refused';
   callId: Name;
   tool: Name;
-  reason: 'delegated';
+  reason: 'no-intent' | 'out-of-scope' | 'stale' | 'protected' | 'delegated';
   /** `ask` left it to the person, and `warn` let the call go on. */
   action: 'deny' | 'ask' | 'warn';
   files?: Paths;
+  intent?: Name;
+  /** For a stale write: who changed the file, when that was an agent. */
+  otherSession?: Name;
+  otherIntent?: Name;
+}
+
+/** Holds for the session, or only for `agent` when a subagent chose. */
+export interface IntentSelected extends InSession {
+  type: 'intent.selected';
+  intent: Name;
+}
+
+/** Files changed outside the scope. A `call` is known to have done it; a `scan` cannot say who did. */
+export interface ScopeExceeded extends InSession {
+  type: 'scope.exceeded';
+  source: 'call' | 'scan';
+  files: Paths;
+  intent?: Name;
 }
 
 export interface SubagentStarted extends InSession {
@@ -130,6 +156,7 @@ export interface SuggestionMade extends InSession {
   queries?: Text[];
   /** The failing check. */
   check?: CheckRun;
+  intent?: Name;
 }
 
 interface AboutSuggestion extends InSession {
@@ -185,6 +212,8 @@ export type SessionEvent =
   | ToolRequested
   | ToolCompleted
   | ToolRefused
+  | IntentSelected
+  | ScopeExceeded
   | SubagentStarted
   | SubagentFinished
   | SuggestionMade

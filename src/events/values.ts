@@ -79,3 +79,22 @@ export interface Estimate {
   low: Count;
   high: Count;
 }
+
+/** Lines that a call wrote, counted from 1 in the file as the call left it. */
+export interface LineRange {
+  start: Count;
+  end: Count;
+  /** Of the lines, joined by line feeds. */
+  hash: Hash;
+}
+
+/** An ignored file has only its path. */
+export interface FileChange {
+  path: Path;
+  /** Absent for a new file. */
+  before?: Hash;
+  /** Absent for a deleted file. */
+  after?: Hash;
+  /** @maxItems 30 */
+  ranges?: LineRange[];
+}

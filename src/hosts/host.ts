@@ -6,6 +6,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** A host that runs `orch` as a command: one payload in, one reply out. */
 export interface HookAdapter {
   dialect: Dialect;
+  /** Set in the shell that the host gives its agent. */
+  sessionVariable: string;
   /** Where the session began, if the host says. Its project gets the events, wherever the agent has moved since. */
   startDir(env: Environment): string | undefined;
   /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */

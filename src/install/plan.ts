@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type Project, toPosix } from '../project/project.js';
 import { readText, unlessMissing, writeAtomic } from '../support/files.js';
-import { isTracked } from '../support/git.js';
+import { ignoredAmong, isTracked } from '../support/git.js';
 import { splitLines } from '../support/text.js';
 import { realPath } from '../workspace/real-path.js';
 import { JsonEdit } from './json-edit.js';
@@ -63,6 +63,13 @@ export class Plan {
 
   isTracked(path: string): boolean {
     return this.project.repository !== undefined && isTracked(this.top, path);
+  }
+
+  /** Whether a file exists that git tracks or would add. */
+  isShared(path: string): boolean {
+    if (this.isTracked(path)) return true;
+    const untracked = this.project.repository !== undefined && this.read(path) !== undefined;
+    return untracked && ignoredAmong(this.top, [toPosix(relative(this.top, path))]).length === 0;
   }
 
   /** Has this clone's git ignore a path, on every branch, with no tracked file saying so. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULTS, REGISTRY_FILE } from '../config/settings.js';
+import { INTENTS_FILE } from '../intents/load.js';
 import { viewPath } from '../ledger/view.js';
 import { LESSONS_FILE, NOTES_FILE } from '../lessons/file.js';
 import { installedMark } from '../project/project.js';
@@ -9,7 +10,13 @@ import type { Plan } from './plan.js';
 
 const LESSONS_RULE = '/lessons/CLAUDE.md';
 const TRACK_RULE = `!${LESSONS_RULE}`;
-const SCHEMAS = ['hook_registry.schema.json'];
+const SCHEMAS = ['hook_registry.schema.json', 'active_intents.schema.json'];
+
+const INTENTS_TEMPLATE = `# yaml-language-server: $schema=./schemas/${SCHEMAS[1]}
+# While an intent is pending or in progress, agents must select one and stay inside its scope.
+# Add one here, or with: orch intent add AUTH-1 --name "Token refresh" --scope "src/auth/**"
+active_intents: []
+`;
 
 /** The files of `.orchestration`. Those that exist are people's, and stay. */
 export function scaffold(plan: Plan, trackLessons: boolean): void {
@@ -17,6 +24,7 @@ export function scaffold(plan: Plan, trackLessons: boolean): void {
   const { dir, root } = project;
   const registry = { $schema: `./schemas/${SCHEMAS[0]}`, ...DEFAULTS };
   plan.create(join(dir, REGISTRY_FILE.name), `${JSON.stringify(registry, null, 2)}\n`);
+  plan.create(join(dir, INTENTS_FILE.name), INTENTS_TEMPLATE);
   plan.create(join(root, NOTES_FILE), '');
   for (const name of SCHEMAS) plan.write(join(dir, 'schemas', name), readFileSync(join(SCHEMAS_DIR, name), 'utf8'));
 

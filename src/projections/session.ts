@@ -10,6 +10,8 @@ const REMEMBERED_SUBAGENTS = 32;
 export interface Subagent {
   id: string;
   finished: boolean;
+  /** Its own choice. Without one it inherits the session's. */
+  intent?: string;
   window: Window;
 }
 
@@ -19,6 +21,10 @@ export interface SessionState {
   /** The highest sequence number so far: the version that an append expects. */
   seq: number;
   host: string | undefined;
+  startedAt: string;
+  /** Changes on disk from before this time belong to an earlier turn. */
+  scannedAt: string;
+  intent: string | undefined;
   /** The last event that was not a tool's or a suggestion's, to tell a repeated payload. */
   boundary: { type: string; at: string; seq: number } | undefined;
   window: Window;
@@ -32,6 +38,9 @@ export function initialSession(id: string): SessionState {
     id,
     seq: 0,
     host: undefined,
+    startedAt: '',
+    scannedAt: '',
+    intent: undefined,
     boundary: undefined,
     window: emptyWindow(),
     subagents: [],
@@ -68,7 +77,11 @@ export function evolveSession(state: SessionState, event: SessionEvent): void {
   const window = subagent?.window ?? state.window;
   let settled: CallKind | undefined;
   state.seq = Math.max(state.seq, event.seq);
+  state.startedAt ||= event.at;
   switch (event.type) {
+    case 'intent.selected':
+      (subagent ?? state).intent = event.intent;
+      break;
     case 'tool.requested':
       addCall(window, event);
       if (subagent) subagent.finished = false;
@@ -87,6 +100,7 @@ export function evolveSession(state: SessionState, event: SessionEvent): void {
     case 'turn.started':
     case 'turn.ended':
       if (event.type === 'session.started') state.host = event.host;
+      if (event.type !== 'session.started' || event.source !== 'compact') state.scannedAt = event.at;
       state.boundary = { type: event.type, at: event.at, seq: event.seq };
       break;
   }

@@ -63,7 +63,7 @@ export class SessionIndex {
       return;
     }
     evolveSession(folded.state, event);
-    evolveHistory(folded.history, event);
+    evolveHistory(folded.history, event, folded.state);
     entry.seq = event.seq;
     entry.id = event.id;
     entry.at = event.at;

@@ -1,9 +1,12 @@
 import { homedir } from 'node:os';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
 import { type Project, toPosix } from '../project/project.js';
 import { ancestors, type Repository, repositoryAt } from '../project/repository.js';
+import type { ShellWrite } from '../shell/types.js';
+import { DiskFiles } from './disk-files.js';
+import { expandWrite } from './expand.js';
 import { realPath } from './real-path.js';
-import type { Place, Workspace } from './workspace.js';
+import type { Files, Place, Target, Workspace } from './workspace.js';
 
 const MAX_PATH_CHARS = 4096;
 
@@ -18,17 +21,42 @@ function checkoutOf(project: Project, absolute: string): Pick<Repository, 'top'>
   return undefined;
 }
 
+function absoluteOf(path: string, cwd: string): string {
+  const expanded = /^~([\\/]|$)/.test(path) ? homedir() + path.slice(1) : path;
+  return isAbsolute(expanded) ? expanded : `${cwd}${sep}${expanded}`;
+}
+
 export class DiskWorkspace implements Workspace {
   readonly masking: Workspace['masking'];
+  readonly files: Files;
 
   constructor(private readonly project: Project) {
     this.masking = { root: project.root, home: homedir() };
+    this.files = new DiskFiles(project, (absolute) => this.placeOf(absolute));
   }
 
   locate(path: string, cwd: string): Place {
-    if (path.length > MAX_PATH_CHARS || path.includes('\0')) return { absolute: path, path: undefined };
-    const expanded = /^~([\\/]|$)/.test(path) ? homedir() + path.slice(1) : path;
-    const absolute = realPath(isAbsolute(expanded) ? expanded : `${cwd}${sep}${expanded}`);
+    if (path.includes('\0')) return { absolute: path, path: undefined };
+    // Padding such as `./././` must not carry a path past the limit.
+    const short = path.length > MAX_PATH_CHARS ? normalize(path) : path;
+    return short.length > MAX_PATH_CHARS
+      ? { absolute: path, path: undefined }
+      : this.placeOf(realPath(absoluteOf(short, cwd)));
+  }
+
+  targetsOf(write: ShellWrite, cwd: string): Target[] {
+    const { mode } = write;
+    return expandWrite(write, (path) => absoluteOf(path, cwd)).map((path) => {
+      // Removing a link leaves what it points to.
+      const isName = mode === 'remove' && !/(^|[\\/])\.{0,2}$/.test(path);
+      const place = isName
+        ? this.placeOf(join(this.locate(dirname(path), cwd).absolute, basename(path)))
+        : this.locate(path, cwd);
+      return { ...place, mode };
+    });
+  }
+
+  private placeOf(absolute: string): Place {
     const checkout = checkoutOf(this.project, absolute);
     return {
       absolute,

@@ -3,6 +3,9 @@ import { isDisabledHere, requireSettings } from '../../config/settings.js';
 import { detectPatterns } from '../../delegation/pattern-detector.js';
 import { rule } from '../../delegation/policy.js';
 import { loadDecisions } from '../../engine/caches.js';
+import { openIntents } from '../../intents/intent.js';
+import { loadIntents } from '../../intents/load.js';
+import { selectionOf } from '../../intents/selection.js';
 import { acceptanceRate, sumAcceptance, sumFunnels } from '../../projections/acceptance.js';
 import { preferencesOf } from '../../projections/decisions.js';
 import { initialSession } from '../../projections/session.js';
@@ -19,6 +22,9 @@ function status({ json }: JsonFlag): void {
   const state = snapshot.recent(1)[0]?.state ?? initialSession('');
   const options = settings.middleware.delegation;
   const [pattern] = detectPatterns(state.window.calls);
+  const { intents, error } = loadIntents(project);
+  const { intent } = selectionOf(intents, state, { presetIntent: process.env.ORCH_INTENT || undefined });
+  const unselected = openIntents(intents).length > 0 ? 'none selected' : 'none open, so nothing is gated';
   const latest = state.suggestions.at(-1);
   const funnel = sumFunnels(Object.values(sumAcceptance(snapshot.sessions().map(({ acceptance }) => acceptance))));
   const rate = acceptanceRate(funnel);
@@ -33,6 +39,7 @@ function status({ json }: JsonFlag): void {
       : null,
     why: rule({ state, decisions, options, nowMs: Date.now() }).why,
     suggestion: latest ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage } : null,
+    intent: intent?.id ?? null,
     preferences: preferencesOf(decisions),
     acceptanceRate: rate,
   };
@@ -51,6 +58,7 @@ function status({ json }: JsonFlag): void {
       `${kind.padEnd(8)} ${tool} ${listed(files, 2)}`.trimEnd(),
     ]),
     ['pattern', pattern ? `${pattern.type} of ${pattern.goal} (confidence ${pattern.confidence})` : 'none'],
+    ['intent', error ?? (intent ? `${intent.id} ${intent.name}` : unselected)],
     ['policy', report.why],
     [
       'suggestion',

@@ -22,6 +22,7 @@ export const dialect: Dialect = {
   contextBeforeTool: true,
   reportsBatches: true,
   canAskApproval: true,
+  wiringFiles: ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'],
 };
 
 function callIn(payload: JsonObject): ToolCall {
@@ -96,7 +97,13 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   const happening = happeningOf(payload);
   const said = env.CLAUDE_CODE_SESSION_ATTENDED;
   const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
-  return happening && { ...originOf(payload, attended), ...happening };
+  return happening && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...happening };
 }
 
-export const claude: HookAdapter = { dialect, startDir: (env) => env.CLAUDE_PROJECT_DIR, parse, reply };
+export const claude: HookAdapter = {
+  dialect,
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  startDir: (env) => env.CLAUDE_PROJECT_DIR,
+  parse,
+  reply,
+};

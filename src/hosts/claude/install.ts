@@ -4,6 +4,7 @@ import { HOOK_PATH, shellWord } from '../../install/package-files.js';
 import type { Plan } from '../../install/plan.js';
 import { arrayOf, type JsonObject, objectOf, stringsOf } from '../../support/json.js';
 import type { Installer } from '../installer.js';
+import { wireServer } from './mcp-wiring.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
 const EVENTS = [
@@ -39,9 +40,13 @@ function install(plan: Plan): void {
   const shared = plan.isTracked(path);
   plan.editJson(path, (settings) => {
     for (const event of EVENTS) wire(settings, event, handlerFor(shared));
+    settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
+    if (!shared) wireServer(plan, settings);
   });
   if (shared)
-    plan.notes.push(`Git tracks ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower.`);
+    plan.notes.push(
+      `Git tracks ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower, and agents select intents from the shell.`,
+    );
   else plan.exclude(path);
 }
 

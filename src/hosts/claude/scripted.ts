@@ -120,6 +120,10 @@ export class ScriptedSession {
     });
   }
 
+  select(intent: string): Reply {
+    return this.call('mcp__orch__select_active_intent', { intent_id: intent });
+  }
+
   /** The model puts the question, and the person gives `answer`. */
   ask(answer: string): Reply {
     return this.call('AskUserQuestion', { questions: [{ question: 'Delegate?', header: 'orch' }] }, ({ questions }) => {

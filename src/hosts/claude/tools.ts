@@ -18,12 +18,26 @@ const LINE_NUMBER_CHARS = 6;
 /** The model gets a sentence for an edit, while the hook gets the whole file. */
 const CONFIRMATION_CHARS = 120;
 
+const SELECT_TOOL = /^mcp__(plugin_orch_)?orch__select_active_intent$/;
+
 export function isOurQuestion(question: unknown): boolean {
   return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
 }
 
 function growthOf(edit: unknown): number {
   return textOf(objectOf(edit).new_string).length - textOf(objectOf(edit).old_string).length;
+}
+
+/** The file tools of MCP servers, as far as their names tell: `write_file`, `edit_file`, `move_file` and their like. */
+function mcpActionOf(tool: string, input: JsonObject): Action {
+  const verb = /^mcp__.+__(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
+  const paths = stringsOf(input.path, input.file_path, input.relative_path, input.source, input.destination);
+  // With a repository or an owner named, the file is on a forge and not here.
+  if (!verb || input.repo || input.owner) return { kind: 'other' };
+  return {
+    kind: 'write',
+    edits: paths.map((path) => ({ path, mode: verb === 'write' || verb === 'create' ? 'replace' : 'modify' })),
+  };
 }
 
 function actionOf(tool: string, input: JsonObject): Action {
@@ -54,7 +68,9 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'AskUserQuestion':
       return { kind: arrayOf(input.questions).some(isOurQuestion) ? 'ask' : 'other' };
     default:
-      return { kind: 'other' };
+      if (SELECT_TOOL.test(tool))
+        return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
+      return mcpActionOf(tool, input);
   }
 }
 
@@ -78,9 +94,8 @@ export function successOf({ action }: ToolCall, response: unknown): ToolResult {
       const output = text || stringsOf(fields.stdout, fields.stderr).join('\n');
       const unfinished =
         fields.backgroundTaskId || fields.interrupted === true || /^Command running in background/.test(text);
-      return unfinished
-        ? { status: 'unfinished', chars: output.length, output }
-        : { status: 'ok', chars: output.length, output, exitCode: 0 };
+      const ran = { chars: output.length, output, changedFiles: stringsOf(objectOf(fields.bashEditDiff).changedFiles) };
+      return unfinished ? { ...ran, status: 'unfinished' } : { ...ran, status: 'ok', exitCode: 0 };
     }
     case 'delegate': {
       const status = fields.status === 'async_launched' ? 'unfinished' : 'ok';

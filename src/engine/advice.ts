@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { type Learned, learnFrom } from '../delegation/learning.js';
+import type { Fix } from '../lessons/fixes.js';
+import type { Project } from '../project/project.js';
+import { readState, tryWriteState } from '../support/state-file.js';
+
+/** What earlier sessions teach a tool hook, which never reads the ledger. Renewed when a session starts or stops. */
+export interface Advice {
+  fixes: Fix[];
+  learned: Learned;
+}
+
+const advicePath = (project: Project): string => join(project.cache, 'advice');
+
+export function noAdvice(): Advice {
+  return { fixes: [], learned: learnFrom([]) };
+}
+
+export function loadAdvice(project: Project): Advice {
+  return readState<Advice>(advicePath(project)) ?? noAdvice();
+}
+
+export function saveAdvice(project: Project, advice: Advice): void {
+  tryWriteState(advicePath(project), advice);
+}

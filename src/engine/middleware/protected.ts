@@ -1,0 +1,12 @@
+import { toPosix } from '../../project/project.js';
+import type { Place } from '../../workspace/workspace.js';
+import type { Step } from '../middleware.js';
+
+const OWN_FILES = /(^|\/)(\.orchestration|\.git\/(worktrees\/[^/]+\/)?orch(-\w+)?|\.git\/info\/exclude)(\/|$)/i;
+
+/** The ledger, the registry, the scopes, and the files that wire `orch` into the host. */
+export function isProtected({ dialect }: Step, { absolute, path }: Place): boolean {
+  const spelled = toPosix(absolute);
+  const isWiring = dialect.wiringFiles.some((file) => spelled.toLowerCase().endsWith(`/${file}`));
+  return isWiring || OWN_FILES.test(path ?? (spelled.includes('/.git/') ? spelled : ''));
+}

@@ -1,0 +1,44 @@
+export type Status = 'pending' | 'in_progress' | 'blocked' | 'done' | 'abandoned';
+
+export interface Intent {
+  id: string;
+  name: string;
+  status: Status;
+  /** As people read it. */
+  scope: string[];
+  constraints: string[];
+  criteria: string[];
+  /** The scope as regular expressions, so that a hook needs no glob library. No `include` covers everything. */
+  include?: string;
+  exclude?: string;
+}
+
+export interface Intents {
+  all: Intent[];
+  defaultId?: string;
+}
+
+export const NO_INTENTS: Intents = { all: [] };
+
+export function isOpen({ status }: Intent): boolean {
+  return status === 'pending' || status === 'in_progress';
+}
+
+export function openIntents({ all }: Intents): Intent[] {
+  return all.filter(isOpen);
+}
+
+/** In any letter case, unless two ids differ only in that. */
+export function findIntent({ all }: Intents, id: string | undefined): Intent | undefined {
+  const wanted = id?.trim();
+  return (
+    all.find((intent) => intent.id === wanted) ??
+    all.find((intent) => intent.id.toLowerCase() === wanted?.toLowerCase())
+  );
+}
+
+/** `path` is resolved, and relative to the project's root. */
+export function owns({ include, exclude }: Intent, path: string): boolean {
+  const name = path.normalize();
+  return (!include || new RegExp(include, 's').test(name)) && !(exclude && new RegExp(exclude, 's').test(name));
+}

@@ -1,0 +1,49 @@
+import picomatch from 'picomatch';
+import type { Intent } from './intent.js';
+
+const MAX_GLOB_CHARS = 300;
+/** Matching time grows as a power of the wildcards in one name. */
+const MAX_STARS_IN_NAME = 4;
+const MAX_GLOBSTARS = 4;
+
+/** Forward slashes, from the project's root, however it was typed. */
+export function tidyGlob(typed: string): string {
+  const text = typed.trim().normalize();
+  const negated = text.startsWith('!') && !text.startsWith('!(');
+  const path = (negated ? text.slice(1) : text)
+    .trim()
+    .replace(/\\(?![[\]()])/g, '/')
+    .replace(/\/{2,}/g, '/')
+    .replace(/^(\.?\/)+/, '');
+  return `${negated ? '!' : ''}${path === '' || path === '.' ? '**' : path}`;
+}
+
+/** Why a tidied glob cannot be used. */
+export function flawInGlob(glob: string): string | undefined {
+  const names = glob.split('/');
+  if (/^!?[A-Za-z]:\//.test(glob)) return 'is an absolute path; give it from the root of the project';
+  if (glob.length > MAX_GLOB_CHARS) return `is longer than ${MAX_GLOB_CHARS} characters`;
+  if (names.some((name) => (name.match(/\*+/g)?.length ?? 0) > MAX_STARS_IN_NAME)) {
+    return `has more than ${MAX_STARS_IN_NAME} * in one name`;
+  }
+  return names.filter((name) => name === '**').length > MAX_GLOBSTARS ? `has more than ${MAX_GLOBSTARS} **` : undefined;
+}
+
+/** A name without a wildcard at its end may be a folder, and then covers all below it. */
+function sourcesOf(glob: string): string[] {
+  // Round brackets are folder names, as in `app/(shop)/`, far more often than they are alternatives.
+  const bare = glob.replace(/\/$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
+  const forms =
+    glob.endsWith('/') || !bare.slice(bare.lastIndexOf('/') + 1).includes('*') ? [bare, `${bare}/**`] : [bare];
+  return forms.map(
+    (form) => picomatch.makeRe(form, { dot: true, nonegate: true, noextglob: true, windows: false }).source,
+  );
+}
+
+export function compileScope(scope: readonly string[]): Pick<Intent, 'include' | 'exclude'> {
+  const source = (globs: string[]): string | undefined => globs.flatMap(sourcesOf).join('|') || undefined;
+  return {
+    include: source(scope.filter((glob) => !glob.startsWith('!'))),
+    exclude: source(scope.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))),
+  };
+}

@@ -1,0 +1,6 @@
+/** A command that fails in this project, and the variant that works. */
+export interface Fix {
+  id: string;
+  fails: string;
+  text: string;
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import type { Repository } from '../project/repository.js';
+import { ancestors } from '../project/repository.js';
+import { statOf } from '../support/files.js';
+import { gitLines } from '../support/git.js';
+import { unique } from '../support/lists.js';
+
+/** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
+function committedSince(top: string, timeMs: number): string[] {
+  const seconds = Math.floor(timeMs / 1000);
+  const commits = gitLines(top, [
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '-n50',
+    `--since=${seconds}`,
+    '--format=%at %H',
+  ])
+    .filter((line) => Number.parseInt(line, 10) >= seconds)
+    .map((line) => `${line.split(' ')[1]}\n`);
+  if (commits.length === 0) return [];
+  return gitLines(top, ['diff-tree', '--stdin', '-r', '-z', '--no-commit-id', '--name-only'], commits.join(''));
+}
+
+/** Absolute paths that git sees as changed, and that were touched since the time. A deleted file goes by its folder's time. */
+export function changedInRepository({ top }: Repository, timeMs: number): string[] {
+  const dirty = gitLines(top, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--ignore-submodules']);
+  const isRecent = (path: string): boolean => {
+    for (const candidate of ancestors(path)) {
+      const stats = statOf(candidate);
+      if (stats) return stats.ctimeMs >= timeMs;
+    }
+    return false;
+  };
+  const paths = unique([...dirty.map((line) => line.slice(3)), ...committedSince(top, timeMs)]);
+  return paths.map((path) => join(top, path)).filter(isRecent);
+}
