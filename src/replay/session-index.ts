@@ -3,6 +3,7 @@ import type { SessionEvent } from '../events/types.js';
 import type { Acceptance } from '../projections/acceptance.js';
 import { evolveHistory, type History, initialHistory } from '../projections/history.js';
 import { evolveSession, initialSession, type SessionState } from '../projections/session.js';
+import { isObject } from '../support/json.js';
 import { sha256 } from '../support/sha256.js';
 import { compareText } from '../support/text.js';
 
@@ -30,6 +31,13 @@ export interface Entry {
   events: number;
   calls: number;
   acceptance: Acceptance;
+}
+
+/** Keys are sorted, because the cache drops undefined fields and so changes the order in which they come back. */
+function digestOf(folded: Folded): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+  return sha256(JSON.stringify(folded, sorted)).slice(0, 32);
 }
 
 function newEntry(session: string, segments: string[]): Entry {
@@ -100,7 +108,7 @@ export class SessionIndex {
       const entry = this.entries.get(session);
       if (!entry || entry.digest) continue;
       const { events, calls, acceptance } = folded.history;
-      Object.assign(entry, { events, calls, acceptance, digest: sha256(JSON.stringify(folded)).slice(0, 32) });
+      Object.assign(entry, { events, calls, acceptance, digest: digestOf(folded) });
     }
   }
 
