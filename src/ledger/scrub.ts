@@ -1,7 +1,11 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { applyPurges, type Purges } from '../events/purges.js';
-import { unlessMissing, writeAtomic } from '../support/files.js';
+import type { Project } from '../project/project.js';
+import { namesIn, replaceFile, unlessMissing, withFile, writeAtomic } from '../support/files.js';
 import { decodeLine, encodeLines, isIntact } from './line.js';
+import { scanSegment } from './read.js';
+import { mayAppendToView, viewPath } from './view.js';
 
 /**
  * Rewrites a closed segment without what was purged, chaining its lines anew. A line that was already altered stays
@@ -32,4 +36,26 @@ export function scrubSegment(path: string, purges: Purges, leak?: string): boole
   if (changed && text === '') rmSync(path, { force: true });
   else if (changed) writeAtomic(path, text);
   return changed;
+}
+
+/** Filters the view a line at a time, since it is as large as the ledger. */
+export function scrubView(project: Project, purges: Purges): void {
+  const path = viewPath(project);
+  if (!existsSync(path) || !mayAppendToView(project)) return;
+  replaceFile(path, (temporary) =>
+    withFile(temporary, 'w', (fd) =>
+      scanSegment(path, 0, (line) => {
+        if (line.kind !== 'event') return;
+        const event = applyPurges(purges, line.event);
+        if (event) writeFileSync(fd, `${event === line.event ? line.text : JSON.stringify(event)}\n`);
+      }),
+    ),
+  );
+}
+
+/** Deletes all that is cached of events. The last good settings stay, and so does what people have been told. */
+export function dropCachedEvents(cache: string): void {
+  for (const name of namesIn(cache)) {
+    if (name !== 'told' && !name.endsWith('.state')) rmSync(join(cache, name), { recursive: true, force: true });
+  }
 }

@@ -3,7 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { InputError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { fileKey } from '../support/fnv.js';
-import { ancestors, findRepository, type Repository } from './repository.js';
+import { ancestors, findRepository, hasStash, type Repository } from './repository.js';
 
 export const ORCHESTRATION = '.orchestration';
 
@@ -26,6 +26,16 @@ export interface Project {
   cache: string;
 }
 
+/** Where a project without git keeps its local state. */
+export function localWithoutGit(dir: string): string {
+  return join(dir, '.local');
+}
+
+/** `git stash --all` takes ignored files too, and its `pop` fails if a hook has written one of them anew. */
+export function mayBeStashed({ repository }: Project, path: string): boolean {
+  return repository !== undefined && !existsSync(path) && hasStash(repository);
+}
+
 export function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
 }
@@ -35,7 +45,7 @@ export function projectAt(root: string, repository: Repository | undefined = fin
   const dir = join(root, ORCHESTRATION);
   const inside = repository && repository.top !== root ? toPosix(relative(repository.top, root)) : '';
   const name = inside ? `orch-${fileKey(inside)}` : 'orch';
-  const local = repository ? join(repository.gitDir, name) : join(dir, '.local');
+  const local = repository ? join(repository.gitDir, name) : localWithoutGit(dir);
   return {
     root,
     dir,

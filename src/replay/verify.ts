@@ -4,7 +4,7 @@ import { applyPurges, type Purges, purgesIn } from '../events/purges.js';
 import { isDecision, type LedgerEvent } from '../events/types.js';
 import { decisionsIn } from '../ledger/decisions.js';
 import { IdSet } from '../ledger/id-set.js';
-import { type Rewrite, rewrites } from '../ledger/in-git.js';
+import { type Rewrite, rewrites, shortId } from '../ledger/in-git.js';
 import { decodeLine } from '../ledger/line.js';
 import { Problems, segmentFile } from '../ledger/problems.js';
 import { eventsIn, scanSegment } from '../ledger/read.js';
@@ -51,12 +51,12 @@ function checkRewrite(
   problems: Problems,
 ): void {
   const path = join(project.trace, segment);
-  const by = commit ? `commit ${commit}` : 'a change that is not committed';
   const textOf = (event: LedgerEvent): string | undefined => JSON.stringify(applyPurges(purges, event));
   const held = new Set(eventsIn(path).map(textOf));
   const old = (git(project.root, ['cat-file', 'blob', before]) ?? '').split('\n').map(decodeLine);
   const at = old.findIndex((line) => line?.kind === 'event' && textOf(line.event) && !held.has(textOf(line.event)));
   if (at < 0) return;
+  const by = commit ? `commit ${shortId(project, commit)}` : 'a change that is not committed';
   if (existsSync(path))
     problems.add('rewritten', segmentFile(segment), at + 1, `${by} altered or removed the event here`);
   else problems.add('deleted', segmentFile(segment), undefined, `removed by ${by}`);

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
-import { type Choice, findToPurge, purge, type Remains } from '../../engine/purge.js';
+import { type Choice, filesHolding, findToPurge, purge, type Remains } from '../../engine/purge.js';
 import { InputError } from '../../support/errors.js';
 import { readStdin } from '../../support/stdio.js';
-import { decode, listed, plural } from '../../support/text.js';
+import { decode, listed, oneLine, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
 import { eventLine } from '../event-line.js';
 import { print, printJson } from '../output.js';
@@ -20,16 +20,20 @@ interface Flags extends JsonFlag {
 }
 
 function describeRemains({ commits, staged }: Remains): string[] {
-  if (commits.length === 0 && !staged)
-    return ['Nothing remains in git history: no commit or stash in this clone holds them.'];
-  const advice =
-    'orch does not rewrite git history. Rotate any leaked secret; "git filter-repo" can remove it from history.';
-  return [
-    ...(commits.length > 0
-      ? [`They remain in git history (${listed(commits, 5)}) and in every clone that has it.`, advice]
-      : []),
-    "Stage and commit .orchestration, so that git's index and other clones get the purge.",
-  ];
+  const lines: string[] = [];
+  if (commits.length > 0) {
+    lines.push(
+      `They remain in git history (${listed(commits, 5)}) and in every clone that has it.`,
+      'orch does not rewrite git history. Rotate any leaked secret; "git filter-repo" can remove it from history.',
+    );
+  } else {
+    lines.push(
+      'Nothing remains in git history: no commit or stash in this clone holds them.',
+      'What was once staged or stashed stays among git\'s unreachable objects until "git gc --prune=now".',
+    );
+  }
+  if (staged) lines.push("Git's index holds them until you stage .orchestration.");
+  return lines;
 }
 
 function run(ids: string[], flags: Flags): void {
@@ -44,17 +48,24 @@ function run(ids: string[], flags: Flags): void {
   const mode = flags.mask ? 'mask' : 'remove';
   const choice: Choice = { ids: ids.map((id) => id.toUpperCase()), session: flags.session, match, mode };
   const found = findToPurge(project, choice);
-  const remains = flags.dryRun || found.files.size === 0 ? undefined : purge(project, settings, found, choice);
-  const count = plural(found.events.length, 'event');
-  if (flags.json)
-    printJson({ mode, dryRun: !!flags.dryRun, events: found.events.map(({ id }) => id), remains: remains ?? null });
-  else if (remains)
+  const { events, files, remains } = found;
+  const acts = !flags.dryRun && events.length + files.size > 0;
+  if (acts) purge(project, settings, found, choice);
+  const untouched = match && !flags.dryRun ? filesHolding(project, match) : [];
+  if (flags.json) {
+    printJson({ mode, dryRun: !!flags.dryRun, events: events.map(({ id }) => id), remains, untouched });
+    return;
+  }
+  const count = plural(events.length, 'event');
+  if (acts) {
     print(
       `${flags.mask ? 'Masked' : 'Removed'} ${count} in the ledger, its kept links, caches and generated files.`,
-      ...describeRemains(remains),
+      'Stage and commit all of .orchestration, so that other clones get the purge and its record.',
     );
-  else
-    print(...found.events.slice(0, 50).map(eventLine), flags.dryRun ? `Would ${mode} ${count}.` : 'No event matches.');
+  } else if (flags.dryRun) print(...events.slice(0, 50).map(eventLine), `Would ${mode} ${count}.`);
+  else print('No event in the ledger matches.');
+  if (acts || remains.staged || remains.commits.length > 0) print(...describeRemains(remains));
+  print(...untouched.map((file) => `The text is still in ${oneLine(file)}, which was left as it is.`));
 }
 
 export function register(program: Command): void {
