@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readDecisions } from '../ledger/decisions.js';
 import { recentEventsOf } from '../ledger/recent.js';
@@ -6,7 +6,7 @@ import { DECISIONS, keptDir } from '../ledger/segments.js';
 import type { Project } from '../project/project.js';
 import { type Decisions, foldDecisions } from '../projections/decisions.js';
 import { evolveSession, initialSession, type SessionState } from '../projections/session.js';
-import { statOf } from '../support/files.js';
+import { inFolder, statOf } from '../support/files.js';
 import { fileKey } from '../support/fnv.js';
 import { readState, tryWriteState, writeState } from '../support/state-file.js';
 
@@ -14,8 +14,10 @@ import { readState, tryWriteState, writeState } from '../support/state-file.js';
 const RACY_MS = 2000;
 
 const sessionPath = (project: Project, id: string): string => join(project.cache, 'sessions', fileKey(id));
+const staleMark = (project: Project, id: string): string => `${sessionPath(project, id)}.stale`;
 
 export function cachedSession(project: Project, id: string): SessionState | undefined {
+  if (existsSync(staleMark(project, id))) return undefined;
   const state = readState<SessionState>(sessionPath(project, id));
   return state?.id === id ? state : undefined;
 }
@@ -32,8 +34,17 @@ export function saveSession(project: Project, state: SessionState): void {
   writeState(sessionPath(project, state.id), state);
 }
 
-export function dropSession(project: Project, id: string): void {
-  rmSync(sessionPath(project, id), { force: true });
+/** For a writer without the lock. Deleting the cache would not do: the holder may be about to save it again. */
+export function markStale(project: Project, id: string): void {
+  const mark = staleMark(project, id);
+  inFolder(mark, () => writeFileSync(mark, ''));
+}
+
+/** For the lock's holder, before it loads the session. True when the cache had been marked stale. */
+export function dropIfStale(project: Project, id: string): boolean {
+  if (!existsSync(staleMark(project, id))) return false;
+  for (const path of [sessionPath(project, id), staleMark(project, id)]) rmSync(path, { force: true });
+  return true;
 }
 
 /** Each decision is a new file, so two folders' times stand for them all. */

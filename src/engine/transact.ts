@@ -5,7 +5,15 @@ import { SegmentWriter, writeClosedSegment } from '../ledger/writer.js';
 import type { Project } from '../project/project.js';
 import type { Decisions } from '../projections/decisions.js';
 import { evolveSession, type SessionState } from '../projections/session.js';
-import { cachedSession, decisionsVersion, dropSession, loadDecisions, loadSession, saveSession } from './caches.js';
+import {
+  cachedSession,
+  decisionsVersion,
+  dropIfStale,
+  loadDecisions,
+  loadSession,
+  markStale,
+  saveSession,
+} from './caches.js';
 
 /** After this long without the lock, the events go into a segment of their own and the tool runs. */
 const LOCK_WAIT_MS = 1000;
@@ -55,8 +63,9 @@ export function transact<T extends Change>(
   try {
     const writer = release && new SegmentWriter(project);
     if (writer) heal(project, writer);
+    const wasStale = writer && dropIfStale(project, session.id);
     const current = loadSession(project, session.id, session.isNew);
-    const { state, change } = hopeful?.expected === versionOf(current) ? hopeful : attempt(current);
+    const { state, change } = !wasStale && hopeful?.expected === versionOf(current) ? hopeful : attempt(current);
     const ordinary = change.events.filter((event) => !isDecision(event));
     storeDecisions(project, change.events);
     if (writer) {
@@ -64,8 +73,10 @@ export function transact<T extends Change>(
       saveSession(project, state);
       writer.commit();
     } else if (ordinary.length > 0) {
+      // Before, in case this process is killed; after, in case a holder has cleared the mark meanwhile.
+      markStale(project, session.id);
       writeClosedSegment(project, ordinary);
-      dropSession(project, session.id);
+      markStale(project, session.id);
     }
     for (const effect of change.effects ?? []) effect();
     return change;

@@ -1,16 +1,23 @@
-import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { lockSync } from 'proper-lockfile';
 import { codeOf } from '../support/errors.js';
-import { inFolder, namesIn, sleep, unlessMissing } from '../support/files.js';
+import { inFolder, namesIn, sleep, statOf, unlessMissing } from '../support/files.js';
 import { fnv } from '../support/fnv.js';
 
 /** A holder that cannot be shown to be dead (stopped, or on another machine) loses the lock after this long. */
 const STALE_MS = 10_000;
 const LOCK_NAME = 'lock';
 
-const machine = (): string => fnv(hostname()).toString(16);
+/** A sandbox or container may share the host's name but not its pids, so its live holders would look dead. */
+function machine(): string {
+  try {
+    return fnv(hostname() + readlinkSync('/proc/self/ns/pid')).toString(16);
+  } catch {
+    return fnv(hostname()).toString(16);
+  }
+}
 
 /** An owner is `<machine>-<pid>-<random>`. */
 function isDead(owner: string): boolean {
@@ -27,6 +34,11 @@ function isDead(owner: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** A time far ahead counts as old too: the clock may have been set back, or be another machine's. */
+function isAbandoned(path: string, owner: string): boolean {
+  return isDead(owner) || Math.abs(Date.now() - (statOf(path)?.mtimeMs ?? 0)) > STALE_MS;
 }
 
 /**
@@ -47,19 +59,23 @@ function ownerAwareFs(me: string): object {
       } catch (error) {
         unlessMissing(() => rmdirSync(join(staged, me)));
         rmdirSync(staged);
+        const isFile = codeOf(error) === 'ENOTDIR';
+        if (isFile) unlessMissing(() => unlinkSync(lock));
         // Windows refuses any rename on to a folder with EPERM.
-        const taken = codeOf(error) === 'ENOTEMPTY' || codeOf(error) === 'EPERM';
+        const taken = isFile || codeOf(error) === 'ENOTEMPTY' || codeOf(error) === 'EPERM';
         throw taken ? Object.assign(new Error('held'), { code: 'EEXIST' }) : error;
       }
     },
     statSync(lock: string): { mtime: Date } {
       if (holder === me) return { mtime: new Date() };
       [holder] = namesIn(lock);
-      return holder === undefined || isDead(holder) ? { mtime: new Date(0) } : statSync(join(lock, holder));
+      return { mtime: holder === undefined || isAbandoned(join(lock, holder), holder) ? new Date(0) : new Date() };
     },
     rmdirSync(lock: string): void {
       const entry = holder && join(lock, holder);
-      if (entry) unlessMissing(() => rmdirSync(entry));
+      // Anything but our own entry may be a file that some other program left.
+      if (entry && holder !== me) rmSync(entry, { recursive: true, force: true });
+      else if (entry) unlessMissing(() => rmdirSync(entry));
       holder = undefined;
       try {
         rmdirSync(lock);
@@ -91,7 +107,7 @@ export function acquireLock(dir: string, waitMs: number): (() => void) | undefin
 /** Removes the folders that processes killed while reaching for the lock left behind. */
 export function sweepLocks(dir: string): void {
   for (const name of namesIn(dir)) {
-    const staged = name.startsWith(`${LOCK_NAME}.`) && isDead(name.slice(LOCK_NAME.length + 1));
+    const staged = name.startsWith(`${LOCK_NAME}.`) && isAbandoned(join(dir, name), name.slice(LOCK_NAME.length + 1));
     if (staged) rmSync(join(dir, name), { recursive: true, force: true });
   }
 }

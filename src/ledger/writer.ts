@@ -44,6 +44,8 @@ export function writeClosedSegment(project: Project, events: readonly LedgerEven
  */
 export class SegmentWriter {
   private head: Head | undefined;
+  /** A kept file that a killed writer never linked into the work tree. */
+  private orphan: string | undefined;
 
   constructor(private readonly project: Project) {
     this.head = readState<Head>(headPath(project));
@@ -59,6 +61,11 @@ export class SegmentWriter {
     if (!source || statOf(source)?.size === head.size) return events;
     head.size = scanSegment(source, head.size, (line) => line.kind === 'event' && events.push(line.event));
     head.index = undefined;
+    if (source !== path && head.inode === undefined) {
+      // Under a new name, in case it did arrive and a stash holds it.
+      if (events.length > 0) writeClosedSegment(this.project, events);
+      this.orphan = source;
+    }
     return events;
   }
 
@@ -74,6 +81,7 @@ export class SegmentWriter {
   }
 
   commit(): void {
+    if (this.orphan) rmSync(this.orphan, { force: true });
     if (this.head) writeState(headPath(this.project), this.head);
   }
 
@@ -85,8 +93,10 @@ export class SegmentWriter {
     const fd = unlessMissing(() => openSync(join(project.trace, head.name), constants.O_WRONLY | constants.O_APPEND));
     if (fd === undefined) return undefined;
     try {
+      // Another size means that this writer was stopped for so long that it lost the lock.
+      const { ino, size } = fstatSync(fd);
       // The index is looked at last, so that git has the least time to get between the look and the write.
-      if (fstatSync(fd).ino !== head.inode || indexStamp(project.repository) !== head.index) return undefined;
+      if (ino !== head.inode || size !== head.size || indexStamp(project.repository) !== head.index) return undefined;
       if (writeSync(fd, bytes) < bytes.length) throw new Error('ENOSPC: the disk took only part of an event');
     } finally {
       closeSync(fd);

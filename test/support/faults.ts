@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { expect } from 'vitest';
+import { cachedSession } from '../../src/engine/caches.js';
+import { claude } from '../../src/hosts/claude/adapter.js';
+import { runHook } from '../../src/hosts/run-hook.js';
+import { inspectLedger } from '../../src/replay/replay.js';
+import { verify } from '../../src/replay/verify.js';
+import { HOOK, type Repo } from './repo.js';
+
+const KILL_AT = fileURLToPath(new URL('./kill-at.cjs', import.meta.url));
+
+export const SESSION = 'session-1';
+
+/** A tool call's payload, with an id that the test chooses. */
+export function payload(id: string, fields: object = {}) {
+  return JSON.stringify({
+    session_id: SESSION,
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Bash',
+    tool_input: { command: 'date' },
+    tool_use_id: id,
+    ...fields,
+  });
+}
+
+export function deliver(repo: Repo, text: string) {
+  return runHook(claude, text, repo.env, repo.root);
+}
+
+/** Runs the built hook and kills it at that step. False when it has fewer steps, and so finished. */
+export function killedAt(repo: Repo, text: string, step: number, tear = 0.5) {
+  const env = { ...repo.env, KILL_AT: String(step), TEAR: String(tear) };
+  const run = spawnSync(process.execPath, ['-r', KILL_AT, HOOK, 'claude'], { cwd: repo.root, env, input: text });
+  return run.signal === 'SIGKILL';
+}
+
+export function callIds(repo: Repo) {
+  return repo.events().flatMap((event) => (event.type === 'tool.requested' ? [event.callId] : []));
+}
+
+/** What hooks go by is what a replay gives, and `verify` has nothing worse to say than that a line is torn. */
+export function expectSound(repo: Repo, session = SESSION, when?: string) {
+  const { project } = repo;
+  const replayed = inspectLedger(project)
+    .snapshot.recent()
+    .find(({ state }) => state.id === session);
+  expect(replayed, when).toBeDefined();
+  expect(cachedSession(project, session), when).toEqual(replayed?.state);
+  expect(
+    verify(project).problems.listed.filter(({ kind }) => kind !== 'torn'),
+    when,
+  ).toEqual([]);
+}
