@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import schema from '../../schemas/hook_registry.schema.json';
 import { InputError, messageOf } from '../support/errors.js';
-import { parseJsonObject } from '../support/jsonc.js';
+import { parseJsonObject, refuseRepeatedKeys } from '../support/jsonc.js';
 import { conform } from './conform.js';
 import type { Registry } from './types.js';
 import { validateRegistry } from './validators.generated.js';
@@ -18,11 +18,14 @@ function explain({ instancePath, keyword, params, message, parentSchema }: Error
 
 export function parseRegistry(text: string): Registry {
   const value = conform(parseJsonObject(text, LABEL), schema);
+  refuseRepeatedKeys(text, LABEL);
   const error = validateRegistry(value) ? undefined : validateRegistry.errors?.[0];
   if (error) throw new InputError(`${LABEL}: ${explain(error)}`);
   const registry = value as Registry;
   registry.privacy?.patterns?.forEach((source, index) => {
     try {
+      if (source.includes('\b')) throw new Error('JSON reads \\b as a backspace; write \\\\b');
+      if (source.includes('\ufffd')) throw new Error('a letter in it is unreadable; save the file as UTF-8');
       if (new RegExp(source).test('')) throw new Error('it matches empty text');
     } catch (cause) {
       throw new InputError(`${LABEL}: "privacy.patterns.${index}" cannot be used: ${messageOf(cause)}`);

@@ -1,8 +1,21 @@
 /** Fields that the hosts' hook payloads have in common. */
 import type { Origin } from '../engine/signal.js';
 import type { SessionStarted } from '../events/types.js';
-import { type JsonObject, stringOf } from '../support/json.js';
+import { isObject, type JsonObject, parseOrUndefined, stringOf } from '../support/json.js';
+import { pruneJson } from '../support/prune-json.js';
 import type { Environment } from './host.js';
+
+/** Shorter JSON cannot take up much memory, whatever its shape. */
+const PRUNE_FROM_CHARS = 1024 * 1024;
+const NAMES = ['hook_event_name', 'session_id', 'tool_name', 'tool_use_id'];
+
+/** Undefined when `text` is not JSON. */
+export function parsePayload(text: string): unknown {
+  const payload = parseOrUndefined(text.length < PRUNE_FROM_CHARS ? text : pruneJson(text));
+  if (!isObject(payload)) return payload;
+  for (const field of NAMES) if (typeof payload[field] === 'string') payload[field] = payload[field].trim();
+  return payload;
+}
 
 export function required(payload: JsonObject, field: string): string {
   const value = payload[field];

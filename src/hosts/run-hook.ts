@@ -4,8 +4,9 @@ import type { Verdict } from '../engine/signal.js';
 import { reportFault } from '../project/faults.js';
 import { findProject, type Project } from '../project/project.js';
 import { messageOf } from '../support/errors.js';
-import { isObject, type JsonObject, parseOrUndefined, stringOf, stringsOf } from '../support/json.js';
+import { isObject, type JsonObject, stringOf, stringsOf } from '../support/json.js';
 import type { Environment, HookAdapter } from './host.js';
+import { parsePayload } from './payload.js';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
@@ -20,7 +21,7 @@ function projectAmong(dirs: readonly string[]): Project | undefined {
 /** `text` is undefined for a payload past the limit. Gives what to print. Whatever the payload, the call goes on. */
 export function runHook(adapter: HookAdapter, text: string | undefined, env: Environment, cwd: string): string {
   if (text?.trim() === '') return '';
-  const parsed = text && parseOrUndefined(text);
+  const parsed = text && parsePayload(text);
   const payload: JsonObject = isObject(parsed) ? parsed : {};
   const project = projectAmong(stringsOf(adapter.startDir(env), payload.cwd, cwd));
   if (!project) return '';

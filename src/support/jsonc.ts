@@ -1,7 +1,20 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from './errors.js';
 import { isObject, type JsonObject } from './json.js';
 import { splitLines } from './text.js';
+
+/** The later of two like keys would silently win, as after a merge that kept both sides. */
+export function refuseRepeatedKeys(text: string, label: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line): void {
+      if (open.at(-1)?.has(key)) throw new InputError(`${label}:${line + 1}: "${key}" is given twice; keep one`);
+      open.at(-1)?.add(key);
+    },
+  });
+}
 
 /** Reads a JSON object that a person may have edited: comments, trailing commas and an empty file are fine. */
 export function parseJsonObject(text: string, label: string): JsonObject {
