@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadSession, saveSession } from '../../src/engine/caches.js';
@@ -86,12 +86,10 @@ describe('the lock', () => {
   it('is not released by an owner who lost it', () => {
     const dir = scratch();
     const lost = acquireLock(dir, 0);
-    plant(dir, 'lock', readdirSync(join(dir, 'lock'))[0], 60);
-    const held = acquireLock(dir, 0);
-    expect(held).toBeDefined();
+    rmSync(join(dir, 'lock'), { recursive: true });
+    plant(dir, 'lock', ownerFor(process.ppid));
     lost();
     expect(canTake(dir)).toBe(false);
-    held();
   });
 
   it('is not wedged by a file in its place or inside it', () => {
