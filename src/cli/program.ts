@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { codeOf, isInputError, messageOf } from '../support/errors.js';
 import { register as demo } from './commands/demo.js';
 import { register as hook } from './commands/hook.js';
+import { register as importing } from './commands/import.js';
 import { register as init } from './commands/init.js';
 import { register as intent } from './commands/intent.js';
 import { register as log } from './commands/log.js';
@@ -17,7 +18,23 @@ import { register as verify } from './commands/verify.js';
 import { register as watch } from './commands/watch.js';
 import { warn } from './output.js';
 
-const COMMANDS = [init, demo, status, switches, respond, prefs, intent, replay, verify, purge, watch, log, mcp, hook];
+const COMMANDS = [
+  init,
+  demo,
+  status,
+  switches,
+  respond,
+  prefs,
+  intent,
+  importing,
+  replay,
+  verify,
+  purge,
+  watch,
+  log,
+  mcp,
+  hook,
+];
 
 /** Exits 0 on success, 1 on a finding, and 2 on bad usage or input. */
 export async function run(argv: readonly string[]): Promise<void> {

@@ -1,0 +1,5 @@
+import { claudeReader } from './claude/transcript.js';
+import type { TranscriptReader } from './transcript.js';
+
+/** The hosts whose past sessions can be read. A file goes to the first that recognises it. */
+export const READERS: readonly TranscriptReader[] = [claudeReader];

@@ -1,0 +1,33 @@
+import type { Dialect, Signal } from '../engine/signal.js';
+import type { Environment } from './host.js';
+
+/** What a hook would have been told, and when. */
+export type TimedSignal = Signal & { atMs: number };
+
+/** One transcript file, unpacked if it is gzipped. Use one of the two ways to read it, once. */
+export interface TranscriptFile {
+  path: string;
+  /** For a row a line, in bounded memory. What is not a JSON object is counted and left out. */
+  rows(): AsyncIterable<Record<string, unknown>>;
+  /** For a file that is one JSON document. Undefined, and counted, when it does not parse or is too large. */
+  document(): Promise<unknown>;
+  /** Counts a row that parsed but made no sense. */
+  unreadable(): void;
+}
+
+/** Reads one host's past sessions. */
+export interface TranscriptReader {
+  dialect: Dialect;
+  /** `start` is the first 64 KB of the unpacked file, so it may end in mid-row. */
+  recognises(start: string): boolean;
+  /**
+   * The first signal says whose file it is: its `cwd` is the project's folder, and files that begin with the same
+   * `session` are merged by time. A file that grows must give the same signals as before and then more, so
+   * nothing may be emitted just because the file ends.
+   */
+  signals(file: TranscriptFile): AsyncIterable<TimedSignal>;
+  /** Files or folders that may hold sessions begun under `roots`. Sessions of other folders are dropped later. */
+  locations(roots: readonly string[], env: Environment, home: string): string[];
+  /** Folders, from a project's root, in which the host makes work trees. */
+  workTreeFolders: readonly string[];
+}
