@@ -34,7 +34,15 @@ function decideAndStore(
   intents: () => Intents,
 ): Verdict {
   const nowMs = Date.now();
-  const world = { settings, dialect, intents, workspace: new DiskWorkspace(project), nowMs, idFor: () => newId(nowMs) };
+  const world = {
+    settings,
+    dialect,
+    intents,
+    advice: lazy(() => loadAdvice(project)),
+    workspace: new DiskWorkspace(project),
+    nowMs,
+    idFor: () => newId(nowMs),
+  };
   const isNew = signal.kind === 'session-start' && (signal.source === 'startup' || signal.source === 'clear');
   return transact(project, { id: signal.session, isNew }, pipelineFor(signal, world)).verdict;
 }
