@@ -1,15 +1,5 @@
+import type { Stumble } from '../events/values.js';
 import { withoutTaskLabel } from './lines.js';
-
-/** How a command was wrong for this project or machine, as opposed to finding something wrong with the code. */
-export type Stumble =
-  | 'not-found'
-  | 'missing-script'
-  | 'bad-usage'
-  | 'wrong-directory'
-  | 'unmatched-glob'
-  | 'permission'
-  | 'missing-module'
-  | 'rejected';
 
 export interface Obstacle {
   stumble: Stumble;

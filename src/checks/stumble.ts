@@ -1,9 +1,8 @@
+import type { Stumble } from '../events/values.js';
 import { plainLines } from './lines.js';
-import { findObstacle, type Stumble } from './obstacles.js';
+import { findObstacle } from './obstacles.js';
 import { readSigns } from './signs.js';
 import type { ShellResult } from './types.js';
-
-export type { Stumble } from './obstacles.js';
 
 /** Without a failing status, an error within a longer output is more likely a line of some log or file. */
 const MAX_LINES_UNLESS_NONZERO = 25;

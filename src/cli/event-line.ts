@@ -32,6 +32,12 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.pattern}: ${event.answer}`;
     case 'delegation.finished':
       return `${event.pattern}: ${event.outcome}`;
+    case 'lesson.added':
+      return `by ${event.by}: ${event.text}`;
+    case 'lesson.recalled':
+    case 'lesson.accepted':
+    case 'lesson.retired':
+      return event.lesson;
     case 'ledger.purged':
       return `${event.mode}: ${listed(
         event.events.map(({ id }) => id),

@@ -6,6 +6,7 @@ import { register as hook } from './commands/hook.js';
 import { register as importing } from './commands/import.js';
 import { register as init } from './commands/init.js';
 import { register as intent } from './commands/intent.js';
+import { register as lessons } from './commands/lessons.js';
 import { register as log } from './commands/log.js';
 import { register as mcp } from './commands/mcp.js';
 import { register as prefs } from './commands/prefs.js';

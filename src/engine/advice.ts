@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Learned, learnFrom } from '../delegation/learning.js';
-import type { Fix } from '../lessons/fixes.js';
+import type { Fix } from '../lessons/steps.js';
 import type { Project } from '../project/project.js';
 import { readState, tryWriteState } from '../support/state-file.js';
 

@@ -34,7 +34,7 @@ export interface Step<S extends Signal = Signal> extends World {
 }
 
 /** Fields for a call's `tool.completed` event. */
-export type Details = Partial<Pick<ToolCompleted, 'checks' | 'intent' | 'model' | 'changes'>>;
+export type Details = Partial<Pick<ToolCompleted, 'checks' | 'stumble' | 'intent' | 'model' | 'changes'>>;
 
 export interface CallStep<Kind extends 'pre' | 'post'> extends Step<SignalOf<Kind>> {
   facts: CallFacts;

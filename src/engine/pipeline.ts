@@ -8,6 +8,7 @@ import { delegation } from './middleware/delegation.js';
 import { guard } from './middleware/guard.js';
 import { handshake } from './middleware/handshake.js';
 import { intentGate } from './middleware/intent-gate.js';
+import { lessons } from './middleware/lessons.js';
 import { provenance } from './middleware/provenance.js';
 import { record } from './middleware/record.js';
 import { scopeWatch } from './middleware/scope-watch.js';
@@ -25,6 +26,7 @@ export const MIDDLEWARE: readonly Middleware[] = [
   guard,
   intentGate,
   staleWrite,
+  lessons,
   delegation,
 ];
 

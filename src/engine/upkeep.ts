@@ -1,14 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Settings } from '../config/settings.js';
-import { learnFrom } from '../delegation/learning.js';
 import { SENDER } from '../delegation/response-formatter.js';
 import type { Intents } from '../intents/intent.js';
 import { selectionOf } from '../intents/selection.js';
 import { intentContext, promptSection } from '../intents/wording.js';
 import { sweepLocks } from '../ledger/lock.js';
 import { describeRescue, rescue } from '../ledger/rescue.js';
-import { refreshLessons } from '../lessons/refresh.js';
 import { firstTime } from '../project/faults.js';
 import type { Project } from '../project/project.js';
 import type { Snapshot } from '../replay/snapshot.js';
@@ -16,9 +14,9 @@ import { currentSnapshot } from '../replay/snapshot-cache.js';
 import { namesIn, statOf } from '../support/files.js';
 import { stringsOf } from '../support/json.js';
 import { memoryDir } from '../workspace/disk-files.js';
-import { saveAdvice } from './advice.js';
 import { recentFilesOf } from './briefing.js';
 import { loadSession } from './caches.js';
+import { renew } from './renew.js';
 import type { Signal, Verdict } from './signal.js';
 
 /** Closed segments do not change, so a hook looks only at the newest for growth. */
@@ -55,8 +53,8 @@ export function upkeep(project: Project, settings: Settings, signal: Signal, int
     if (rescued > 0) verdict.notices.push(`orch: ${describeRescue(rescued)}`);
   }
   const snapshot = currentSnapshot(project, RECHECKED_SEGMENTS);
-  saveAdvice(project, { fixes: [], learned: learnFrom(snapshot.recent().map(({ history }) => history)) });
-  const lessons = middleware.lessons.enabled ? refreshLessons(project, snapshot, 'hook').body : '';
+  const { body } = renew(project, snapshot, middleware.lessons.enabled ? 'hook' : 'nobody');
+  const lessons = middleware.lessons.enabled && body;
   if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') return verdict;
   if (middleware['intent-prompt'].enabled) verdict.context.push(...intentSections(project, snapshot, signal, intents));
   if (signal.kind === 'session-start' && project.repository) verdict.context.push(LEDGER_NOTE);

@@ -9,6 +9,7 @@ import type {
   Path,
   Paths,
   Pattern,
+  Stumble,
   Text,
   Timestamp,
   Ulid,
@@ -85,6 +86,7 @@ export interface ToolCompleted extends InSession {
   exitCode?: number;
   /** @maxItems 8 */
   checks?: CheckRun[];
+  stumble?: Stumble;
   /** For a write: the intent that it was made under, and the model that made it. */
   intent?: Name;
   model?: Name;
@@ -198,6 +200,24 @@ export interface PreferenceCleared extends Decided {
   pattern: Pattern;
 }
 
+/** An agent was told the working variant of a command. */
+export interface LessonRecalled extends InSession {
+  type: 'lesson.recalled';
+  lesson: Name;
+}
+
+/** An agent's lesson stays out of the file until a person accepts it. */
+export interface LessonAdded extends Decided {
+  type: 'lesson.added';
+  text: Text;
+  by: 'person' | 'agent';
+}
+
+export interface LessonRuled extends Decided {
+  type: 'lesson.accepted' | 'lesson.retired';
+  lesson: Name;
+}
+
 /** Readers apply it to any copy of these events that turns up later, from another branch or clone. */
 export interface LedgerPurged extends Decided {
   type: 'ledger.purged';
@@ -214,6 +234,7 @@ export type SessionEvent =
   | ToolRefused
   | IntentSelected
   | ScopeExceeded
+  | LessonRecalled
   | SubagentStarted
   | SubagentFinished
   | SuggestionMade
@@ -222,7 +243,7 @@ export type SessionEvent =
   | DelegationStarted
   | DelegationFinished;
 
-export type Decision = PreferenceSet | PreferenceCleared | LedgerPurged;
+export type Decision = PreferenceSet | PreferenceCleared | LessonAdded | LessonRuled | LedgerPurged;
 
 /** One line of the ledger. */
 export type LedgerEvent = SessionEvent | Decision;

@@ -98,3 +98,14 @@ export interface FileChange {
   /** @maxItems 30 */
   ranges?: LineRange[];
 }
+
+/** How a command was wrong for this project or machine, rather than finding something wrong with the code. */
+export type Stumble =
+  | 'not-found'
+  | 'missing-script'
+  | 'bad-usage'
+  | 'wrong-directory'
+  | 'unmatched-glob'
+  | 'permission'
+  | 'missing-module'
+  | 'rejected';

@@ -1,6 +1,107 @@
-/** A command that fails in this project, and the variant that works. */
-export interface Fix {
-  id: string;
-  fails: string;
-  text: string;
+import { byTime } from '../events/order.js';
+import type { Stumble } from '../events/values.js';
+import type { History } from '../projections/history.js';
+import type { Attempt, Setback } from '../projections/trail.js';
+import { groupBy } from '../support/lists.js';
+import { code } from '../support/markdown.js';
+import { clip } from '../support/text.js';
+import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import { isTriggered, type Step, stepsOf, type Trigger } from './steps.js';
+import { type Variant, variantOf } from './variant.js';
+
+const SUPPORT_DAYS = 90;
+
+const CAUSES: Record<Stumble, string> = {
+  'not-found': 'command not found',
+  'missing-script': 'no such script',
+  'bad-usage': 'arguments not accepted',
+  'wrong-directory': 'wrong folder',
+  'unmatched-glob': 'unmatched glob',
+  permission: 'permission denied',
+  'missing-module': 'missing module',
+  rejected: 'refused',
+};
+
+export type CommandGuardrail = Guardrail & { trigger?: Trigger };
+
+interface Pair {
+  setback: Setback;
+  success: Attempt;
+  variant: Variant;
+}
+
+const shown = ({ words, dir }: Step): string => code(clip(typedAtRoot({ command: words.join(' '), dir }), 100));
+
+function triggers(trigger: Trigger, { command, dir }: Attempt): boolean {
+  return command.includes(trigger.starts[0] ?? '') && stepsOf(command, dir).some((step) => isTriggered(trigger, step));
+}
+
+function pairOf(setback: Setback): Pair[] {
+  return setback.after
+    .flatMap((success) => {
+      const variant = setback.stumble === 'unmatched-glob' ? undefined : variantOf(setback, success);
+      return variant ? [{ setback, success, variant }] : [];
+    })
+    .slice(0, 1);
+}
+
+/** Counts only what came after the failing form last worked, or the working form last could not start. */
+function guardrailOf(
+  pairs: Pair[],
+  setbacks: readonly Setback[],
+  worked: readonly Attempt[],
+  latest: string,
+): CommandGuardrail[] {
+  const last = pairs.at(-1);
+  if (!last) return [];
+  const { trigger, fails, works } = last.variant;
+  const cure: Trigger = {
+    starts: works.words.slice(0, 1),
+    has: works.words,
+    lacks: [],
+    dir: trigger.dir === undefined ? undefined : works.dir,
+  };
+  const against = [
+    ...worked.filter((attempt) => triggers(trigger, attempt) && !triggers(cure, attempt)),
+    ...setbacks.filter((setback) => setback.stumble && triggers(cure, setback) && !triggers(trigger, setback)),
+  ]
+    .sort(byTime)
+    .at(-1);
+  const standing = pairs.filter(({ setback }) => !against || byTime(setback, against) > 0);
+  const used = worked.findLast((attempt) => triggers(cure, attempt)) ?? last.success;
+  if (standing.length < RECURRED || !isWithin(SUPPORT_DAYS, used.at, latest)) return [];
+  const where = trigger.dir === '' ? ' at the root' : ' here';
+  const cause = last.setback.stumble ? ` (${CAUSES[last.setback.stumble]})` : '';
+  return [
+    {
+      id: idOf('command', JSON.stringify(fails)),
+      kind: 'command',
+      text: `${shown(fails)} fails${where}${cause}; use ${shown(works)}.`,
+      count: standing.length,
+      evidence: evidenceOf(standing.flatMap(({ setback, success }) => [setback, success])),
+      trigger,
+    },
+  ];
+}
+
+/** The cure is the same whatever the command, so all such failures make one lesson. */
+function globGuardrail(setbacks: readonly Setback[], latest: string): CommandGuardrail[] {
+  const found = setbacks.filter(({ stumble }) => stumble === 'unmatched-glob');
+  if (found.length < RECURRED || !isWithin(SUPPORT_DAYS, found.at(-1)?.at, latest)) return [];
+  const text = `The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in ${code("--include='*.ext'")}.`;
+  return [
+    { id: idOf('command', 'unmatched glob'), kind: 'command', text, count: found.length, evidence: evidenceOf(found) },
+  ];
+}
+
+/** Commands that keep failing in this project, each with the variant that works. */
+export function commandGuardrails(histories: readonly History[], latest: string): CommandGuardrail[] {
+  const setbacks = histories.flatMap((history) => history.setbacks).sort(byTime);
+  const groups = [...groupBy(setbacks.flatMap(pairOf), ({ variant }) => JSON.stringify(variant.fails)).values()];
+  const recurring = groups.filter((pairs) => pairs.length >= RECURRED);
+  const worked = recurring.length > 0 ? histories.flatMap((history) => history.worked).sort(byTime) : [];
+  return [
+    ...recurring.flatMap((pairs) => guardrailOf(pairs, setbacks, worked, latest)),
+    ...globGuardrail(setbacks, latest),
+  ];
 }

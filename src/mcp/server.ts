@@ -3,13 +3,17 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { version } from '../../package.json';
-import { DEFAULTS, loadSettings, type Settings } from '../config/settings.js';
+import { DEFAULTS, isSwitchedOff, loadSettings, requireSettings, type Settings } from '../config/settings.js';
 import { briefOn } from '../engine/briefing.js';
+import { addLesson, MAX_LESSON_CHARS } from '../engine/curate.js';
+import { watchLessons } from '../engine/watch.js';
 import { findIntent, isOpen } from '../intents/intent.js';
 import { loadIntents } from '../intents/load.js';
 import { cannotSelect } from '../intents/wording.js';
-import { type Project, requireProject } from '../project/project.js';
+import { reportFault } from '../project/faults.js';
+import { findProject, type Project, requireProject } from '../project/project.js';
 import { currentSnapshot } from '../replay/snapshot-cache.js';
+import { messageOf } from '../support/errors.js';
 import { oneLine } from '../support/text.js';
 
 /** Without it, a client may hide the tool until the model searches for it. */
@@ -38,6 +42,12 @@ function list(project: Project): CallToolResult {
   );
 }
 
+function record(project: Project, text: string): CallToolResult {
+  if (isSwitchedOff(project)) return answer('orch is switched off here, so nothing was recorded.', true);
+  const id = addLesson(project, requireSettings(project), text, 'agent');
+  return answer(`Recorded as ${id}. It reaches other agents once a person runs "orch lessons accept ${id}".`);
+}
+
 /** Serves until the host closes standard input. The project is looked up for each call, so the server starts anywhere. */
 export async function serve(cwd: string): Promise<void> {
   const server = new McpServer({ name: 'orch', version });
@@ -57,5 +67,20 @@ export async function serve(cwd: string): Promise<void> {
     { description: "List the project's intents, with their status and scope.", annotations: { readOnlyHint: true } },
     () => list(requireProject(cwd)),
   );
+  server.registerTool(
+    'record_lesson',
+    {
+      description:
+        'Record one lasting, non-obvious fact about this project that would save the next agent time. A person reviews it before other agents see it. Not for progress notes.',
+      inputSchema: { text: z.string().describe(`One or two sentences, at most ${MAX_LESSON_CHARS} characters`) },
+      _meta: ALWAYS_LOAD,
+    },
+    ({ text }) => record(requireProject(cwd), text),
+  );
   await server.connect(new StdioServerTransport());
+  // The host keeps this process alive anyway, so the lessons stay current with nothing else to start.
+  const project = findProject(cwd);
+  const stop =
+    project && watchLessons(project, { by: 'hook', onError: (error) => reportFault(project, 'mcp', messageOf(error)) });
+  process.stdin.once('end', async () => (await stop)?.());
 }

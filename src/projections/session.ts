@@ -6,6 +6,7 @@ import { evolveSuggestions, type Suggestion } from './suggestions.js';
 import { addCall, emptyWindow, settleCall, type Window } from './window.js';
 
 const REMEMBERED_SUBAGENTS = 32;
+const REMEMBERED_HINTS = 40;
 
 export interface Subagent {
   id: string;
@@ -31,6 +32,8 @@ export interface SessionState {
   subagents: Subagent[];
   pace: Pace;
   suggestions: Suggestion[];
+  /** `<agent> <lesson>` for each hint given. */
+  recalled: string[];
 }
 
 export function initialSession(id: string): SessionState {
@@ -46,6 +49,7 @@ export function initialSession(id: string): SessionState {
     subagents: [],
     pace: freshPace(),
     suggestions: [],
+    recalled: [],
   };
 }
 
@@ -79,6 +83,9 @@ export function evolveSession(state: SessionState, event: SessionEvent): void {
   state.seq = Math.max(state.seq, event.seq);
   state.startedAt ||= event.at;
   switch (event.type) {
+    case 'lesson.recalled':
+      pushCapped(state.recalled, `${event.agent ?? ''} ${event.lesson}`, REMEMBERED_HINTS);
+      break;
     case 'intent.selected':
       (subagent ?? state).intent = event.intent;
       break;

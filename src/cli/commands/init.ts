@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { isDisabledHere, requireSettings } from '../../config/settings.js';
+import { renew } from '../../engine/renew.js';
 import type { Installer } from '../../hosts/installer.js';
 import { DEFAULT_INSTALLER, INSTALLERS } from '../../hosts/installers.js';
 import { Plan } from '../../install/plan.js';
 import { scaffold } from '../../install/scaffold.js';
-import { refreshLessons } from '../../lessons/refresh.js';
 import { findProject, type Project, projectAt } from '../../project/project.js';
 import { rebuild } from '../../replay/replay.js';
 import { InputError } from '../../support/errors.js';
@@ -45,7 +45,7 @@ function init({ host, trackLessons = false, json }: Flags): void {
   scaffold(plan, trackLessons);
   for (const installer of installers) installer.install(plan);
   const changes = plan.apply().filter(({ file }) => !/(^|\/)(\.git|\.local|schemas)\//.test(file));
-  refreshLessons(project, rebuild(project).snapshot, 'person');
+  renew(project, rebuild(project).snapshot, 'person');
   if (project.prefix) plan.notes.push(`The project is the folder ${project.prefix} of this repository.`);
   if (!project.repository)
     plan.notes.push('This folder is not in a git repository. Run "orch init" again after "git init".');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
+import { renew } from '../../engine/renew.js';
 import { describeRescue, rescue } from '../../ledger/rescue.js';
 import { LESSONS_FILE } from '../../lessons/file.js';
 import { refreshLessons } from '../../lessons/refresh.js';
@@ -24,7 +25,7 @@ function replay({ check, until, json }: Flags): void {
   const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
   if (rescued > 0) warn(describeRescue(rescued));
   const { snapshot, problems } = writing ? rebuild(project) : inspectLedger(project, cutoff);
-  const { found } = refreshLessons(project, snapshot, writing ? 'person' : 'nobody');
+  const { found } = writing ? renew(project, snapshot, 'person') : refreshLessons(project, snapshot, 'nobody');
   // An ignored file that is merely behind is no fault: it catches up by itself.
   if (check && !cutoff && (found === 'edited' || (found !== 'current' && isTracked(project.root, LESSONS_FILE)))) {
     problems.add('lessons', LESSONS_FILE, undefined, 'differs from what the ledger and the notes give');

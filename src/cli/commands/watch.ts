@@ -9,7 +9,7 @@ import { paint, print, toJson, warn } from '../output.js';
 async function watch({ json }: JsonFlag): Promise<void> {
   const project = here();
   requireSettings(project);
-  const { watchLessons } = await import('../../lessons/watch.js');
+  const { watchLessons } = await import('../../engine/watch.js');
   const stop = await watchLessons(project, {
     by: 'person',
     onEvent: (event) => print(json ? toJson(event) : eventLine(event)),

@@ -1,10 +1,14 @@
 import { readOutcomes, type ShellResult } from '../../checks/outcome.js';
+import { readStumble } from '../../checks/stumble.js';
 import type { CheckRun } from '../../events/values.js';
+import { unlessEmpty } from '../../support/lists.js';
 import { storedPaths } from '../describe.js';
 import type { Middleware, Outcome } from '../middleware.js';
 import type { ToolResult } from '../signal.js';
 
 const MAX_CHECKS = 8;
+/** Spares a command that went well the cost of compiling every error's pattern. */
+const MAY_BE_ERROR = /err|no[t ]|unknown|invalid|illegal|unrecogni|denied|blocked|fatal|can't|go: /i;
 
 function shellResultOf({ status, exitCode, output = '' }: ToolResult): ShellResult {
   const known = exitCode === 0 ? 'zero' : 'nonzero';
@@ -15,15 +19,18 @@ export const checks: Middleware = {
   name: 'checks',
 
   post({ signal: { result }, facts: { shell }, workspace, settings }): Outcome | undefined {
-    if (!shell?.checks.length || result.status === 'rejected') return undefined;
+    if (!shell || result.status === 'rejected') return undefined;
+    const ended = shellResultOf(result);
     const full = settings.privacy.commands === 'masked';
-    const runs = readOutcomes(shell.checks, shellResultOf(result)).flatMap((run): CheckRun[] => {
+    const runs = (shell.checks.length > 0 ? readOutcomes(shell.checks, ended) : []).flatMap((run): CheckRun[] => {
       const place = workspace.locate(run.dir ?? '.', shell.start.absolute);
       // A check of some other folder says nothing about this project.
       if (place.path === undefined) return [];
       const command = full ? run.command : (run.command.split(' ')[0] ?? '');
       return [{ ...run, command, dir: storedPaths([place])[0] }];
     });
-    return runs.length > 0 ? { details: { checks: runs.slice(0, MAX_CHECKS) } } : undefined;
+    const stumble =
+      ended.exit === 'nonzero' || MAY_BE_ERROR.test(ended.output.slice(0, 4000)) ? readStumble(ended) : undefined;
+    return { details: { checks: unlessEmpty(runs.slice(0, MAX_CHECKS)), stumble } };
   },
 };

@@ -1,0 +1,99 @@
+import { byTime } from '../events/order.js';
+import type { CheckRun } from '../events/values.js';
+import type { History } from '../projections/history.js';
+import type { Run } from '../projections/trail.js';
+import { groupBy } from '../support/lists.js';
+import { compareText } from '../support/text.js';
+import { isWithin, typedAtRoot } from './guardrail.js';
+
+/** A check that nobody has run for this long says nothing about today. */
+const FRESH_DAYS = 30;
+/** A flip is forgotten after this many runs without another. */
+const FLIP_MEMORY_RUNS = 20;
+
+export interface CheckSummary extends CheckRun {
+  /** Of its latest run. */
+  at: string;
+  event: string;
+  runs: number;
+  /** Set while its last known outcome is a failure that nothing has overtaken. */
+  failingSince?: string;
+  /** Changes of outcome with nothing edited or run in between. */
+  flips: number;
+  /** It names files or filters tests, so it speaks for only a part. */
+  narrow: boolean;
+  fresh: boolean;
+}
+
+export function isNarrow({ command }: CheckRun): boolean {
+  const args = command.split(' ').slice(1);
+  const picks =
+    /^(-t|-k|-g|-run|--grep|--test\w+Pattern|-Dtest|--tests)(=|$)|::|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go|rs)["']?$/;
+  return args.some(
+    (word, at) =>
+      picks.test(word) ||
+      (word.includes('/') && !/^(\.\/(\.\.\.)?|@.*|-.*)$/.test(word) && !args[at - 1]?.startsWith('-')),
+  );
+}
+
+export function runsByCheck(histories: readonly History[]): Run[][] {
+  return [...groupBy(histories.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];
+}
+
+/** The whole passing later settles a part that failed, and so does the same run with other flags. */
+function overtakes(pass: Run, failure: Run): boolean {
+  if (pass.kind !== failure.kind || byTime(pass, failure) <= 0 || isNarrow(pass)) return false;
+  const covers = !pass.dir || pass.dir === failure.dir;
+  return covers && (isNarrow(failure) || `${failure.command} `.startsWith(`${pass.command} `));
+}
+
+/** Failing checks first, then by how much they are used. */
+export function summariseChecks(histories: readonly History[], latest: string): CheckSummary[] {
+  const groups = runsByCheck(histories);
+  const passes = groups.flatMap((runs) => runs.findLast(({ outcome }) => outcome === 'passed') ?? []);
+  const editedElsewhere = ({ flippedSince = '', at }: Run): boolean =>
+    histories.some(({ edits }) => edits.some((edit) => edit.at > flippedSince && edit.at < at));
+  const summaries = groups.flatMap((runs): CheckSummary[] => {
+    const last = runs.at(-1);
+    if (!last) return [];
+    const known = runs.filter(({ outcome }) => outcome !== 'unknown');
+    const streak = known.slice(known.findLastIndex(({ outcome }) => outcome === 'passed') + 1);
+    const failure = streak.at(-1);
+    const standing = failure && !passes.some((pass) => overtakes(pass, failure));
+    const { kind, command, dir, outcome, at, id } = last;
+    const { passed, failed, failing } = failure ?? last;
+    const flips = known.slice(-FLIP_MEMORY_RUNS).filter((run) => run.flippedSince && !editedElsewhere(run)).length;
+    const state = {
+      failingSince: standing ? streak[0]?.at : undefined,
+      flips,
+      narrow: isNarrow(last),
+      fresh: isWithin(FRESH_DAYS, at, latest),
+    };
+    return [{ kind, command, dir, outcome, passed, failed, failing, at, event: id, runs: runs.length, ...state }];
+  });
+  return summaries.sort(
+    (a, b) =>
+      Number(!a.failingSince) - Number(!b.failingSince) ||
+      b.runs - a.runs ||
+      compareText(b.at, a.at) ||
+      compareText(a.command, b.command),
+  );
+}
+
+export interface Unverified {
+  intent: string;
+  /** Its latest change. */
+  at: string;
+  files: string[];
+}
+
+/** Intents changed since any check last gave a verdict. */
+export function unverifiedIntents(histories: readonly History[], latest: string): Unverified[] {
+  const verdict = histories
+    .flatMap(({ runs }) => runs.filter(({ outcome }) => outcome !== 'unknown'))
+    .sort(byTime)
+    .at(-1);
+  const work = histories.flatMap((history) => history.work).sort(byTime);
+  const pending = work.filter((one) => (!verdict || byTime(one, verdict) > 0) && isWithin(FRESH_DAYS, one.at, latest));
+  return [...new Map(pending.map(({ intent, at, files }) => [intent, { intent, at, files }])).values()];
+}
