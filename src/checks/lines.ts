@@ -18,13 +18,18 @@ function bounded(output: string): string {
   return head.slice(0, head.lastIndexOf('\n') + 1) + (firstBreak < 0 ? '' : tail.slice(firstBreak + 1));
 }
 
+/** Cuts between words: half a secret in a test's name would no longer look like one, and so escape masking. */
+function shortened(line: string): string {
+  return line.length <= LINE_CHARS ? line : line.slice(0, Math.max(0, line.lastIndexOf(' ', LINE_CHARS)));
+}
+
 /** The output as bounded plain lines, without escapes or trailing space. A carriage return also ends a line. */
 export function plainLines(output: string): string[] {
   const lines = bounded(output)
     .replace(ESCAPES, '')
     .split(/\r\n|[\r\n]/);
   lines.splice(HEAD_LINES, Math.max(0, lines.length - HEAD_LINES - TAIL_LINES));
-  return lines.map((line) => line.slice(0, LINE_CHARS).trimEnd());
+  return lines.map((line) => shortened(line).trimEnd());
 }
 
 /** How many lines were printed, or Infinity for an output so long that the host or `plainLines` may have dropped some. */

@@ -8,7 +8,6 @@ import { type View, viewOf } from './view.js';
 export type { CheckResult, ShellResult } from './types.js';
 
 const MAX_FAILING = 5;
-const MAX_NAME_CHARS = 120;
 
 interface Case extends Evidence {
   check: Check;
@@ -69,7 +68,7 @@ function counts({ own, view }: Case): Pick<CheckResult, 'passed' | 'failed'> {
 }
 
 function failingNames(signs: readonly Sign[]): string[] {
-  const names = signs.flatMap(({ name }) => name?.trim().slice(0, MAX_NAME_CHARS) || []);
+  const names = signs.flatMap(({ name }) => name?.trim() || []);
   return [...new Set(names)].slice(0, MAX_FAILING);
 }
 

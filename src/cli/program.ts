@@ -27,6 +27,7 @@ const COMMANDS = [
   respond,
   prefs,
   intent,
+  lessons,
   importing,
   replay,
   verify,

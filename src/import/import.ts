@@ -1,5 +1,5 @@
 import { ulid } from 'ulid';
-import { dropSession } from '../engine/caches.js';
+import { markStale } from '../engine/caches.js';
 import type { SessionEvent } from '../events/types.js';
 import { encodeLines } from '../ledger/line.js';
 import { publishSegment } from '../ledger/publish.js';
@@ -74,6 +74,6 @@ export async function importRecordings(
     segments?.close();
   }
   // A session that is still running must number its next event after these.
-  if (!dryRun) for (const session of sessions) dropSession(project, session);
+  if (!dryRun) for (const session of sessions) markStale(project, session);
   return { sessions: sessions.size, ...counts };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../project/project.js';
+import { mayBeStashed, type Project } from '../project/project.js';
 import type { Snapshot } from '../replay/snapshot.js';
 import { writeAtomic } from '../support/files.js';
 import { isTracked } from '../support/git.js';
@@ -39,7 +39,12 @@ export function refreshLessons(project: Project, snapshot: Snapshot, by: 'person
   if (existing === fresh.text) return { lessons, ...fresh, found: 'current', written: false };
   const typed = existing && typedText(existing, fresh.text);
   const found = typed ? 'edited' : existing === undefined ? 'missing' : 'behind';
-  const allowed = by === 'person' || (by === 'hook' && !typed && !isTracked(project.root, LESSONS_FILE));
+  const allowed =
+    by === 'person' ||
+    (by === 'hook' &&
+      !typed &&
+      !isTracked(project.root, LESSONS_FILE) &&
+      !mayBeStashed(project, join(project.root, LESSONS_FILE)));
   if (!allowed || !existsSync(project.dir)) return { lessons, ...fresh, found, written: false };
   if (typed) {
     const notes = readLessonsText(project, NOTES_FILE)?.trimEnd();

@@ -43,7 +43,11 @@ interface Section {
 
 function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
   const fresh = checks.filter((check) => check.fresh);
-  const newest = fresh.reduce((at, check) => (check.at > at ? check.at : at), '');
+  const newest =
+    fresh
+      .map(({ at }) => at)
+      .sort()
+      .at(-1) ?? '';
   // A one-off run of a few tests is news on its own day, and noise afterwards.
   const matters = (check: CheckSummary): boolean => !check.narrow || day(check.at) === day(newest);
   const failing = fresh.filter((check) => check.failingSince && matters(check));

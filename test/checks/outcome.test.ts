@@ -106,10 +106,10 @@ describe('several checks on a line', () => {
 });
 
 describe('limits', () => {
-  it('keeps at most 5 names of at most 120 characters', () => {
+  it('keeps at most 5 names, each whole so that masking sees all of it', () => {
     const output = Array.from({ length: 9 }, (_, at) => `--- FAIL: Test${at}${'x'.repeat(200)} (0.00s)`).join('\n');
     const failing = results('go test', output, 'nonzero')[0]?.failing;
-    expect(failing?.map((name) => name.length)).toEqual([120, 120, 120, 120, 120]);
+    expect(failing?.map((name) => name.length)).toEqual([205, 205, 205, 205, 205]);
   });
 
   it('reads both ends of a huge output and skips its middle', () => {
