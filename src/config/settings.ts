@@ -11,6 +11,7 @@ export interface Settings {
   enabled: boolean;
   privacy: Required<PrivacyOptions>;
   ledger: Required<LedgerOptions>;
+  custom?: Registry['custom'];
   middleware: { [Name in keyof MiddlewareOptions]-?: Required<NonNullable<MiddlewareOptions[Name]>> };
 }
 
@@ -48,6 +49,7 @@ export function settingsFrom(registry: Registry): Settings {
     enabled: registry.enabled ?? DEFAULTS.enabled,
     privacy: { ...DEFAULTS.privacy, ...registry.privacy },
     ledger: { ...DEFAULTS.ledger, ...registry.ledger },
+    custom: registry.custom,
     middleware: Object.fromEntries(middleware),
   };
 }

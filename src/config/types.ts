@@ -76,4 +76,6 @@ export interface Registry {
   privacy?: PrivacyOptions;
   ledger?: LedgerOptions;
   middleware?: MiddlewareOptions;
+  /** Switches for middleware that a program adds through the library, by name. */
+  custom?: { [name: string]: Switch };
 }

@@ -9,6 +9,7 @@ import { messageOf } from '../support/errors.js';
 import { lazy } from '../support/lists.js';
 import { DiskWorkspace } from '../workspace/disk.js';
 import { loadAdvice } from './advice.js';
+import type { Middleware } from './middleware.js';
 import { pipelineFor } from './pipeline.js';
 import type { Dialect, Signal, ToolCall, Verdict } from './signal.js';
 import { transact } from './transact.js';
@@ -32,6 +33,7 @@ function decideAndStore(
   dialect: Dialect,
   signal: Signal,
   intents: () => Intents,
+  middleware: readonly Middleware[] | undefined,
 ): Verdict {
   const nowMs = Date.now();
   const world = {
@@ -44,7 +46,7 @@ function decideAndStore(
     idFor: () => newId(nowMs),
   };
   const isNew = signal.kind === 'session-start' && (signal.source === 'startup' || signal.source === 'clear');
-  return transact(project, { id: signal.session, isNew }, pipelineFor(signal, world)).verdict;
+  return transact(project, { id: signal.session, isNew }, pipelineFor(signal, world, middleware)).verdict;
 }
 
 const NEEDS_UPKEEP: ReadonlySet<Signal['kind']> = new Set([
@@ -55,7 +57,12 @@ const NEEDS_UPKEEP: ReadonlySet<Signal['kind']> = new Set([
 ]);
 
 /** Handles one signal from a host. Never throws: on any fault the call goes on, and the person is told once. */
-export function handleSignal(project: Project, dialect: Dialect, received: Signal): Verdict {
+export function handleSignal(
+  project: Project,
+  dialect: Dialect,
+  received: Signal,
+  middleware?: readonly Middleware[],
+): Verdict {
   const verdict: Verdict = { context: [], notices: [] };
   const fault = (cause: string): void => {
     const notice = reportFault(project, received.session, cause);
@@ -84,7 +91,7 @@ export function handleSignal(project: Project, dialect: Dialect, received: Signa
       if (loaded.error) fault(loaded.error);
       return loaded.intents;
     });
-    attempt(() => decideAndStore(project, settings, dialect, signal, intents));
+    attempt(() => decideAndStore(project, settings, dialect, signal, intents, middleware));
     if (NEEDS_UPKEEP.has(signal.kind)) attempt(() => upkeep(project, settings, signal, intents()));
   } catch (error) {
     fault(messageOf(error));

@@ -58,7 +58,7 @@ export interface Outcome {
 /** Middleware decides and changes nothing itself, so it can be run again when another writer got in first. */
 export interface Middleware {
   /** Its key in `hook_registry.json`. */
-  name: keyof Settings['middleware'];
+  name: keyof Settings['middleware'] | { custom: string };
   pre?(step: CallStep<'pre'>): Outcome | undefined;
   post?(step: CallStep<'post'>): Outcome | undefined;
   /** Sessions, turns, subagents and batches. */

@@ -62,7 +62,9 @@ export function pipelineFor(signal: Signal, world: World, middleware: readonly M
       journal.add([{ type: 'session.started', host: world.dialect.name, source: 'joined', model: signal.model }]);
     }
     for (const member of middleware) {
-      if (!settings.middleware[member.name].enabled) continue;
+      const { name } = member;
+      if ((typeof name === 'string' ? settings.middleware[name] : settings.custom?.[name.custom])?.enabled === false)
+        continue;
       for (let outcome = run(member); outcome; outcome = outcome.next?.()) {
         journal.add(outcome.events ?? []);
         Object.assign(details, outcome.details);

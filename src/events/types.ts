@@ -99,7 +99,7 @@ export interface ToolRefused extends InSession {
   type: 'tool.refused';
   callId: Name;
   tool: Name;
-  reason: 'no-intent' | 'out-of-scope' | 'stale' | 'protected' | 'delegated';
+  reason: 'no-intent' | 'out-of-scope' | 'stale' | 'protected' | 'delegated' | 'custom';
   /** `ask` left it to the person, and `warn` let the call go on. */
   action: 'deny' | 'ask' | 'warn';
   files?: Paths;

@@ -9,4 +9,6 @@ export interface Installer {
   signs: string[];
   /** Safe to repeat. Puts nothing that is particular to this machine in a tracked file. */
   install(plan: Plan): void;
+  /** The step that the person must still take before the host runs the hooks, as far as its files in `home` tell. */
+  untrusted?(top: string, home: string): string | undefined;
 }

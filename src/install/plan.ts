@@ -45,6 +45,24 @@ export class Plan {
     if (this.read(path) === undefined) this.write(path, text);
   }
 
+  /** A file that is wholly ours. Unless git tracks it, git is told to leave it alone. */
+  own(path: string, text: string): void {
+    this.write(path, text);
+    if (!this.isTracked(path)) this.exclude(path);
+  }
+
+  /** Our part of a person's text file, between two marker lines. `comment` makes a line a comment there. */
+  block(path: string, text: string, comment: (line: string) => string): void {
+    const [begin, end] = [comment('orch: begin'), comment('orch: end')];
+    const held = this.read(path) ?? '';
+    const eol = held.includes('\r\n') ? '\r\n' : '\n';
+    const ours = [begin, ...splitLines(text.trimEnd()), end].join(eol);
+    const [from, to] = [held.indexOf(begin), held.indexOf(end)];
+    if (from >= 0 && to > from) this.write(path, held.slice(0, from) + ours + held.slice(to + end.length));
+    else
+      this.write(path, `${held}${held === '' ? '' : eol}${held.endsWith('\n') || held === '' ? '' : eol}${ours}${eol}`);
+  }
+
   editJson(path: string, edit: (json: JsonEdit) => void): void {
     const json = new JsonEdit(this.read(path), this.label(path));
     edit(json);

@@ -23,16 +23,19 @@ export interface CheckSummary extends CheckRun {
   /** It names files or filters tests, so it speaks for only a part. */
   narrow: boolean;
   fresh: boolean;
+  editedSince: boolean;
 }
+
+const NAMES_A_PROJECT = /^(--filter|-F|-w|--workspace|-p|--project|--prefix|-C|--config|-f|--manifest-path|-o)$/;
 
 export function isNarrow({ command }: CheckRun): boolean {
   const args = command.split(' ').slice(1);
   const picks =
-    /^(-t|-k|-g|-run|--grep|--test\w+Pattern|-Dtest|--tests)(=|$)|::|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go|rs)["']?$/;
+    /^(-t|-k|-g|-run|--grep|--test\w+Pattern|-Dtest|--tests)(=|$)|::|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go|rs|md)["']?$/;
   return args.some(
     (word, at) =>
       picks.test(word) ||
-      (word.includes('/') && !/^(\.\/(\.\.\.)?|@.*|-.*)$/.test(word) && !args[at - 1]?.startsWith('-')),
+      (word.includes('/') && !/^(\.\/(\.\.\.)?|@.*|-.*)$/.test(word) && !NAMES_A_PROJECT.test(args[at - 1] ?? '')),
   );
 }
 
@@ -53,6 +56,11 @@ export function summariseChecks(histories: readonly History[], latest: string): 
   const passes = groups.flatMap((runs) => runs.findLast(({ outcome }) => outcome === 'passed') ?? []);
   const editedElsewhere = ({ flippedSince = '', at }: Run): boolean =>
     histories.some(({ edits }) => edits.some((edit) => edit.at > flippedSince && edit.at < at));
+  const lastEdit =
+    histories
+      .map(({ edits }) => edits.at(-1)?.at ?? '')
+      .sort()
+      .at(-1) ?? '';
   const summaries = groups.flatMap((runs): CheckSummary[] => {
     const last = runs.at(-1);
     if (!last) return [];
@@ -66,6 +74,7 @@ export function summariseChecks(histories: readonly History[], latest: string): 
     const state = {
       failingSince: standing ? streak[0]?.at : undefined,
       flips,
+      editedSince: lastEdit > at,
       narrow: isNarrow(last),
       fresh: isWithin(FRESH_DAYS, at, latest),
     };

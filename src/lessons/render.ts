@@ -7,6 +7,9 @@ import { type Guardrail, typedAtRoot } from './guardrail.js';
 /** Leaves room, within 6,000 bytes, for the file's header, its footer and the line about what was left out. */
 const MAX_BODY_BYTES = 5200;
 
+const USUAL_CHECKS = 3;
+const FEW_CHECKS = 8;
+
 const day = (at: string): string => at.slice(0, 10);
 const nameOf = (check: CheckSummary): string => code(clip(typedAtRoot(check), 140));
 
@@ -19,7 +22,7 @@ function failingLine(check: CheckSummary): string {
           3,
         )}`
       : '';
-  return `${nameOf(check)} has failed since ${day(failingSince)} ${failingSince.slice(11, 16)} UTC${failed ? `, ${grouped(failed)} failing` : ''}${names}`;
+  return `${nameOf(check)} has failed since ${day(failingSince)} ${failingSince.slice(11, 16)} UTC${failed ? `, ${grouped(failed)} failing` : ''}${names}${check.editedSince ? '. Files have been edited since its last run' : ''}`;
 }
 
 function checkLine(check: CheckSummary): string {
@@ -43,17 +46,19 @@ interface Section {
 
 function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
   const fresh = checks.filter((check) => check.fresh);
-  const newest =
-    fresh
-      .map(({ at }) => at)
-      .sort()
-      .at(-1) ?? '';
-  // A one-off run of a few tests is news on its own day, and noise afterwards.
-  const matters = (check: CheckSummary): boolean => !check.narrow || day(check.at) === day(newest);
-  const failing = fresh.filter((check) => check.failingSince && matters(check));
+  // A run of a few tests is news only until the next run of its kind.
+  const isLatest = (check: CheckSummary): boolean =>
+    !fresh.some(({ kind, at, event }) => kind === check.kind && at + event > check.at + check.event);
+  const failing = fresh.filter(
+    (check) => check.failingSince && (!check.narrow || fresh.length <= FEW_CHECKS || isLatest(check)),
+  );
   const others = fresh.filter((check) => check.flips > 0 || (!check.failingSince && check.outcome !== 'failed'));
   const wide = others.filter((check) => check.flips > 0 || (!check.narrow && check.outcome === 'passed'));
-  const listedChecks = (wide.length > 0 ? wide : others).sort((a, b) => Number(b.flips > 0) - Number(a.flips > 0));
+  const usual = wide.filter((check) => check.flips > 0 || check.runs > 1);
+  // Once a project has its usual checks, one-off runs are noise. Until then they are all that there is to tell.
+  const listedChecks = (usual.length >= USUAL_CHECKS ? usual : fresh.length > FEW_CHECKS ? wide : others).sort(
+    (a, b) => Number(b.flips > 0) - Number(a.flips > 0),
+  );
   const changes = unverified.map(
     ({ intent, at, files }) =>
       `${code(intent)} on ${day(at)}: ${listed(

@@ -130,6 +130,8 @@ function complete(trail: Trail, event: ToolCompleted): void {
     noteEdit(trail, event, call.files ?? []);
   else if (event.changes) noteEdit(trail, event, []);
   if (event.checks) for (const check of event.checks) noteRun(trail, check, event, call.command ?? '');
+  // A build, or a linter that mends what it finds, can change the next outcome as an edit does.
+  if (event.checks?.some(({ kind, command }) => kind === 'build' || /fix|--write/.test(command))) trail.tick++;
   if (call.command && event.status !== 'unfinished') noteCommand(trail, event, call);
 }
 

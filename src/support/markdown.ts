@@ -6,7 +6,8 @@ export function code(text: string): string {
   const fence = '`'.repeat(Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const padding = fence.length > 1 ? ' ' : '';
   // With a zero-width space after it, not even a reader that ignores Markdown sees a tag or an import.
-  const inert = content.replace(/<(?=[a-z!/?])|(?<=^|\s)@(?=\S)/gi, '$&\u200b');
+  // A package's `@scope/name` is left as it is, so that a command can be copied.
+  const inert = content.replace(/<(?=[a-z!/?])|(?<=^|\s)@(?![\w-]+\/[\w*-]+(\s|$))(?=\S)/gi, '$&\u200b');
   return `${fence}${padding}${inert}${padding}${fence}`;
 }
 

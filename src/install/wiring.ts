@@ -1,0 +1,34 @@
+/** The commands that `init` puts into hosts' settings. */
+import type { JSONPath } from 'jsonc-parser';
+import { arrayOf, type JsonObject, objectOf, stringsOf } from '../support/json.js';
+import type { JsonEdit } from './json-edit.js';
+import { CLI_PATH, HOOK_PATH, shellWord } from './package-files.js';
+
+/** In a `shared` file the command names no path of this machine, and does nothing where `orch` is not installed. */
+export function hookCommand(host: string, shared: boolean): string {
+  if (shared) return `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
+  const quote = process.platform === 'win32' ? (word: string): string => `"${word}"` : shellWord;
+  return `${quote(process.execPath)} ${quote(HOOK_PATH)} ${host}`;
+}
+
+/** Holds this machine's paths, so it is only for files that git leaves alone. */
+export function serverCommand(): { command: string; args: string[] } {
+  return { command: process.execPath, args: [CLI_PATH, 'mcp'] };
+}
+
+export function isOurHandler(handler: unknown): boolean {
+  const { command, args } = objectOf(handler);
+  return /([\\/]dist[\\/]hook\.cjs['"]? \w+|then orch hook \w+; fi)$/.test(stringsOf(command, args).join(' '));
+}
+
+/**
+ * For the `hooks.EVENT[].hooks[]` layout that several hosts share. An earlier handler of ours is replaced where it
+ * stands, since Node or the package may have moved.
+ */
+export function wireHook(settings: JsonEdit, event: string, handler: JsonObject): void {
+  const path: JSONPath = ['hooks', event];
+  const groups = settings.list(path).map((group) => arrayOf(objectOf(group).hooks));
+  const group = groups.findIndex((handlers) => handlers.some(isOurHandler));
+  if (group < 0) settings.include(path, { hooks: [handler] });
+  else settings.set([...path, group, 'hooks', groups[group]?.findIndex(isOurHandler) ?? 0], handler);
+}
