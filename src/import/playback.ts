@@ -15,7 +15,7 @@ import type { Tally } from './transcript-file.js';
 
 /** The past cannot be gated or advised. */
 const INTERVENING = new Set(['scope-watch', 'guard', 'intent-gate', 'stale-write', 'delegation']);
-const RECORDING = MIDDLEWARE.filter(({ name }) => !INTERVENING.has(name));
+const RECORDING = MIDDLEWARE.filter(({ name }) => !INTERVENING.has(String(name)));
 
 /** The last moment with a four-digit year, as the ledger's times have. */
 const MAX_TIME_MS = Date.UTC(9999, 11, 31);
