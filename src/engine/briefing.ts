@@ -1,10 +1,21 @@
-import type { Settings } from '../config/settings.js';
+import { isSwitchedOff, loadSettings, type Settings } from '../config/settings.js';
+import { SENDER } from '../delegation/response-formatter.js';
+import { storableId } from '../events/redact.js';
 import { filesChangedUnder } from '../intents/briefing.js';
-import type { Intent } from '../intents/intent.js';
-import { intentContext } from '../intents/wording.js';
+import type { Intent, Intents } from '../intents/intent.js';
+import { loadIntents } from '../intents/load.js';
+import { selectionOf } from '../intents/selection.js';
+import { intentContext, promptSection } from '../intents/wording.js';
 import { refreshLessons } from '../lessons/refresh.js';
+import { reportFault } from '../project/faults.js';
 import type { Project } from '../project/project.js';
+import { initialSession } from '../projections/session.js';
 import type { Snapshot } from '../replay/snapshot.js';
+import { currentSnapshot } from '../replay/snapshot-cache.js';
+import { messageOf } from '../support/errors.js';
+import { stringsOf } from '../support/json.js';
+import { loadSession } from './caches.js';
+import { renew } from './renew.js';
 
 export function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
   return filesChangedUnder(
@@ -17,4 +28,42 @@ export function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
 export function briefOn(project: Project, settings: Settings, snapshot: Snapshot, intent: Intent): string {
   const lessons = settings.middleware.lessons.enabled ? refreshLessons(project, snapshot, 'nobody').body : '';
   return intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons });
+}
+
+interface Listener {
+  session?: string;
+  agent?: string;
+  presetIntent?: string;
+}
+
+/** What an agent is told as it starts: the open intents, the selected one's context, and the lessons. */
+export function briefing(
+  project: Project,
+  { middleware }: Settings,
+  snapshot: Snapshot,
+  { intents, lessons, who }: { intents: Intents; lessons: string; who: Listener },
+): string[] {
+  const prompted = middleware['intent-prompt'].enabled && intents.all.length > 0;
+  const state = prompted && who.session ? loadSession(project, who.session) : initialSession('');
+  const intent = prompted ? selectionOf(intents, state, who).intent : undefined;
+  return stringsOf(
+    prompted && promptSection(intents, intent),
+    intent && intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons: '' }),
+    middleware.lessons.enabled && lessons && `${SENDER} keeps these lessons from earlier sessions.\n\n${lessons}`,
+  );
+}
+
+/** The briefing for a host that builds its own system prompt. It records nothing, and is empty on any fault. */
+export function systemPrompt(project: Project, { session, agent, presetIntent }: Listener): string {
+  try {
+    const { settings } = loadSettings(project);
+    if (!settings || isSwitchedOff(project)) return '';
+    const snapshot = currentSnapshot(project);
+    const lessons = renew(project, snapshot, settings.middleware.lessons.enabled ? 'hook' : 'nobody').body;
+    const who = { session: session && storableId(session), agent: agent && storableId(agent), presetIntent };
+    return briefing(project, settings, snapshot, { intents: loadIntents(project).intents, lessons, who }).join('\n\n');
+  } catch (error) {
+    reportFault(project, session ?? 'prompt', messageOf(error));
+    return '';
+  }
 }

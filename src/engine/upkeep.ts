@@ -3,19 +3,14 @@ import { join } from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { SENDER } from '../delegation/response-formatter.js';
 import type { Intents } from '../intents/intent.js';
-import { selectionOf } from '../intents/selection.js';
-import { intentContext, promptSection } from '../intents/wording.js';
 import { sweepLocks } from '../ledger/lock.js';
 import { describeRescue, rescue } from '../ledger/rescue.js';
 import { firstTime } from '../project/faults.js';
 import type { Project } from '../project/project.js';
-import type { Snapshot } from '../replay/snapshot.js';
 import { currentSnapshot } from '../replay/snapshot-cache.js';
 import { namesIn, statOf } from '../support/files.js';
-import { stringsOf } from '../support/json.js';
 import { memoryDir } from '../workspace/disk-files.js';
-import { recentFilesOf } from './briefing.js';
-import { loadSession } from './caches.js';
+import { briefing } from './briefing.js';
 import { renew } from './renew.js';
 import type { Signal, Verdict } from './signal.js';
 
@@ -35,13 +30,6 @@ function expire(project: Project): void {
   }
 }
 
-function intentSections(project: Project, snapshot: Snapshot, signal: Signal, intents: Intents): string[] {
-  if (intents.all.length === 0) return [];
-  const { intent } = selectionOf(intents, loadSession(project, signal.session), signal);
-  const context = intent && intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons: '' });
-  return stringsOf(promptSection(intents, intent), context);
-}
-
 /** The slower work of a session's edges, which no tool call waits for: rescue, fresh lessons, and an agent's briefing. */
 export function upkeep(project: Project, settings: Settings, signal: Signal, intents: Intents): Verdict {
   const { middleware } = settings;
@@ -54,10 +42,8 @@ export function upkeep(project: Project, settings: Settings, signal: Signal, int
   }
   const snapshot = currentSnapshot(project, RECHECKED_SEGMENTS);
   const { body } = renew(project, snapshot, middleware.lessons.enabled ? 'hook' : 'nobody');
-  const lessons = middleware.lessons.enabled && body;
   if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') return verdict;
-  if (middleware['intent-prompt'].enabled) verdict.context.push(...intentSections(project, snapshot, signal, intents));
+  verdict.context.push(...briefing(project, settings, snapshot, { intents, lessons: body, who: signal }));
   if (signal.kind === 'session-start' && project.repository) verdict.context.push(LEDGER_NOTE);
-  if (lessons) verdict.context.push(`${SENDER} keeps these lessons from earlier sessions.\n\n${lessons}`);
   return verdict;
 }

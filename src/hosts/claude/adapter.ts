@@ -93,8 +93,14 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
   return Object.keys(whole).length > 0 ? whole : undefined;
 }
 
+/** Other clients load hooks written for this one, and call them with their own payloads. These fields give them away. */
+function isForeign(payload: JsonObject, env: Environment): boolean {
+  const stamped = 'timestamp' in payload && !payload.prompt_id && !env.CLAUDE_CODE_ENTRYPOINT;
+  return stamped || ['conversation_id', 'cursor_version', 'sessionId', 'turn_id'].some((field) => field in payload);
+}
+
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
-  const happening = happeningOf(payload);
+  const happening = isForeign(payload, env) ? undefined : happeningOf(payload);
   const said = env.CLAUDE_CODE_SESSION_ATTENDED;
   const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
   return happening && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...happening };

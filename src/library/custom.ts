@@ -1,0 +1,24 @@
+import { refuse } from '../engine/middleware/refusal.js';
+import type { Middleware as Member, Outcome } from '../engine/middleware.js';
+import { messageOf } from '../support/errors.js';
+import type { Call, Middleware, Result } from './types.js';
+
+/** A program's middleware as a member of the pipeline. If it throws, the call is still recorded and goes on. */
+export function memberFor(custom: Middleware, call: Call, result?: Result): Member {
+  const guarded = (run: () => Outcome | undefined): Outcome | undefined => {
+    try {
+      return run();
+    } catch (error) {
+      return { notice: `orch: the middleware "${custom.name}" failed: ${messageOf(error)}` };
+    }
+  };
+  return {
+    name: { custom: custom.name },
+    pre: (step) =>
+      guarded(() => {
+        const { deny, context } = custom.pre?.(call) ?? {};
+        return { context, ...(deny && refuse(step, { reason: 'custom', action: 'deny' }, deny)) };
+      }),
+    post: () => guarded(() => ({ context: result && custom.post?.(call, result)?.context })),
+  };
+}

@@ -1,0 +1,111 @@
+import { resolve } from 'node:path';
+import { requireSettings } from '../config/settings.js';
+import { taskFor } from '../delegation/suggestion-engine.js';
+import { systemPrompt } from '../engine/briefing.js';
+import { cachedSession } from '../engine/caches.js';
+import { answerSuggestion, findSuggestion } from '../engine/commands.js';
+import { handleSignal } from '../engine/engine.js';
+import { MIDDLEWARE } from '../engine/pipeline.js';
+import { renew } from '../engine/renew.js';
+import type { Dialect, Happening, ToolCall } from '../engine/signal.js';
+import { storableId } from '../events/redact.js';
+import type { SuggestionMade } from '../events/types.js';
+import { ANSWERS } from '../events/values.js';
+import { rescue } from '../ledger/rescue.js';
+import { timeline } from '../ledger/timeline.js';
+import { requireProject } from '../project/project.js';
+import { preferencesOf } from '../projections/decisions.js';
+import { rebuild } from '../replay/replay.js';
+import { InputError } from '../support/errors.js';
+import { jsonLength } from '../support/json.js';
+import { memberFor } from './custom.js';
+import type { Agent, Call, Middleware, Options, Orch, Replayed, Reply, Result, Suggestion } from './types.js';
+
+function dialectFor({ host = 'library', subagentTool = 'subagent' }: Options): Dialect {
+  return {
+    name: host,
+    subagentCall: (task) => ({ tool: subagentTool, input: { ...task } }),
+    contextBeforeTool: true,
+    reportsBatches: false,
+    canAskApproval: false,
+    wiringFiles: [],
+  };
+}
+
+function suggestionOf(made: SuggestionMade): Suggestion {
+  const { id, pattern, confidence, goal, estimate } = made;
+  return {
+    id,
+    pattern,
+    confidence,
+    goal,
+    estimate,
+    action: made.action === 'delegate' ? 'delegate' : 'advise',
+    task: taskFor(made),
+  };
+}
+
+const toolCallOf = ({ id, tool, action }: Call): ToolCall => ({ id, tool, action, inputChars: jsonLength(action) });
+
+/** Opens the project at or above `dir`. Throws if there is none: `orch init` makes one. */
+export function openProject(dir: string = process.cwd(), options: Options = {}): Orch {
+  const project = requireProject(dir);
+  const dialect = dialectFor(options);
+  const added: Middleware[] = [];
+
+  function send(who: Agent & Partial<Call>, happening: Happening, members: typeof MIDDLEWARE = MIDDLEWARE): Reply {
+    const { session, agent, model } = who;
+    const origin = { session, agent, model, cwd: resolve(project.root, who.cwd ?? '.'), attended: false };
+    const signal = { ...origin, presetIntent: process.env.ORCH_INTENT || undefined, ...happening };
+    const { block, context, notices } = handleSignal(project, dialect, signal, members);
+    return { ...(block && { denied: block.reason }), context, notices };
+  }
+  const pipeline = (call: Call, result?: Result): typeof MIDDLEWARE => [
+    ...MIDDLEWARE,
+    ...added.map((one) => memberFor(one, call, result)),
+  ];
+
+  const orch: Orch = {
+    root: project.root,
+    pre(call): Reply {
+      const reply = send(call, { kind: 'pre', call: toolCallOf(call) }, pipeline(call));
+      const made =
+        reply.context.length > 0
+          ? cachedSession(project, storableId(call.session))?.suggestions.at(-1)?.made
+          : undefined;
+      return made?.callId === storableId(call.id) ? { ...reply, suggestion: suggestionOf(made) } : reply;
+    },
+    post: (call, result) =>
+      send(
+        call,
+        { kind: 'post', call: toolCallOf(call), result: { ...result, chars: result.output?.length ?? 0 } },
+        pipeline(call, result),
+      ),
+    turn: (session, edge) => send({ session }, { kind: edge === 'start' ? 'turn-start' : 'turn-end' }),
+    promptSection: (agent) => systemPrompt(project, { ...agent, presetIntent: process.env.ORCH_INTENT || undefined }),
+    use(middleware): Orch {
+      added.push(middleware);
+      return orch;
+    },
+    respond(answer, id): Suggestion {
+      if (!ANSWERS.includes(answer))
+        throw new InputError(`"${answer}" is not an answer; choose from ${ANSWERS.join(', ')}`);
+      const { made } = findSuggestion(project, id);
+      answerSuggestion(project, requireSettings(project), made, answer);
+      return suggestionOf(made);
+    },
+    events: () => timeline(project),
+    replay(): Replayed {
+      rescue(project, requireSettings(project).ledger.rescue);
+      const { snapshot, problems } = rebuild(project);
+      renew(project, snapshot, 'person');
+      return {
+        events: snapshot.eventCount(),
+        digest: snapshot.digest(),
+        preferences: preferencesOf(snapshot.decisions()),
+        problems: problems.listed,
+      };
+    },
+  };
+  return orch;
+}
