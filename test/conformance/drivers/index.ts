@@ -1,0 +1,5 @@
+import type { Driver } from '../driver.js';
+import { claudeDriver } from './claude.js';
+
+/** The drivers that need no client. Each takes the suite, and the cross-host test. */
+export const DRIVERS: Driver[] = [claudeDriver];
