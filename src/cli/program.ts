@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, isInputError, messageOf } from '../support/errors.js';
+import { register as backtest } from './commands/backtest.js';
 import { register as demo } from './commands/demo.js';
 import { register as hook } from './commands/hook.js';
 import { register as importing } from './commands/import.js';
@@ -29,6 +30,7 @@ const COMMANDS = [
   intent,
   lessons,
   importing,
+  backtest,
   replay,
   verify,
   purge,

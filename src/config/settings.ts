@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { TUNED_RULES } from '../delegation/tuned.js';
 import { type ConfigFile, loadLastGood } from '../project/last-good.js';
 import type { Project } from '../project/project.js';
 import { InputError } from '../support/errors.js';
@@ -30,7 +31,14 @@ export const DEFAULTS: Settings = {
     'intent-gate': { enabled: true, mode: 'enforce' },
     'stale-write': { enabled: true },
     lessons: { enabled: true },
-    delegation: { enabled: true, mode: 'ask', cooldownMinutes: 5 },
+    delegation: {
+      enabled: true,
+      mode: 'ask',
+      preset: 'tuned',
+      cooldownMinutes: 5,
+      restAfterRefusals: 3,
+      rules: TUNED_RULES,
+    },
   },
 };
 

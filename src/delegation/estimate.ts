@@ -1,14 +1,23 @@
 import type { Estimate, Pattern } from '../events/values.js';
+import { reachOf } from '../projections/aftermath.js';
+import type { Learned } from './learning.js';
+import { TYPICAL } from './tuned.js';
 
-const TYPICAL: Record<Pattern, Estimate> = {
-  exploration: { low: 500, high: 8000 },
-  implementation: { low: 1500, high: 12_000 },
-  debugging: { low: 1500, high: 12_000 },
-  refactoring: { low: 1500, high: 12_000 },
-};
+/** The public figures weigh as much as this many of the project's own moments. */
+const PRIOR_SAMPLES = 20;
 
-export function estimateFor(pattern: Pattern): Estimate {
-  return TYPICAL[pattern];
+/** More digits would claim more than is known. */
+function rounded(tokens: number): number {
+  const step = tokens < 10_000 ? 100 : 1000;
+  return Math.round(tokens / step) * step;
+}
+
+/** Starts from the public figures, and moves to the project's own as they grow. */
+export function estimateFor(pattern: Pattern, { followed }: Learned): Estimate {
+  const own = followed[reachOf(pattern)];
+  const weight = own.samples / (own.samples + PRIOR_SAMPLES);
+  const blend = (end: keyof Estimate): number => rounded(weight * own[end] + (1 - weight) * TYPICAL[pattern][end]);
+  return { low: blend('low'), high: blend('high') };
 }
 
 export function levelOf({ low, high }: Estimate): 'low' | 'medium' | 'high' {

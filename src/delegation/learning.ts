@@ -1,11 +1,40 @@
-import type { Experience } from '../projections/experience.js';
+import { type Estimate, PATTERNS } from '../events/values.js';
+import type { Reach } from '../projections/aftermath.js';
+import type { Experience, Response, Sample } from '../projections/experience.js';
+import { compareText } from '../support/text.js';
+import { tokensOf } from './tuned.js';
+
+const RESPONSES_PER_PATTERN = 14;
+const MAX_SAMPLES = 200;
 
 /** What the policy has learned from a project's earlier sessions. Small, since a hook reads it. */
 export interface Learned {
-  responses: Experience['responses'];
+  responses: Response[];
+  /** The middle half of what followed the project's own moments. */
+  followed: Record<Reach, Estimate & { samples: number }>;
 }
 
-/** `sessions` come the latest first. */
-export function learnFrom(sessions: readonly { session: string; experience: Experience }[]): Learned {
-  return { responses: sessions.flatMap(({ experience }) => experience.responses).slice(0, 20) };
+/** The first and third quartile. */
+export function middleHalf(values: readonly number[]): Estimate {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (share: number): number => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
+  return { low: at(0.25), high: at(0.75) };
+}
+
+/** With `until`, only what had happened by then counts. */
+export function learnFrom(sessions: readonly { experience: Experience }[], until?: string): Learned {
+  const inOrder = <T extends Response | Sample>(items: T[]): T[] =>
+    items.filter(({ at }) => until === undefined || at <= until).sort((a, b) => compareText(a.at, b.at));
+  const responses = inOrder(sessions.flatMap(({ experience }) => experience.responses));
+  const samples = inOrder(sessions.flatMap(({ experience }) => experience.samples));
+  const followed = (reach: Reach): Learned['followed'][Reach] => {
+    const latest = samples.filter((sample) => sample.reach === reach).slice(-MAX_SAMPLES);
+    return { ...middleHalf(latest.map(({ chars }) => tokensOf(chars))), samples: latest.length };
+  };
+  return {
+    responses: PATTERNS.flatMap((type) =>
+      responses.filter(({ pattern }) => pattern === type).slice(-RESPONSES_PER_PATTERN),
+    ),
+    followed: { lookups: followed('lookups'), work: followed('work') },
+  };
 }

@@ -32,6 +32,10 @@ interface Match {
 
 const filesOf = (calls: readonly WindowCall[]): string[] => unique(calls.flatMap((call) => call.files));
 
+function shareOf(calls: readonly WindowCall[], window: readonly WindowCall[]): string {
+  return `${calls.length < window.length ? `${calls.length} of ` : ''}the last ${window.length} calls`;
+}
+
 /** Whether another file was edited by just as much, as a rename does. */
 function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
   const { growth, files } = call;
@@ -41,7 +45,7 @@ function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
 function exploration(window: readonly WindowCall[]): Match | undefined {
   const calls = window.filter((call) => call.kind === 'lookup');
   if (calls.length < 5) return undefined;
-  const description = `${calls.length} of the last ${window.length} calls were lookups`;
+  const description = `${shareOf(calls, window)} were lookups`;
   return { calls, strength: calls.length, confidence: 0.2 + 0.1 * calls.length, description };
 }
 
@@ -50,7 +54,7 @@ function implementation(window: readonly WindowCall[]): Match | undefined {
     (call.growth ?? BUILDING_CHARS) >= BUILDING_CHARS && !isRepeated(call, window);
   const calls = window.filter((call) => call.kind === 'write' || (call.kind === 'edit' && builds(call)));
   if (calls.length < 3) return undefined;
-  const description = `${calls.length} of the last ${window.length} calls wrote new code`;
+  const description = `${shareOf(calls, window)} wrote or extended files`;
   return { calls, strength: calls.length, confidence: Math.min(0.9, 0.4 + 0.08 * calls.length), description };
 }
 

@@ -29,11 +29,15 @@ export const SENDER = 'orch (a hook that this project set up)';
 export const QUESTION_HEADER = 'orch';
 
 export function formatEstimate(estimate: Estimate): string {
-  return `${grouped(estimate.low)}-${grouped(estimate.high)} tokens of the main context (${levelOf(estimate)})`;
+  return `about ${grouped(estimate.low)}-${grouped(estimate.high)} tokens out of the main context (a ${levelOf(estimate)} gain)`;
 }
 
-export function formatHeadline({ pattern, description, goal, confidence }: SuggestionMade): string {
-  return oneLine(`This looks like ${pattern} of ${goal}: ${description} (confidence ${confidence}).`);
+export function formatTopic({ pattern, goal }: Pick<SuggestionMade, 'pattern' | 'goal'>): string {
+  return oneLine(`${pattern} ${pattern === 'implementation' ? 'work on' : 'of'} ${goal}`);
+}
+
+export function formatHeadline(made: SuggestionMade): string {
+  return oneLine(`This looks like ${formatTopic(made)}: ${made.description} (confidence ${made.confidence}).`);
 }
 
 /** On one line, for the model to copy. */
@@ -52,26 +56,28 @@ export function formatCall({ tool, input }: HostCall, palette: Palette = PLAIN):
 }
 
 export function formatSuggestion(made: SuggestionMade, call: HostCall, palette: Palette = PLAIN): string {
-  const estimate = `A subagent could keep about ${formatEstimate(made.estimate)} free.`;
+  const estimate = `A subagent could keep ${formatEstimate(made.estimate)}.`;
   return [palette.strong(formatHeadline(made)), estimate, '', formatCall(call, palette)].join('\n');
 }
 
 export function formatExplanation(made: SuggestionMade): string {
   const lines = [
-    `Why now: ${made.description}; ${made.why}.`,
+    `Why now: ${made.why}.`,
     made.files.length > 0 && `Files: ${listed(made.files, 6)}.`,
     'A subagent works in its own context and returns a short report. That keeps the main context free; it does not save tokens.',
-    'The range is the middle half of what followed similar moments.',
+    "The range is the middle half of what followed similar moments, in public sessions and in this project's own.",
   ];
   return lines.flatMap((line) => (line ? [oneLine(line)] : [])).join('\n');
 }
 
+const HOW_TO_ASK_WHY = 'To see why, type ? in the free-text option.';
+
 /** Holds all the essentials, since some clients show nothing else. */
 export function formatQuestion(made: SuggestionMade, explained: boolean): Question {
   const { pattern } = made;
-  const ask = `Delegate it to a subagent? That could keep about ${formatEstimate(made.estimate)} free.`;
+  const ask = `Delegate it to a subagent? That could keep ${formatEstimate(made.estimate)}.`;
   return {
-    text: [formatHeadline(made), explained ? formatExplanation(made) : '', explained ? ask : `${ask} Type ? for why.`]
+    text: [formatHeadline(made), explained ? formatExplanation(made) : '', explained ? ask : `${ask} ${HOW_TO_ASK_WHY}`]
       .filter(Boolean)
       .join('\n'),
     options: [

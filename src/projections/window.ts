@@ -34,6 +34,12 @@ export function isRunning(window: Window, callId: string): boolean {
   return window.running.some((call) => call.id === callId);
 }
 
+/** Whether the latest call overlaps the one before it, so the model has read nothing between the two. */
+export function isSameReply(window: Window): boolean {
+  const previous = window.calls.at(-2);
+  return previous !== undefined && isRunning(window, previous.id);
+}
+
 export function addCall(window: Window, { callId: id, tool, kind, files = [], query, growth }: ToolRequested): void {
   pushCapped(window.calls, { id, tool, kind, files, query, growth, check: undefined }, WINDOW_CALLS);
   pushCapped(window.running, { id, kind }, REMEMBERED_CALLS);

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { isDisabledHere, requireSettings } from '../../config/settings.js';
+import { type Learned, learnFrom } from '../../delegation/learning.js';
 import { detectPatterns } from '../../delegation/pattern-detector.js';
-import { rule } from '../../delegation/policy.js';
+import { type Ruling, rule } from '../../delegation/policy.js';
 import { loadDecisions } from '../../engine/caches.js';
 import { openIntents } from '../../intents/intent.js';
 import { loadIntents } from '../../intents/load.js';
@@ -28,8 +29,13 @@ function status({ json }: JsonFlag): void {
   const latest = state.suggestions.at(-1);
   const funnel = sumFunnels(Object.values(sumAcceptance(snapshot.sessions().map(({ acceptance }) => acceptance))));
   const rate = acceptanceRate(funnel);
+  const learned = (): Learned => learnFrom(snapshot.recent().map(({ history }) => history));
+  const enabled = settings.enabled && !isDisabledHere(project);
+  const ruling: Ruling = enabled
+    ? rule({ state, decisions, options, nowMs: Date.now(), learned })
+    : { kind: 'silent', why: 'orch is switched off' };
   const report = {
-    enabled: settings.enabled && !isDisabledHere(project),
+    enabled,
     mode: options.enabled ? options.mode : 'off',
     events: snapshot.eventCount(),
     session: state.id || null,
@@ -37,8 +43,11 @@ function status({ json }: JsonFlag): void {
     pattern: pattern
       ? { type: pattern.type, confidence: pattern.confidence, goal: pattern.goal, files: pattern.files }
       : null,
-    why: rule({ state, decisions, options, nowMs: Date.now() }).why,
-    suggestion: latest ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage } : null,
+    speaks: ruling.kind === 'speak',
+    why: ruling.why,
+    suggestion: latest
+      ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage, why: latest.made.why }
+      : null,
     intent: intent?.id ?? null,
     preferences: preferencesOf(decisions),
     acceptanceRate: rate,
@@ -59,11 +68,12 @@ function status({ json }: JsonFlag): void {
     ]),
     ['pattern', pattern ? `${pattern.type} of ${pattern.goal} (confidence ${pattern.confidence})` : 'none'],
     ['intent', error ?? (intent ? `${intent.id} ${intent.name}` : unselected)],
-    ['policy', report.why],
+    ['policy', `${report.speaks ? 'would speak' : 'silent'}: ${report.why}`],
     [
       'suggestion',
       latest ? `${latest.made.id} ${latest.made.pattern}, ${latest.stage}${open}` : 'none in this session',
     ],
+    ...(latest ? [['because', `${latest.made.description}; ${latest.made.why}`] as const] : []),
     [
       'preferences',
       Object.entries(report.preferences)

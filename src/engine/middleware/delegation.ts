@@ -4,10 +4,10 @@ import { accepts, readAnswer, recordAnswer } from '../../delegation/preference-m
 import * as format from '../../delegation/response-formatter.js';
 import { taskFor } from '../../delegation/suggestion-engine.js';
 import type { Draft, SuggestionMade } from '../../events/types.js';
+import { selectionOf } from '../../intents/selection.js';
 import { preferenceFor } from '../../projections/decisions.js';
 import type { Suggestion } from '../../projections/suggestions.js';
 import { unlessEmpty } from '../../support/lists.js';
-import { oneLine } from '../../support/text.js';
 import type { CallStep, Middleware, Outcome, Step } from '../middleware.js';
 import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
 
@@ -24,7 +24,7 @@ function announce(step: Step, made: SuggestionMade): Outcome {
   switch (made.action) {
     case 'ask': {
       // The question just below it carries the evidence and the estimate.
-      const notice = `orch suggests a subagent for ${made.pattern} of ${oneLine(made.goal)}:\n${format.formatCall(call)}`;
+      const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
       return { context: askRequest(step, made, false), notice };
     }
     case 'advise':
@@ -39,7 +39,7 @@ function announce(step: Step, made: SuggestionMade): Outcome {
 function suggest(step: CallStep<'pre'>): Outcome | undefined {
   const { signal, state, decisions, dialect, nowMs } = step;
   const options = step.settings.middleware.delegation;
-  const ruling = rule({ state, decisions, options, nowMs });
+  const ruling = rule({ state, decisions, options, nowMs, learned: () => step.advice().learned });
   if (ruling.kind === 'silent') return undefined;
   const { type, confidence, files, goal, description, queries, check } = ruling.pattern;
   const unasked = options.mode === 'ask' && signal.attended && dialect.askCall ? 'ask' : 'advise';
@@ -54,9 +54,10 @@ function suggest(step: CallStep<'pre'>): Outcome | undefined {
     goal,
     description,
     why: ruling.why,
-    estimate: estimateFor(type),
+    estimate: estimateFor(type, step.advice().learned),
     queries: unlessEmpty(queries.slice(-5)),
     check,
+    intent: selectionOf(step.intents(), state, signal).intent?.id,
   };
   return {
     events: [...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })), made],

@@ -5,7 +5,7 @@ import type { Draft } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { subagentOf } from '../../projections/session.js';
 import { isAwaited, type Suggestion, wasDelegated } from '../../projections/suggestions.js';
-import { isRunning } from '../../projections/window.js';
+import { isSameReply } from '../../projections/window.js';
 import type { CallStep, Outcome, Step } from '../middleware.js';
 import { refuse } from './refusal.js';
 
@@ -18,12 +18,6 @@ export function about({ made }: Suggestion): { suggestion: string; pattern: Patt
 
 const ignored = (suggestion: Suggestion): Draft => ({ type: 'suggestion.ignored', ...about(suggestion) });
 const isPending = (suggestion: Suggestion): boolean => suggestion.stage === 'open' || isAwaited(suggestion);
-
-/** Whether the pending call overlaps the one before it, so the model has read nothing between the two. */
-function isParallel({ state: { window } }: Step): boolean {
-  const previous = window.calls.at(-2);
-  return previous !== undefined && isRunning(window, previous.id);
-}
 
 /** From here on the model has seen the call: a stored Always brought it with the suggestion, an answer brings it now. */
 export function handOver({ dialect }: Step, suggestion: Suggestion): Outcome {
@@ -39,7 +33,7 @@ export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome |
   const { made, stage, callsSince } = latest;
   if (!isPending(latest) || step.facts.kind === 'delegate') return undefined;
   // The model cannot ignore what it has not seen: an empty outcome also keeps a second suggestion out of the batch.
-  if (stage === 'accepted' || (stage === 'open' && isParallel(step))) return {};
+  if (stage === 'accepted' || (stage === 'open' && isSameReply(step.state.window))) return {};
   if (callsSince > PATIENCE_CALLS) return { events: [ignored(latest)] };
   if (stage !== 'requested' || !continues(made.pattern, step.facts.kind)) return undefined;
   const reminder = formatReminder(made, step.dialect.subagentCall(taskFor(made)));
