@@ -1,7 +1,8 @@
 import { claudeInstaller } from './claude/install.js';
 import type { Installer } from './installer.js';
+import { kiloInstaller, opencodeInstaller } from './opencode/install.js';
 
-export const INSTALLERS: readonly Installer[] = [claudeInstaller];
+export const INSTALLERS: readonly Installer[] = [claudeInstaller, opencodeInstaller, kiloInstaller];
 
 export const DEFAULT_INSTALLER: Installer = claudeInstaller;
 

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HOOK_PATH } from '../../install/package-files.js';
+import type { Plan } from '../../install/plan.js';
+import { serverCommand } from '../../install/wiring.js';
+import type { Installer } from '../installer.js';
+import { type Flavour, pluginFile, type Wiring } from './protocol.js';
+
+function wiringFor(host: Flavour, shared: boolean): Wiring {
+  if (shared) return { host, hook: ['orch', 'hook', host], server: ['orch', 'mcp'], shared };
+  const { command, args } = serverCommand();
+  return { host, hook: [process.execPath, HOOK_PATH, host], server: [command, ...args], shared };
+}
+
+/** The plugin is all that is needed: it adds the MCP server itself, so the team's config file stays as it is. */
+function install(plan: Plan, host: Flavour): void {
+  const path = join(plan.top, pluginFile(host));
+  const shared = plan.isTracked(path);
+  const lines = [
+    '// Written by "orch init", which replaces any change made here.',
+    `const WIRING = ${JSON.stringify(wiringFor(host, shared))};`,
+    readFileSync(join(dirname(HOOK_PATH), 'opencode-plugin.js'), 'utf8'),
+  ];
+  plan.own(path, lines.join('\n'));
+  if (shared) plan.notes.push(`Git tracks ${plan.label(path)}, so it looks for "orch" on the PATH, which is slower.`);
+}
+
+export const opencodeInstaller: Installer = {
+  name: 'opencode',
+  title: 'OpenCode',
+  signs: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  install: (plan) => install(plan, 'opencode'),
+};
+
+export const kiloInstaller: Installer = {
+  name: 'kilo',
+  title: 'Kilo',
+  signs: ['.kilo', '.kilocode', 'kilo.json', 'kilo.jsonc'],
+  install: (plan) => install(plan, 'kilo'),
+};

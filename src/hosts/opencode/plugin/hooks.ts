@@ -1,0 +1,124 @@
+import { type JsonObject, stringsOf } from '../../../support/json.js';
+import { SESSION_VARIABLE } from '../protocol.js';
+import type { BusEvent, CallInput, CallOutput, Config, Context, Prompt } from './client.js';
+import type { Command } from './command.js';
+import { Relay } from './relay.js';
+import { type Session, Sessions } from './sessions.js';
+
+const TOAST_MS = 10_000;
+
+export interface Hooks {
+  config(config: Config): Promise<void>;
+  event(input: { event: BusEvent }): Promise<void>;
+  'chat.message'(input: { sessionID: string }, output: Prompt): Promise<void>;
+  'experimental.chat.system.transform'(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
+  'shell.env'(input: { sessionID?: string }, output: { env: Record<string, string> }): Promise<void>;
+  'tool.execute.before'(input: CallInput, output: { args: JsonObject }): Promise<void>;
+  'tool.execute.after'(input: CallInput, output: CallOutput | undefined): Promise<void>;
+  dispose(): Promise<void>;
+}
+
+class Denial extends Error {}
+
+/** Anything that a hook throws stops the call, so only a denial gets out. */
+function guarded<Args extends unknown[]>(hook: (...args: Args) => unknown): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    try {
+      await hook(...args);
+    } catch (error) {
+      if (error instanceof Denial) throw error;
+    }
+  };
+}
+
+/** Not awaited: while plugins load, the client answers no request. */
+export function tell({ client }: Context, message: string): void {
+  void guarded(() => client.tui.showToast({ body: { message, variant: 'info', duration: TOAST_MS } }))();
+}
+
+function takeText(session: Session, context: string | undefined): string {
+  return stringsOf(session.held.splice(0), context).join('\n\n');
+}
+
+export function hooksFor(context: Context, server: string[], command: Command): Hooks {
+  const sessions = new Sessions(context.client);
+  const relay = new Relay(command, context.directory, (message) => tell(context, message));
+
+  /** The client reports every streamed word. Only a session's edges and failed calls start a process. */
+  async function onEvent({ event }: { event: BusEvent }): Promise<void> {
+    const { sessionID, info, part } = event.properties;
+    const call = { hook: 'event', input: event };
+    if (!sessionID) return;
+    if (event.type === 'session.created') await relay.announce(await sessions.get(sessionID, info), call);
+    else if (event.type === 'session.compacted') {
+      const session = await sessions.get(sessionID);
+      if (!session.parent) await relay.announce(session, call);
+    } else if (event.type === 'session.idle') {
+      const session = await sessions.get(sessionID);
+      session.held.length = 0;
+      await relay.send(session, call);
+    } else if (part?.type === 'text') (await sessions.get(sessionID)).saidChars = part.text?.length ?? 0;
+    else if (part?.callID && part.state?.status === 'error') {
+      const session = await sessions.get(sessionID);
+      if (session.running.delete(part.callID))
+        session.held.push(...stringsOf((await relay.send(session, call)).context));
+    }
+  }
+
+  return {
+    config: guarded((config) => {
+      config.mcp = { orch: { type: 'local', command: server }, ...config.mcp };
+    }),
+
+    event: guarded(onEvent),
+
+    'chat.message': guarded(async (input, { message, parts }) => {
+      const session = await sessions.get(input.sessionID);
+      session.model = message.model?.modelID;
+      if (session.parent && session.announced) return;
+      // The command has no use for the prompt, which may hold whole images.
+      const output = { parts: parts.map(({ type, synthetic }) => ({ type, synthetic })) };
+      const { context: text } = await relay.send(session, { hook: 'chat.message', input, output });
+      const last = parts.at(-1);
+      if (!text || !last) return;
+      // Parts are ordered by id.
+      const { id, sessionID, messageID } = last;
+      parts.push({ id: `${id}orch`, sessionID, messageID, type: 'text', text, synthetic: true });
+    }),
+
+    'experimental.chat.system.transform': guarded(async ({ sessionID }, { system }) => {
+      if (!sessionID) return;
+      const session = await sessions.get(sessionID);
+      await relay.drain();
+      system.push(...stringsOf(session.briefing));
+    }),
+
+    'shell.env': guarded(({ sessionID }, { env }) => {
+      if (sessionID) env[SESSION_VARIABLE] = sessionID;
+    }),
+
+    'tool.execute.before': guarded(async (input, output) => {
+      const session = await sessions.get(input.sessionID);
+      const reply = await relay.send(session, { hook: 'tool.execute.before', input, output });
+      if (reply.deny) throw new Denial(stringsOf(reply.deny, takeText(session, reply.context)).join('\n\n'));
+      session.running.add(input.callID);
+      session.held.push(...stringsOf(reply.context));
+      // The client keeps its own reference to the arguments.
+      Object.assign(output.args, reply.args);
+    }),
+
+    'tool.execute.after': guarded(async (input, result) => {
+      const session = await sessions.get(input.sessionID);
+      session.running.delete(input.callID);
+      const content = result?.content?.filter(({ type }) => type === 'text');
+      const output = { output: result?.output, metadata: result?.metadata, isError: result?.isError, content };
+      const reply = await relay.send(session, { hook: 'tool.execute.after', input, output });
+      const text = result && takeText(session, reply.context);
+      if (!result || !text) return;
+      if (result.content) result.content.push({ type: 'text', text });
+      else result.output = stringsOf(result.output, text).join('\n\n');
+    }),
+
+    dispose: guarded(() => relay.drain()),
+  };
+}

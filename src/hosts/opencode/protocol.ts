@@ -1,0 +1,49 @@
+/** What the plugin and the hook command say to each other. */
+import type { JsonObject } from '../../support/json.js';
+
+/** Kilo is built on OpenCode, and has the same plugin interface and tools. */
+export const FLAVOURS = ['opencode', 'kilo'] as const;
+export type Flavour = (typeof FLAVOURS)[number];
+
+/** From the top of the work tree. Neither client loads the other's folder. */
+export const pluginFile = (host: Flavour): string => `.${host}/plugins/orch.js`;
+
+/** The plugin sets it in the agent's shell. */
+export const SESSION_VARIABLE = 'ORCH_AGENT_SESSION';
+
+/** The plugin's own hook: the client has no event for a session that it takes up again. */
+export const RESUMED = 'session.resumed';
+
+/** A hook's name and its two arguments, then what only the plugin knows. */
+export interface Payload {
+  hook: string;
+  input: unknown;
+  output?: unknown;
+  cwd?: string;
+  /** For a child session: the person's own session, however many lie between. */
+  parent?: string;
+  model?: string;
+  /** False when the model cannot put a question to a person. */
+  attended?: boolean;
+  /** The length of what the model last said in this session. */
+  saidChars?: number;
+}
+
+export type Reply = {
+  deny?: string;
+  /** For the model. */
+  context?: string;
+  /** For the person. */
+  notice?: string;
+  /** Laid over the pending call's arguments. */
+  args?: JsonObject;
+};
+
+/** What `init` writes at the top of the plugin. */
+export interface Wiring {
+  host: Flavour;
+  hook: string[];
+  server: string[];
+  /** The commands are looked up on the PATH, and a teammate may well not have them. */
+  shared: boolean;
+}

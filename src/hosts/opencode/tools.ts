@@ -1,0 +1,104 @@
+/** The tools of OpenCode and Kilo. */
+import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
+import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
+import {
+  arrayOf,
+  type JsonObject,
+  jsonLength,
+  numberOf,
+  objectOf,
+  stringOf,
+  stringsOf,
+  textOf,
+} from '../../support/json.js';
+import { editsOfPatch } from '../patch.js';
+
+export function isOurQuestion(question: unknown): boolean {
+  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
+}
+
+/** An MCP tool is named `SERVER_TOOL`. Its name is all that tells a file tool: `write_file`, `move_file` and their like. */
+function mcpActionOf(tool: string, args: JsonObject): Action {
+  const verb = /_(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
+  // With a repository or an owner named, the file is on a forge and not here.
+  if (!verb || args.repo || args.owner) return { kind: 'other' };
+  const mode = verb === 'write' || verb === 'create' ? 'replace' : 'modify';
+  const paths = stringsOf(args.path, args.file_path, args.relative_path, args.source, args.destination);
+  return { kind: 'write', edits: paths.map((path) => ({ path, mode })) };
+}
+
+function actionOf(tool: string, args: JsonObject): Action {
+  const paths = stringsOf(args.filePath);
+  switch (tool) {
+    case 'read':
+      return { kind: 'read', paths };
+    case 'grep':
+      return { kind: 'search', paths: stringsOf(args.path), query: stringOf(args.pattern) };
+    case 'glob':
+    case 'list':
+      return { kind: 'search', paths: stringsOf(args.path) };
+    case 'write':
+      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'replace' })) };
+    case 'edit': {
+      const growth = textOf(args.newString).length - textOf(args.oldString).length;
+      // With nothing to look for, the tool writes the whole file.
+      const edit = args.oldString === '' ? ({ mode: 'replace' } as const) : ({ mode: 'modify', growth } as const);
+      return { kind: 'write', edits: paths.map((path) => ({ path, ...edit })) };
+    }
+    case 'apply_patch':
+      return { kind: 'write', edits: editsOfPatch(textOf(args.patchText)) };
+    case 'bash':
+      return { kind: 'shell', command: stringOf(args.command) ?? '', dir: stringOf(args.workdir) };
+    case 'task':
+      return { kind: 'delegate', prompt: stringOf(args.prompt) ?? '' };
+    case 'question':
+      return { kind: arrayOf(args.questions).some(isOurQuestion) ? 'ask' : 'other' };
+    case 'orch_select_active_intent':
+      return { kind: 'select-intent', intent: stringOf(args.intent_id) ?? String(numberOf(args.intent_id)) };
+    default:
+      return mcpActionOf(tool, args);
+  }
+}
+
+export function callOf(id: string, tool: string, args: unknown): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(args)), inputChars: jsonLength(args) };
+}
+
+/** `output` is `{ output, metadata }`, or `{ content }` from an MCP tool. */
+export function resultOf({ action }: ToolCall, args: unknown, output: JsonObject): ToolResult {
+  const text = textOf(output.output ?? output.content);
+  const metadata = objectOf(output.metadata);
+  const chars = text.length;
+  switch (action.kind) {
+    case 'shell': {
+      // A command that timed out or was stopped has no status.
+      const exitCode = numberOf(metadata.exit);
+      const status = exitCode === undefined ? 'unfinished' : exitCode === 0 ? 'ok' : 'failed';
+      return { status, chars, output: text, exitCode };
+    }
+    case 'delegate': {
+      const state = /^<task id="[^"]*" state="(\w+)"/.exec(text)?.[1];
+      const status = state === 'running' ? 'unfinished' : state === 'error' ? 'failed' : 'ok';
+      return { status, chars, subagent: stringOf(metadata.sessionId) };
+    }
+    case 'ask': {
+      const ours = arrayOf(objectOf(args).questions).findIndex(isOurQuestion);
+      return { status: 'ok', chars, answer: stringsOf(arrayOf(metadata.answers)[ours])[0] };
+    }
+    default:
+      return { status: output.isError === true ? 'failed' : 'ok', chars };
+  }
+}
+
+/** `state` is that of a tool part whose status is `error`: the only word of a call that threw or was refused. */
+export function failureOf(state: JsonObject): ToolResult {
+  const error = textOf(state.error);
+  const metadata = objectOf(state.metadata);
+  const refused = /^(Error: )?The user (rejected permission|has specified a rule|dismissed this question)/.test(error);
+  const stopped = metadata.interrupted === true || error === 'Tool execution aborted';
+  return {
+    status: refused ? 'rejected' : stopped ? 'unfinished' : 'failed',
+    chars: error.length,
+    subagent: stringOf(metadata.sessionId),
+  };
+}
