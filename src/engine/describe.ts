@@ -1,3 +1,4 @@
+import { basename, normalize } from 'node:path';
 import { type Check, recogniseChecks } from '../checks/recognise.js';
 import type { Settings } from '../config/settings.js';
 import type { CallKind } from '../events/values.js';
@@ -7,7 +8,7 @@ import { sumOf, unique } from '../support/lists.js';
 import type { Content, FileMemory, Files, Place, Target, Workspace } from '../workspace/workspace.js';
 import type { ToolCall, ToolResult } from './signal.js';
 
-/** Paths of one call that are looked up. */
+/** Paths of one call that are looked up. Writes past it are judged by their names alone. */
 const MAX_PLACES = 200;
 
 /** Files of one call whose content is followed from before it to after. */
@@ -41,6 +42,29 @@ function kindOfWrites(writes: readonly Target[]): CallKind {
   return writes.length > 0 && writes.every((write) => write.mode === 'replace') ? 'write' : 'edit';
 }
 
+/** These put a new file in a link's place, where others write through it. */
+const REPLACERS = new Set(['sed', 'gsed', 'perl', 'mv', 'ln', 'install']);
+
+const distinct = (targets: Target[]): Target[] => [
+  ...new Map(targets.map((one) => [`${one.mode} ${one.absolute}`, one])).values(),
+];
+
+function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspace: Workspace): Target[] {
+  const args = writes.length > 0 ? commands.flatMap((command) => command.args) : [];
+  const slashed = new Set(args.filter((argument) => argument.endsWith('/')).map((argument) => basename(argument)));
+  const replaces = commands.some(({ program }) => REPLACERS.has(program));
+  return distinct(
+    writes.flatMap((write, index) => {
+      if (index >= MAX_PLACES) return [{ ...workspace.locate(write.path, cwd), mode: write.mode }];
+      // `rm -r link/` empties the folder that the link points to.
+      const through = write.mode === 'remove' && write.recursive && !write.glob && slashed.has(basename(write.path));
+      const targets = workspace.targetsOf(through ? { ...write, path: `${write.path}/` } : write, cwd);
+      const names = replaces && write.mode !== 'remove' ? workspace.targetsOf({ ...write, mode: 'remove' }, cwd) : [];
+      return [...targets, ...names.map((name) => ({ ...name, mode: write.mode }))];
+    }),
+  );
+}
+
 export function describeCall(
   call: ToolCall,
   cwd: string,
@@ -58,7 +82,15 @@ export function describeCall(
     case 'search':
       return { ...none, kind: 'lookup', searches: places(action.paths), query: action.query };
     case 'write': {
-      const writes = action.edits.map(({ path, mode }) => ({ ...workspace.locate(path, cwd), mode }));
+      const writes = distinct(
+        action.edits.flatMap(({ path, mode }) =>
+          // A host may fold `..` before the system follows the links in front of it.
+          unique(path.includes('..') ? [path, normalize(path)] : [path]).map((one) => ({
+            ...workspace.locate(one, cwd),
+            mode,
+          })),
+        ),
+      );
       const known = action.edits.some((edit) => edit.growth !== undefined);
       const growth = known ? sumOf(action.edits, (edit) => edit.growth ?? 0) : undefined;
       return { ...none, kind: kindOfWrites(writes), writes, growth };
@@ -67,9 +99,7 @@ export function describeCall(
       const analysis = analyseShell(action.command);
       const checks = recogniseChecks(analysis.commands, settings.middleware.checks.commands);
       const start = workspace.locate(action.dir ?? '.', cwd);
-      const writes = analysis.writes
-        .slice(0, MAX_PLACES)
-        .flatMap((write) => workspace.targetsOf(write, start.absolute));
+      const writes = shellTargets(analysis, start.absolute, workspace);
       const reported = places(changed).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
       const kinds = {
         write: kindOfWrites(writes),
@@ -119,10 +149,13 @@ export function changedBy(
     inRepository([...facts.writes, ...facts.unforeseen]).map((target) => [target.absolute, target]),
   );
   return [...targets.values()].slice(0, MAX_FOLLOWED).flatMap((target) => {
-    const noted = files.memory(target).before;
+    const { before: noted, writes } = files.memory(target);
     const before = noted?.callId === call.id ? noted : undefined;
     const after = files.content(target);
-    const changed = before ? before.hash !== after?.hash : result.status === 'ok' || facts.unforeseen.includes(target);
+    // The host's diff also holds what other agents wrote while the command ran.
+    const isNews = writes.length === 0 || writes.at(-1)?.hash !== after?.hash;
+    const unseen = facts.unforeseen.includes(target) ? isNews : result.status === 'ok';
+    const changed = before ? before.hash !== after?.hash : unseen;
     return changed ? [{ target, before, after }] : [];
   });
 }

@@ -1,9 +1,10 @@
 /** Changes to the intents file, made as splices so that people's comments and layout stay. */
 import { dump } from 'js-yaml';
-import { InputError } from '../support/errors.js';
 import type { IntentEntry } from './file-format.js';
-import { DEFAULT_KEYS, entriesIn, fieldOf, holderIn, LIST_KEYS, STATUS_KEYS } from './shapes.js';
-import { INTENTS_LABEL, type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from './yaml-tree.js';
+import { DEFAULT_KEYS, defaultsIn, entriesIn, fieldOf, holderIn, LIST_KEYS, STATUS_KEYS } from './shapes.js';
+import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from './yaml-tree.js';
+
+const CLOSER = /^(\s|#.*(?=[\r\n]))*[\]}]/;
 
 const eolOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 const splice = (text: string, from: number, to: number, put: string): string =>
@@ -14,13 +15,14 @@ const scalarText = (value: string): string => (/^[A-Za-z][\w.-]*$/.test(value) ?
 
 function lineEnd(text: string, offset: number): number {
   const length = text.slice(offset).search(/\r?\n/);
+  if (length === 0 && text[offset - 1] === '\r') return offset - 1;
   return length < 0 ? text.length : offset + length;
 }
 
 /** The end of a block's last line, past the bracket that closes a flow collection at its end. */
 function blockEnd(text: string, node: Node): number {
   let end = lineEnd(text, Math.max(node.start, node.end - 1));
-  for (let closer = /^\s*[\]}]/.exec(text.slice(end)); closer; closer = /^\s*[\]}]/.exec(text.slice(end))) {
+  for (let closer = CLOSER.exec(text.slice(end)); closer; closer = CLOSER.exec(text.slice(end))) {
     end = lineEnd(text, end + closer[0].length);
   }
   return end;
@@ -60,10 +62,7 @@ export function markDone(text: string, id: string): string {
 
 export function setDefault(text: string, id: string): string {
   const documents = parseYaml(text);
-  const pair = documents
-    .flatMap((document) => [document, holderIn(document)])
-    .map((node) => pairOf(node, DEFAULT_KEYS))
-    .find(Boolean);
+  const [pair] = defaultsIn(documents);
   if (pair) return replaceValue(text, pair, id);
   const top = documents.find((document): document is Mapping => document.kind === 'map');
   const line = `${DEFAULT_KEYS[0]}: ${scalarText(id)}\n`;
@@ -76,11 +75,13 @@ function block(value: unknown, indent: string): string {
   return `\n${dump(value, { lineWidth: -1 }).trimEnd().replace(/^/gm, indent)}`;
 }
 
+const members = (list: List | Mapping): number => (list.kind === 'list' ? list.items : list.pairs).length;
+
 function append(text: string, list: List | Mapping, entry: IntentEntry): string {
   const { id, ...fields } = entry;
   if (list.flow) {
     const item = list.kind === 'list' ? JSON.stringify(entry) : `${JSON.stringify(id)}: ${JSON.stringify(fields)}`;
-    return splice(text, list.start + 1, list.start + 1, `${item}, `);
+    return splice(text, list.start + 1, list.start + 1, members(list) > 0 ? `${item}, ` : item);
   }
   const end = blockEnd(text, list);
   return splice(text, end, end, block(list.kind === 'list' ? [entry] : { [id]: fields }, indentAt(text, list.start)));
@@ -90,16 +91,14 @@ export function addIntent(text: string, entry: IntentEntry): string {
   const documents = parseYaml(text);
   const holder = documents.map(holderIn).findLast(Boolean);
   const [key, list] = pairOf(holder, LIST_KEYS) ?? [undefined, documents.findLast(({ kind }) => kind === 'list')];
-  const members = list?.kind === 'list' ? list.items : list?.kind === 'map' ? list.pairs : [];
-  if (list && list.kind !== 'scalar' && members.length > 0) return append(text, list, entry);
-  if (key && !(holder?.kind === 'map' && holder.flow)) {
+  const inFlow = holder?.kind === 'map' && holder.flow;
+  if (list && list.kind !== 'scalar' && (members(list) > 0 || inFlow || !key)) return append(text, list, entry);
+  if (key && !inFlow) {
     const colon = text.indexOf(':', key.end) + 1;
     const end = lineEnd(text, colon);
     const comment = /\s+#.*/.exec(text.slice(colon, end))?.[0] ?? '';
     return splice(text, colon, end, comment + block([entry], `${indentAt(text, key.start)}  `));
   }
-  if (list)
-    throw new InputError(`${INTENTS_LABEL}: add the first intent by hand; its layout is one that orch does not edit`);
   const apart = documents.some((document) => entriesIn(text, document).length > 0) ? '\n---' : '';
   const kept = text.trimEnd();
   return splice(

@@ -3,19 +3,13 @@ import { clip, oneLine } from '../support/text.js';
 import type { IntentEntry } from './file-format.js';
 import type { Intent, Intents } from './intent.js';
 import { compileScope, flawInGlob, tidyGlob } from './scope.js';
-import {
-  DEFAULT_KEYS,
-  type Entry,
-  entriesIn,
-  fieldOf,
-  holderIn,
-  STATUS_KEYS,
-  scopeOf,
-  sentencesOf,
-  statusFrom,
-} from './shapes.js';
-import { failAt, isEmpty, pairOf, parseYaml } from './yaml-tree.js';
+import { scopeOf } from './scope-shapes.js';
+import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
+import { failAt } from './yaml-events.js';
+import { isEmpty, parseYaml } from './yaml-tree.js';
 
+/** What YAML makes of `\a`, `\n`, `\P` and their like between double quotes. */
+const ESCAPED = /[\p{Cc}\u2028\u2029]/u;
 const NAME_KEYS = ['name', 'title', 'task', 'summary', 'description'];
 const CRITERIA_KEYS = ['acceptance_criteria', 'acceptance', 'criteria', 'definition_of_done'];
 
@@ -25,8 +19,7 @@ function intentOf(text: string, { node, id }: Entry): Intent {
   const unknown = `"${clip(word, 40)}" is not a status; use pending, in_progress, blocked, done or abandoned`;
   const status = statusFrom(word) ?? failAt(text, statusNode?.start ?? node.start, unknown);
   const scope = scopeOf(text, node).map(({ glob, at }) => {
-    const typed =
-      at.quoted && /[\b\t\n\v\f\r]/.test(glob) ? 'has a backslash inside double quotes; write it with /' : undefined;
+    const typed = at.quoted && ESCAPED.test(glob) ? 'has a backslash inside double quotes; write it with /' : undefined;
     const flaw = typed ?? flawInGlob(tidyGlob(glob));
     return flaw ? failAt(text, at.start, `the scope ${clip(JSON.stringify(glob), 60)} ${flaw}`) : tidyGlob(glob);
   });
@@ -57,10 +50,7 @@ export function parseIntents(text: string): Intents {
     if (ids.size === ids.add(id.value.trim()).size) failAt(text, id.start, `duplicate intent id ${id.value}`);
     if (ids.size > MAX_INTENTS) failAt(text, id.start, `there are more than ${MAX_INTENTS} intents`);
   }
-  const selected = documents
-    .flatMap((document) => [document, holderIn(document)])
-    .map((holder) => pairOf(holder, DEFAULT_KEYS)?.[1])
-    .find((node) => !isEmpty(node));
+  const selected = defaultsIn(documents).find(([, node]) => !isEmpty(node))?.[1];
   return {
     all: entries.map((entry) => intentOf(text, entry)),
     defaultId: selected?.kind === 'scalar' ? selected.value.trim() : undefined,

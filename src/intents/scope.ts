@@ -8,11 +8,16 @@ const MAX_GLOBSTARS = 4;
 
 /** Forward slashes, from the project's root, however it was typed. */
 export function tidyGlob(typed: string): string {
-  const text = typed.trim().normalize();
+  const text = typed
+    .trim()
+    .normalize()
+    .replace(/^[“‘](.*)[”’]$/, '$1');
+  // Beside forward slashes, a backslash before a bracket is an escape.
+  const separators = text.includes('/') ? /\\(?![[\]()])/g : /\\/g;
   const negated = text.startsWith('!') && !text.startsWith('!(');
   const path = (negated ? text.slice(1) : text)
     .trim()
-    .replace(/\\(?![[\]()])/g, '/')
+    .replace(separators, '/')
     .replace(/\/{2,}/g, '/')
     .replace(/^(\.?\/)+/, '');
   return `${negated ? '!' : ''}${path === '' || path === '.' ? '**' : path}`;
@@ -32,7 +37,11 @@ export function flawInGlob(glob: string): string | undefined {
 /** A name without a wildcard at its end may be a folder, and then covers all below it. */
 function sourcesOf(glob: string): string[] {
   // Round brackets are folder names, as in `app/(shop)/`, far more often than they are alternatives.
-  const bare = glob.replace(/\/$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
+  // So is a whole name in square ones, as in `app/[id]/`.
+  const bare = glob
+    .replace(/\/$/, '')
+    .replace(/(?<!\\)[()|]/g, '\\$&')
+    .replace(/(?<=^|\/)\[+(\.{3}[\w-]+|[A-Za-z_]\w+)\]+(?=$|[/.])/g, (name) => name.replace(/[[\].]/g, '\\$&'));
   const forms =
     glob.endsWith('/') || !bare.slice(bare.lastIndexOf('/') + 1).includes('*') ? [bare, `${bare}/**`] : [bare];
   return forms.map(

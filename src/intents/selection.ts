@@ -32,6 +32,8 @@ export function orchArguments({ program, invoked, args }: SimpleCommand): string
 
 /** The id in `orch intent select ID`. */
 export function selectedBy(commands: readonly SimpleCommand[]): string | undefined {
-  const words = commands.map((command) => orchArguments(command)?.filter((argument) => !argument.startsWith('-')));
+  const words = commands
+    .filter(({ args }) => !args.includes('--help') && !args.includes('-h'))
+    .map((command) => orchArguments(command)?.filter((argument) => !argument.startsWith('-')));
   return words.findLast((args) => args?.[0] === 'intent' && args[1] === 'select')?.[2];
 }

@@ -1,7 +1,8 @@
 /** Finds the intents and their fields in the shapes that people write. */
 import { looseKey } from '../support/text.js';
 import type { Status } from './intent.js';
-import { failAt, isEmpty, type Mapping, type Node, pairOf, type Scalar } from './yaml-tree.js';
+import { failAt } from './yaml-events.js';
+import { isEmpty, type Mapping, type Node, pairOf, type Scalar } from './yaml-tree.js';
 
 export const LIST_KEYS = ['active_intents', 'intents'];
 export const DEFAULT_KEYS = [
@@ -14,7 +15,7 @@ export const DEFAULT_KEYS = [
 ];
 export const STATUS_KEYS = ['status', 'state'];
 export const ID_KEYS = ['id', 'intent_id'];
-const SCOPE_KEYS = [
+export const SCOPE_KEYS = [
   'owned_scope',
   'owned_scopes',
   'owned_paths',
@@ -24,32 +25,6 @@ const SCOPE_KEYS = [
   'allowed_paths',
   'paths',
   'files',
-];
-const ALLOW_KEYS = [
-  'paths',
-  'files',
-  'include',
-  'includes',
-  'allow',
-  'allowed',
-  'allowed_paths',
-  'globs',
-  'patterns',
-  'directories',
-  'dirs',
-  'path',
-  'glob',
-  'pattern',
-];
-const FORBID_KEYS = [
-  'forbidden',
-  'forbidden_paths',
-  'exclude',
-  'excludes',
-  'excluded',
-  'excluded_paths',
-  'deny',
-  'denied',
 ];
 
 const STATUS_WORDS: Record<Status, string> = {
@@ -64,7 +39,7 @@ const STATUS_WORDS: Record<Status, string> = {
 };
 
 export function statusFrom(word: string): Status | undefined {
-  const key = looseKey(word).replace(/[^a-z]/g, '');
+  const key = looseKey(word.normalize('NFKC')).replace(/[^a-z]/g, '');
   return (Object.keys(STATUS_WORDS) as Status[]).find((status) => STATUS_WORDS[status].split(' ').includes(key));
 }
 
@@ -77,6 +52,16 @@ export interface Entry {
 export function holderIn(document: Node): Node | undefined {
   const nested = document.kind === 'map' ? document.pairs.map(([, value]) => value) : [];
   return [document, ...nested].find((node) => pairOf(node, LIST_KEYS));
+}
+
+/** Where the default selection is written: an id, or a mapping that has one. */
+export function defaultsIn(documents: readonly Node[]): [Scalar, Node][] {
+  return documents
+    .flatMap((document) => [document, holderIn(document)])
+    .flatMap((holder) => {
+      const pair = pairOf(holder, DEFAULT_KEYS);
+      return pair ? [pairOf(pair[1], ID_KEYS) ?? pair] : [];
+    });
 }
 
 /** A field of an intent, or of its `metadata`. */
@@ -127,42 +112,4 @@ export function sentencesOf(node: Node | undefined): string[] {
   return main
     ? sentencesOf(main[1])
     : node.pairs.map(([key, value]) => `${key.value}: ${sentencesOf(value).join('; ')}`);
-}
-
-export interface Glob {
-  glob: string;
-  at: Scalar;
-}
-
-function globsOf(node: Node | undefined, forbidden: boolean, listed: boolean = false): Glob[] {
-  if (!node || isEmpty(node)) return [];
-  if (node.kind === 'list') return node.items.flatMap((item) => globsOf(item, forbidden, true));
-  if (node.kind === 'map') {
-    const under = (names: readonly string[], negate: boolean): Glob[] =>
-      names.flatMap((name) => globsOf(pairOf(node, [name])?.[1], negate));
-    return [...under(ALLOW_KEYS, forbidden), ...under(FORBID_KEYS, true)];
-  }
-  const parts = listed
-    ? [node.value]
-    : node.value.split(/[\n;]|,(?![^{]*\})/).map((part) => part.replace(/^\s*- /, ''));
-  return parts
-    .filter((part) => part.trim())
-    .map((part) => ({ glob: forbidden ? `!${part.trim().replace(/^!/, '')}` : part, at: node }));
-}
-
-/** A `scope` that is a sentence describes the work, and names no paths. */
-function isProse(node: Node | undefined): boolean {
-  return (
-    node?.kind === 'scalar' &&
-    node.value.split(/[\n,;]/).some((part) => /^[^/\\*]+\s+[^/\\*]+\s/.test(part.trim().replace(/^- /, '')))
-  );
-}
-
-export function scopeOf(text: string, intent: Mapping): Glob[] {
-  const scope = fieldOf(intent, SCOPE_KEYS);
-  const owned = isProse(scope) ? [] : globsOf(scope, false);
-  if (scope?.kind === 'map' && scope.pairs.length > 0 && !pairOf(scope, [...ALLOW_KEYS, ...FORBID_KEYS])) {
-    failAt(text, scope.start, 'a scope is a list of paths, or has "paths" and "forbidden"');
-  }
-  return [...owned, ...globsOf(fieldOf(intent, FORBID_KEYS), true)];
 }

@@ -1,7 +1,7 @@
 import { pushCapped } from '../support/lists.js';
 import type { Actor, FileMemory } from '../workspace/workspace.js';
 
-const REMEMBERED_READERS = 16;
+const REMEMBERED_READERS = 64;
 const REMEMBERED_WRITES = 8;
 
 type Write = FileMemory['writes'][number];

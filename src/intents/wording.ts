@@ -4,16 +4,20 @@ import { clip, listed, oneLine } from '../support/text.js';
 import { findIntent, type Intent, type Intents, openIntents, owns } from './intent.js';
 
 const LISTED_INTENTS = 8;
+/** Five such lines keep the prompt section under 300 tokens. An id is never cut. */
+const PROMPT_LINE_CHARS = 100;
 const HOW = 'call select_active_intent with its id (or run `orch intent select ID`)';
 
 const titleOf = ({ id, name }: Intent, most: number): string => oneLine(name ? `${id} (${clip(name, most)})` : id);
 const scopeOf = ({ scope }: Intent, most: number): string => oneLine(listed(scope, most)) || 'the whole repository';
 
-function openList(intents: Intents): string {
+function openList(intents: Intents, width: number = Number.POSITIVE_INFINITY): string {
   const open = openIntents(intents);
   const lines = open
     .slice(0, LISTED_INTENTS)
-    .map((intent) => `- ${titleOf(intent, 36)}: ${clip(scopeOf(intent, 2), 40)}`);
+    .map((intent) =>
+      clip(`- ${titleOf(intent, 36)}: ${clip(scopeOf(intent, 2), 40)}`, Math.max(width, intent.id.length + 4)),
+    );
   if (open.length > LISTED_INTENTS) lines.push(`- ${open.length - LISTED_INTENTS} more: see list_intents`);
   return lines.join('\n');
 }
@@ -24,7 +28,7 @@ export function promptSection(intents: Intents, selected: Intent | undefined): s
   const choose = selected
     ? `${oneLine(selected.id)} is selected; to switch, ${HOW}`
     : `Before your first change, pick an intent and ${HOW}`;
-  return `${SENDER} ties changes to intents. Read freely. ${choose}. Change only files in its scope, then run the checks.\nOpen intents:\n${openList(intents)}`;
+  return `${SENDER} ties changes to intents. Read freely. ${choose}. Change only files in its scope, then run the checks.\nOpen intents:\n${openList(intents, PROMPT_LINE_CHARS)}`;
 }
 
 export interface Background {

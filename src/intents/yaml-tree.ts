@@ -1,21 +1,12 @@
 /** YAML as a tree that knows where each node stands, for errors and for edits. Every scalar is text: `007` stays `007`. */
-import {
-  COLLECTION_STYLE,
-  EVENT_ID,
-  type Event,
-  getScalarValue,
-  parseEvents,
-  SCALAR_STYLE,
-  YAMLException,
-} from 'js-yaml';
-import { InputError } from '../support/errors.js';
-import { grouped, looseKey, splitLines } from '../support/text.js';
+import { COLLECTION_STYLE, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
+import { grouped, looseKey } from '../support/text.js';
+import { eventsOf, failAt, QUOTE_GLOBS } from './yaml-events.js';
 
-export const INTENTS_LABEL = '.orchestration/active_intents.yaml';
-
-const MAX_DEPTH = 32;
 /** Counted with aliases expanded, which is what stops an alias bomb. */
 const MAX_NODES = 100_000;
+/** A long text counts as several values. */
+const CHARS_PER_NODE = 20;
 
 interface Placed {
   /** Offsets into the text; -1 for an empty value. */
@@ -26,25 +17,6 @@ export type Scalar = Placed & { kind: 'scalar'; value: string; quoted: boolean }
 export type List = Placed & { kind: 'list'; items: Node[]; flow: boolean };
 export type Mapping = Placed & { kind: 'map'; pairs: [Scalar, Node][]; flow: boolean };
 export type Node = Scalar | List | Mapping;
-
-export function failAt(text: string, offset: number, cause: string): never {
-  throw new InputError(`${INTENTS_LABEL}:${splitLines(text.slice(0, Math.max(0, offset))).length}: ${cause}`);
-}
-
-const QUOTE_GLOBS = 'a glob that starts with * or ! must be in quotes';
-
-function eventsOf(text: string): Event[] {
-  try {
-    return parseEvents(text, { maxDepth: MAX_DEPTH });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const offset = error.mark?.position ?? 0;
-    const line = splitLines(text)[error.mark?.line ?? 0] ?? '';
-    let hint = /(^|[\s[,])[*!]/.test(line) ? `; ${QUOTE_GLOBS}` : '';
-    if (/"[^"]*\\/.test(line)) hint = '; inside double quotes, write paths with / rather than \\';
-    return failAt(text, offset, `invalid YAML: ${error.reason}${hint}`);
-  }
-}
 
 class Builder {
   private next = 0;
@@ -79,13 +51,16 @@ class Builder {
       this.nodes += target.nodes;
       if (this.nodes > MAX_NODES)
         failAt(text, event.anchorStart, `aliases expand to more than ${grouped(MAX_NODES)} values`);
-      return target.node;
+      // An edit of this value must replace the alias, not the anchor that others share.
+      const here = { start: event.anchorStart - 1, end: event.anchorEnd, quoted: false };
+      return target.node.kind === 'scalar' ? { ...target.node, ...here } : target.node;
     }
     const tag = text.slice(event.tagStart, event.tagEnd);
     if (tag && !/^!!(str|int|seq|map)$/.test(tag))
       failAt(text, event.tagStart, `${tag} is read as a tag; ${QUOTE_GLOBS}`);
     const before = this.nodes++;
     const node = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event);
+    if (node.kind === 'scalar') this.nodes += Math.floor(node.value.length / CHARS_PER_NODE);
     if (anchor) this.anchors.set(anchor, { node, nodes: this.nodes - before });
     return node;
   }

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { isInIndex } from '../project/git-index.js';
 import { type Project, toPosix } from '../project/project.js';
 import { findRepository } from '../project/repository.js';
@@ -17,6 +17,11 @@ const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 const MAX_INDEX_LOOKUPS = 4;
 /** How long a person may take over the permission prompt between the hook and the command. */
 const SELECTION_MS = 10 * 60_000;
+
+/** Locks and message files in git's own folder are nobody's work. Its history, settings and hooks are. */
+const GIT_OWN = /(^|\/)\.git\/(?!HEAD$|config$|hooks\/|objects\/|refs\/)/;
+
+const isRemoval = (place: Place): boolean => 'mode' in place && place.mode === 'remove';
 
 export function shortHash(data: string | Buffer): string {
   return sha256(data).slice(0, 12);
@@ -70,8 +75,12 @@ export class DiskFiles implements Files {
   }
 
   governed<P extends Place>(places: readonly P[]): P[] {
-    const inside = places.filter(({ path }) => path !== undefined);
+    const inside = places.filter(({ path }) => path !== undefined && !GIT_OWN.test(path));
     const unknown = inside.map(({ absolute }) => absolute).filter((absolute) => !this.ignored.has(absolute));
+    // Git matches `build/` only to a folder that exists, and `rm -rf build` is as harmless when it does not.
+    const gone = new Set(
+      inside.filter((place) => isRemoval(place) && !statOf(place.absolute)).map((place) => place.absolute),
+    );
     // Each file is put to the work tree or submodule that holds it.
     for (const group of groupBy(unknown, (absolute) => findRepository(dirname(absolute))?.top).values()) {
       const repository = findRepository(dirname(group[0] ?? ''));
@@ -79,8 +88,9 @@ export class DiskFiles implements Files {
       if (!repository) continue;
       const paths = group.map((absolute) => toPosix(relative(repository.top, absolute)));
       const unsure = paths.length > MAX_INDEX_LOOKUPS ? paths : paths.filter((path) => !isInIndex(repository, path));
-      for (const path of unsure.length > 0 ? ignoredAmong(repository.top, unsure) : [])
-        this.ignored.set(join(repository.top, path), true);
+      const asked = unsure.flatMap((path) => (gone.has(join(repository.top, path)) ? [path, `${path}/`] : [path]));
+      for (const path of asked.length > 0 ? ignoredAmong(repository.top, asked) : [])
+        this.ignored.set(resolve(repository.top, path), true);
     }
     return inside.filter(({ absolute }) => !this.ignored.get(absolute));
   }

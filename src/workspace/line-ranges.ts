@@ -20,7 +20,7 @@ export function fingerprintsOf(lines: readonly string[]): number[] {
 }
 
 /** A blank line or a lone bracket matches anywhere, so it does not part two written stretches. */
-const isFiller = (line: string): boolean => line.trim().length < 4;
+const isFiller = (line: string): boolean => line.trim().length < 4 && !/\w/.test(line);
 
 /**
  * The stretches of `after` that `before` lacked. Past the common start and end, a line is old while the old text

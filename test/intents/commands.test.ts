@@ -13,10 +13,19 @@ const LAYOUTS = [
   { name: 'a block of text first', text: 'intents:\n  - name: |\n      Long\n      text\n    id: A\nother: 1\n' },
   { name: 'a block of text last', text: 'intents:\n  - id: A\n    constraints: >\n      Long\n\nother: 1\n' },
   { name: 'an alias last', text: 's: &s [a/]\nintents:\n  - id: A\n    scope: *s\n' },
-  { name: 'a shared status', text: 'intents:\n  - id: A\n    status: active\n    name: &s todo\n  - id: B\n    status: *s\n' },
+  {
+    name: 'a shared status',
+    text: 'intents:\n  - id: A\n    status: active\n    name: &s todo\n  - id: B\n    status: *s\n',
+  },
   { name: 'merged fields', text: 'b: &b {status: todo}\nintents:\n  - <<: *b\n    id: A\n  - id: B\n    <<: *b\n' },
-  { name: 'empty values', text: 'active_intent_id: # nobody\nintents:\n  - id: A\n    status:\n  - id: B\n    status: ""\n' },
-  { name: 'a null default', text: 'active_intent_id: null\nintents:\n  - id: A\n    scope: [\n      a/, # ours\n      # more\n    ]\n' },
+  {
+    name: 'empty values',
+    text: 'active_intent_id: # nobody\nintents:\n  - id: A\n    status:\n  - id: B\n    status: ""\n',
+  },
+  {
+    name: 'a null default',
+    text: 'active_intent_id: null\nintents:\n  - id: A\n    scope: [\n      a/, # ours\n      # more\n    ]\n',
+  },
   { name: 'a default that is a mapping', text: 'current_intent:\n  id: A\nintents:\n  - id: A\n  - id: B\n' },
   { name: 'a single intent', text: 'id: A\nscope: [a/]\n' },
 ].flatMap(({ name, text }) => [

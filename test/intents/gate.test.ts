@@ -27,7 +27,9 @@ describe('the gate', () => {
       ['mcp__fs__move_file', 'destination'],
     ]) {
       const { reason } = before(session, tool, { [field]: 'billing/b.txt' });
-      expect(reason, tool).toMatch(/billing\/b.txt is outside the scope of AUTH.*belongs to BILL.*select_active_intent/);
+      expect(reason, tool).toMatch(
+        /billing\/b.txt is outside the scope of AUTH.*belongs to BILL.*select_active_intent/,
+      );
       expect(before(session, tool, { [field]: 'auth/a.txt' }).decision, tool).toBeUndefined();
     }
     expect(session.write('docs/d.txt', '').reason).toMatch(/No open intent owns it.*ask the user/);
@@ -78,7 +80,7 @@ describe('the gate', () => {
   it('sees past a large ignored folder', () => {
     const repo = governed();
     for (let n = 0; n < 2100; n++) repo.write(`build/${n}`, '');
-    expect(before(working(repo, 'BILL'), 'Bash', { command: 'rm -rf [bd]*' }).reason).toContain('docs/d.txt');
+    expect(before(working(repo, 'BILL'), 'Bash', { command: 'rm -rf [bd]*' }).reason).toContain('orch: docs/d.txt is');
   });
 
   it('tells a link from what it points to', () => {
@@ -95,7 +97,10 @@ describe('the gate', () => {
     const repo = governed();
     const session = working(repo, 'AUTH');
     repo.configure({ middleware: { 'intent-gate': { mode: 'warn' } } });
-    expect(session.write('billing/1', '')).toEqual({ context: expect.stringContaining('outside the scope'), notice: '' });
+    expect(session.write('billing/1', '')).toEqual({
+      context: expect.stringContaining('outside the scope'),
+      notice: '',
+    });
     repo.configure({ middleware: { 'intent-gate': { mode: 'off' } } });
     expect(session.write('billing/2', '')).toEqual({ context: '', notice: '' });
     repo.configure({});

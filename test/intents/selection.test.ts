@@ -95,7 +95,11 @@ describe('a selection', () => {
 
 describe('the prompt section', () => {
   it.each([5, 36, 60])('stays under 300 tokens with five wordy intents whose ids have %i characters', (length) => {
-    const entry = (n) => ({ id: `${n}`.repeat(length), name: 'word '.repeat(50), scope: Array(9).fill('long/'.repeat(9)) });
+    const entry = (n) => ({
+      id: `${n}`.repeat(length),
+      name: 'word '.repeat(50),
+      scope: Array(9).fill('long/'.repeat(9)),
+    });
     const intents = parseIntents(JSON.stringify([1, 2, 3, 4, 5].map(entry)));
     for (const selected of [undefined, intents.all[0]]) {
       const section = promptSection(intents, selected);

@@ -40,7 +40,7 @@ function stage() {
   repo.commit();
   const session = working(repo, 'AUTH');
   const folder = fc
-    .tuple(fc.constantFrom('', `${repo.root}/`), fc.array(fc.constantFrom(...DETOURS), { maxLength: 2 }))
+    .tuple(fc.constantFrom('', '', '../project/'), fc.array(fc.constantFrom(...DETOURS), { maxLength: 2 }))
     .chain(([start, detours]) => fc.constantFrom(...FOLDERS).map((dir) => start + [...detours, dir].join('/')));
   const strays = () => repo.git('status', '--porcelain', '--', ':!auth', ':!.orchestration');
   return { repo, session, folder, strays };
@@ -74,9 +74,9 @@ it('lets none through a tool, whether the host folds ".." before or after follow
   const clean = listing();
   let written = 0;
   const name = fc.constantFrom(...NAMES.filter((one) => one !== 'old'));
-  const property = fc.property(folder, name, (dir, file) => {
-    const path = dir.startsWith('/') ? `${dir}/${file}` : `${repo.root}/${dir}/${file}`;
-    if (before(session, 'Write', { file_path: `${dir}/${file}` }).decision) return;
+  const property = fc.property(folder, name, fc.boolean(), (dir, file, isAbsolute) => {
+    const path = `${repo.root}/${dir}/${file}`;
+    if (before(session, 'Write', { file_path: isAbsolute ? path : `${dir}/${file}` }).decision) return;
     for (const reading of [path, resolve(path)]) {
       try {
         writeFileSync(reading, 'x');

@@ -14,15 +14,21 @@ function reader(repo = Repo.create(FILES), intent?: string, id = 'mine') {
 }
 
 describe('stale writes', () => {
-  it("are denied until the file is read again, naming the other agent and its intent", () => {
+  it('are denied until the file is read again, naming the other agent and its intent', () => {
     const { repo, session } = reader(governed(), 'AUTH');
     reader(repo, 'BILL', 'theirs').session.edit(FILE, 'one', '1');
-    expect(session.edit(FILE, 'two', '2').reason).toMatch(/session theirs, under intent BILL, changed shared.txt.*Read it/);
+    expect(session.edit(FILE, 'two', '2').reason).toMatch(
+      /session theirs, under intent BILL, changed shared.txt.*Read it/,
+    );
     expect(sh(repo, session, `sed -i s/two/2/ ${FILE}`).decision).toBe('deny');
     sh(repo, session, `cat ${FILE}`);
     session.edit(FILE, 'two', '2');
     expect(repo.read(FILE)).toBe('1\n2\nthree\n');
-    expect(repo.events('tool.refused')[0]).toMatchObject({ reason: 'stale', otherSession: 'theirs', otherIntent: 'BILL' });
+    expect(repo.events('tool.refused')[0]).toMatchObject({
+      reason: 'stale',
+      otherSession: 'theirs',
+      otherIntent: 'BILL',
+    });
   });
 
   it('are caught with no intents, between a subagent and its parent, however many others have read', () => {
@@ -126,7 +132,9 @@ describe('the registry', () => {
 
   it.each(Object.keys(ACTS))('switches %s', (name) => {
     const acted = [true, false].map((enabled) => {
-      const repo = governed({ '.orchestration/hook_registry.json': JSON.stringify({ middleware: { [name]: { enabled } } }) });
+      const repo = governed({
+        '.orchestration/hook_registry.json': JSON.stringify({ middleware: { [name]: { enabled } } }),
+      });
       return ACTS[name](repo, reader(repo, 'AUTH').session);
     });
     expect(acted).toEqual([true, false]);

@@ -8,6 +8,7 @@ import { addIntent, markDone, setDefault } from '../../intents/edit.js';
 import { findIntent, type Intent, type Intents, isOpen, openIntents, owns } from '../../intents/intent.js';
 import { INTENTS_FILE, requireIntents } from '../../intents/load.js';
 import { parseIntents } from '../../intents/parse-intents.js';
+import { flawInGlob, tidyGlob } from '../../intents/scope.js';
 import { cannotSelect, intentContext } from '../../intents/wording.js';
 import type { Project } from '../../project/project.js';
 import { currentSnapshot } from '../../replay/snapshot-cache.js';
@@ -84,6 +85,11 @@ function add(
 ): void {
   const project = here();
   const id = typed.trim();
+  if (!id) throw new InputError('an intent needs an id');
+  for (const glob of scope ?? []) {
+    const flaw = glob.trim() ? flawInGlob(tidyGlob(glob)) : 'is empty';
+    if (flaw) throw new InputError(`the scope ${JSON.stringify(glob)} ${flaw}`);
+  }
   if (findIntent(requireIntents(project), id)) throw new InputError(`there is already an intent ${id}`);
   const fields = {
     id,

@@ -15,7 +15,9 @@ const FOR_PEOPLE =
 function switchesOff(command: SimpleCommand): boolean {
   const args = orchArguments(command);
   if (!args || args.some((argument) => ['--help', '-h', '--dry-run'].includes(argument))) return false;
-  const removes = args.length === 0 && command.args.some((argument) => /^(uninstall|remove|rm|un|r)$/.test(argument));
+  const removes = command.args
+    .slice(0, command.args.length - args.length)
+    .some((argument) => /^(uninstall|remove|rm|un|r)$/.test(argument));
   return (
     removes ||
     FOR_PEOPLE.test(
@@ -33,7 +35,9 @@ function deedOf(step: CallStep<'pre'>, touched: readonly Place[]): string | unde
   const unseen =
     analysis?.kind === 'write' &&
     analysis.writes.length === 0 &&
-    !analysis.commands.some(({ program }) => program === 'git');
+    !analysis.commands.some(
+      ({ program, args }) => program === 'git' && args.some((argument) => argument.includes(ORCHESTRATION)),
+    );
   return unseen && action.kind === 'shell' && action.command.includes(ORCHESTRATION)
     ? `may change ${ORCHESTRATION}`
     : undefined;

@@ -1,5 +1,5 @@
 import { type Intent, openIntents, owns } from '../../intents/intent.js';
-import { selectionOf } from '../../intents/selection.js';
+import { selectedBy, selectionOf } from '../../intents/selection.js';
 import { noIntentMessage, outOfScopeMessage } from '../../intents/wording.js';
 import type { Place } from '../../workspace/workspace.js';
 import { storedPaths } from '../describe.js';
@@ -40,12 +40,14 @@ export const intentGate: Middleware = {
     const [first] = files;
     if (first === undefined) return undefined;
     const action = isEnforcing(step) ? 'deny' : 'warn';
+    const selects = facts.shell && selectedBy(facts.shell.analysis.commands);
+    const hint = selects ? '\nA selection counts once its call has finished, so run it as a command of its own.' : '';
     return intent
       ? refuse(
           step,
           { reason: 'out-of-scope', action, files, intent: intent.id },
-          outOfScopeMessage(step.intents(), intent, files),
+          outOfScopeMessage(step.intents(), intent, files) + hint,
         )
-      : refuse(step, { reason: 'no-intent', action, files }, noIntentMessage(step.intents(), first, id));
+      : refuse(step, { reason: 'no-intent', action, files }, noIntentMessage(step.intents(), first, id) + hint);
   },
 };

@@ -48,7 +48,7 @@ export const provenance: Middleware = {
       workspace: { files },
     } = step;
     const changed = files ? changedBy(facts, signal, files) : [];
-    const attempted = signal.result.status === 'ok' && signal.call.action.kind === 'write';
+    const attempted = signal.result.status === 'ok' && (facts.kind === 'write' || facts.kind === 'edit');
     if (changed.length === 0 && !attempted) return undefined;
     // A hash of a short secret can be guessed, so ignored files get none.
     const hashed = new Set(files?.governed(changed.map(({ target }) => target)).filter(({ path }) => !isEnvFile(path)));

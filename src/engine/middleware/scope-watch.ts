@@ -9,6 +9,12 @@ import { isProtected } from './protected.js';
 const describe = (files: readonly string[], intent: Intent | undefined): string =>
   oneLine(`${listed(files, 5)}, ${intent ? `outside the scope of ${intent.id}` : 'with no intent selected'}`);
 
+/** A change that a hook saw being made has been judged already, under its own agent's intent. */
+function isExplained({ workspace: { files } }: Step, place: Place): boolean {
+  const write = files?.memory(place).writes.at(-1);
+  return write !== undefined && write.hash === files?.content(place)?.hash;
+}
+
 function strays(step: Step, places: readonly Place[]): { files: string[]; intent: Intent | undefined } {
   const { intent } = selectionOf(step.intents(), step.state, step.signal);
   return {
@@ -16,7 +22,7 @@ function strays(step: Step, places: readonly Place[]): { files: string[]; intent
     files: outsideScope(
       step,
       intent,
-      places.filter((place) => !isProtected(step, place)),
+      places.filter((place) => !isProtected(step, place) && !isExplained(step, place)),
     ),
   };
 }
@@ -39,12 +45,7 @@ export const scopeWatch: Middleware = {
     const { signal, state, workspace } = step;
     const disk = workspace.files;
     if (signal.kind !== 'turn-end' || !disk || state.pace.turnCalls === 0 || !isGating(step)) return undefined;
-    // A change that a hook saw being made has been judged already, under its own agent's intent.
-    const unexplained = disk.changedSince(Date.parse(state.scannedAt)).filter((place) => {
-      const write = disk.memory(place).writes.at(-1);
-      return !write || write.hash !== disk.content(place)?.hash;
-    });
-    const { files, intent } = strays(step, unexplained);
+    const { files, intent } = strays(step, disk.changedSince(Date.parse(state.scannedAt)));
     if (files.length === 0) return undefined;
     return {
       events: [{ type: 'scope.exceeded', source: 'scan', files, intent: intent?.id }],

@@ -26,14 +26,13 @@ export const staleWrite: Middleware = {
     const { files } = step.workspace;
     const me = actorOf(step);
     for (const target of inRepository(step.facts.writes)) {
-      const hash = files?.content(target)?.hash;
+      const memory = files?.memory(target);
+      // A file that no agent has touched cannot be stale, so a folder's files need not all be read.
+      const hash = memory && memory.seen.length > 0 ? files?.content(target)?.hash : undefined;
       const since = Date.parse(step.state.startedAt);
-      const stale =
-        files &&
-        hash &&
-        staleness(files.memory(target), me, { hash, whole: target.mode === 'replace', sinceMs: since });
+      const stale = memory && hash && staleness(memory, me, { hash, whole: target.mode === 'replace', sinceMs: since });
       // Ignored files that commands write are logs and build output.
-      if (!stale || (step.facts.shell && files.governed([target]).length === 0)) continue;
+      if (!stale || (step.facts.shell && files?.governed([target]).length === 0)) continue;
       const when = stale.everSeen ? 'since you last read it' : 'and you have not read it';
       const message = `orch: ${nameOf(stale.writer, me)} changed ${target.path} ${when}. Read it again, then make your change on top of what is there.`;
       const { intent } = selectionOf(step.intents(), step.state, step.signal);
