@@ -1,8 +1,9 @@
 import { claudeInstaller } from './claude/install.js';
+import { codexInstaller } from './codex/install.js';
 import type { Installer } from './installer.js';
 import { kiloInstaller, opencodeInstaller } from './opencode/install.js';
 
-export const INSTALLERS: readonly Installer[] = [claudeInstaller, opencodeInstaller, kiloInstaller];
+export const INSTALLERS: readonly Installer[] = [claudeInstaller, codexInstaller, opencodeInstaller, kiloInstaller];
 
 export const DEFAULT_INSTALLER: Installer = claudeInstaller;
 

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import type { Plan } from '../../install/plan.js';
+import { hookCommand, serverCommand, wireHook } from '../../install/wiring.js';
+import type { Installer } from '../installer.js';
+import { TRUST_HOOKS, untrusted } from './trust.js';
+
+const EVENTS = [
+  ...['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
+  ...['PreToolUse', 'PostToolUse'],
+];
+
+/** The client's own prompt forbids subagents unless this file asks for them, and it lists no MCP tool up front. */
+const INSTRUCTIONS = `This project uses orch, a hook around your tools. If no message from orch appears, skip this section.
+
+- When orch hands you a \`spawn_agent\` call, you are asked and allowed to delegate that work to a subagent. Wait for its report.
+- When orch asks for an intent, call \`mcp__orch__select_active_intent\`, or run \`orch intent select ID\`.
+- Record a lasting finding with \`mcp__orch__record_lesson\`, or run \`orch lessons add TEXT\`.`;
+
+const OUR_BLOCK = /# orch: begin[\s\S]*# orch: end/;
+/** TOML lets a table be defined once, and an inline table is closed to additions. */
+const CLASHES = /^\s*(\[?\s*mcp_servers\s*\.\s*["']?orch["']?\s*[\].=]|mcp_servers\s*=|orch\s*=\s*\{)/m;
+
+function wireHooks(plan: Plan): void {
+  const path = join(plan.top, '.codex', 'hooks.json');
+  const shared = plan.isShared(path);
+  plan.editJson(path, (file) => {
+    for (const event of EVENTS) wireHook(file, event, { type: 'command', command: hookCommand('codex', shared) });
+  });
+  if (shared)
+    plan.notes.push(`${plan.label(path)} is shared, so its hooks look for "orch" on the PATH, which is slower.`);
+  else plan.exclude(path);
+}
+
+/** A shared file gets no server, since it would fail to start for a teammate without `orch`. */
+function wireServer(plan: Plan): void {
+  const path = join(plan.top, '.codex', 'config.toml');
+  const clashes = CLASHES.test(plan.read(path)?.replace(OUR_BLOCK, '') ?? '');
+  if (clashes || plan.isShared(path)) {
+    const why = clashes ? 'has its own entry in the way' : 'is shared';
+    plan.notes.push(`${plan.label(path)} ${why}, so it gets no MCP server. Agents can select intents from the shell.`);
+    return;
+  }
+  // JSON's strings and arrays are TOML's too.
+  const settings = Object.entries({ ...serverCommand(), default_tools_approval_mode: 'approve' });
+  const lines = settings.map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  plan.block(path, ['[mcp_servers.orch]', ...lines].join('\n'), (line) => `# ${line}`);
+  plan.exclude(path);
+}
+
+function install(plan: Plan): void {
+  wireHooks(plan);
+  wireServer(plan);
+  // Where an override has any text, the client reads it in place of AGENTS.md.
+  const override = join(plan.project.root, 'AGENTS.override.md');
+  const instructions = plan.read(override)?.trim() ? override : join(plan.project.root, 'AGENTS.md');
+  plan.block(instructions, INSTRUCTIONS, (line) => `<!-- ${line} -->`);
+  plan.notes.push(`Codex needs your trust: start it here, trust the project, then ${TRUST_HOOKS}`);
+}
+
+export const codexInstaller: Installer = { name: 'codex', title: 'Codex CLI', signs: ['.codex'], install, untrusted };

@@ -1,0 +1,62 @@
+/** Codex's tools, under the names that its hooks give them. It has no tool to read or search: the shell does both. */
+import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
+import {
+  type JsonObject,
+  jsonLength,
+  numberOf,
+  objectOf,
+  parseOrUndefined,
+  stringOf,
+  textOf,
+} from '../../support/json.js';
+import { editsOfPatch } from '../patch.js';
+
+export const SHELL = 'Bash';
+export const PATCH = 'apply_patch';
+export const SPAWN = 'spawn_agent';
+
+function actionOf(tool: string, input: JsonObject): Action {
+  if (tool === SHELL) return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.workdir) };
+  if (tool === PATCH) return { kind: 'write', edits: editsOfPatch(textOf(input.command)) };
+  if (tool === 'mcp__orch__select_active_intent')
+    return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
+  // A tool's namespace is joined to its name with nothing between, and differs by model.
+  if (tool.endsWith(SPAWN) && !tool.startsWith('mcp__')) return { kind: 'delegate', prompt: textOf(input.message) };
+  return { kind: 'other' };
+}
+
+export function callOf(id: string, tool: string, input: unknown): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
+}
+
+/** With no exit code, nothing says that the command failed, and only its output can show a check's outcome. */
+export function shellResult(output: string, exitCode: number | undefined): ToolResult {
+  return { status: exitCode ? 'failed' : 'ok', chars: output.length, output, exitCode };
+}
+
+function durationOf({ duration }: JsonObject): number | undefined {
+  const { secs, nanos } = objectOf(duration);
+  return typeof secs === 'number' ? secs * 1000 + (numberOf(nanos) ?? 0) / 1e6 : undefined;
+}
+
+/** `response` is what the model got. `item` is the rollout's record of the call, which may be empty. */
+export function resultOf({ action }: ToolCall, response: unknown, item: JsonObject): ToolResult {
+  const fields = objectOf(response);
+  const text = textOf(response) || textOf(fields.content);
+  switch (action.kind) {
+    case 'shell': {
+      // The response of a slow command holds only its last chunk of output.
+      const result = shellResult(stringOf(item.aggregated_output) ?? text, numberOf(item.exit_code));
+      return { ...result, chars: text.length || result.chars, durationMs: durationOf(item) };
+    }
+    case 'write':
+      return { status: /^Exit code: -?[1-9]/.test(text) ? 'failed' : 'ok', chars: text.length };
+    case 'delegate': {
+      const spawned = objectOf(parseOrUndefined(text));
+      const subagent = stringOf(spawned.agent_id) ?? stringOf(item.agent_thread_id);
+      return { status: subagent || spawned.task_name ? 'unfinished' : 'failed', chars: text.length, subagent };
+    }
+    default:
+      return { status: fields.isError === true ? 'failed' : 'ok', chars: text.length || jsonLength(response) };
+  }
+}
