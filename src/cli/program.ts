@@ -2,7 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, isInputError, messageOf } from '../support/errors.js';
 import { register as backtest } from './commands/backtest.js';
+import { register as blame } from './commands/blame.js';
 import { register as demo } from './commands/demo.js';
+import { register as exportTrace } from './commands/export.js';
 import { register as hook } from './commands/hook.js';
 import { register as importing } from './commands/import.js';
 import { register as init } from './commands/init.js';
@@ -14,6 +16,7 @@ import { register as prefs } from './commands/prefs.js';
 import { register as purge } from './commands/purge.js';
 import { register as replay } from './commands/replay.js';
 import { register as respond } from './commands/respond.js';
+import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
 import { register as switches } from './commands/switch.js';
 import { register as verify } from './commands/verify.js';
@@ -36,6 +39,9 @@ const COMMANDS = [
   purge,
   watch,
   log,
+  stats,
+  blame,
+  exportTrace,
   mcp,
   hook,
 ];

@@ -86,6 +86,11 @@ export interface LineRange {
   end: Count;
   /** Of the lines, joined by line feeds. */
   hash: Hash;
+  /**
+   * Four characters for each line, by which blame finds those that outlive later edits. Left out past 1,000 lines in an event.
+   * @pattern ^([\w-]{4}){1,1000}$
+   */
+  marks?: string;
 }
 
 /** An ignored file has only its path. */

@@ -1,22 +1,67 @@
 import type { Command } from 'commander';
-import { timeline } from '../../ledger/timeline.js';
+import type { LedgerEvent } from '../../events/types.js';
+import { IdSet } from '../../ledger/id-set.js';
+import { matcherFor, sourceOf } from '../../queries/select.js';
+import { InputError, messageOf } from '../../support/errors.js';
+import { pushCapped } from '../../support/lists.js';
 import { here, type JsonFlag } from '../arguments.js';
 import { eventLine } from '../event-line.js';
-import { printAll, toJson, warn } from '../output.js';
+import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
+import { print, printAll, toJson, warn } from '../output.js';
 
-function* lines({ json }: JsonFlag): Generator<string> {
-  let empty = true;
-  for (const event of timeline(here())) {
-    empty = false;
-    yield json ? toJson(event) : eventLine(event);
+const MAX_LIMIT = 10_000;
+
+interface Flags extends FilterFlags, JsonFlag {
+  follow?: boolean;
+  limit?: string;
+}
+
+function lastOf(events: Iterable<LedgerEvent>, typed: string): LedgerEvent[] {
+  const limit = /^\d+$/.test(typed) ? Number(typed) : Number.NaN;
+  if (!(limit <= MAX_LIMIT)) throw new InputError(`--limit takes a whole number up to ${MAX_LIMIT}`);
+  const last: LedgerEvent[] = [];
+  for (const event of events) pushCapped(last, event, limit);
+  return last;
+}
+
+async function log(range: string | undefined, flags: Flags): Promise<void> {
+  const project = here();
+  const filter = filterFrom(project, range, flags);
+  if (flags.follow && filter.range) throw new InputError('a git range gets no new events, so it cannot be followed');
+  const matches = matcherFor(filter);
+  const seen = flags.follow ? new IdSet() : undefined;
+  let count = 0;
+  function* wanted(events: Iterable<LedgerEvent>): Generator<LedgerEvent> {
+    for (const event of events) if ((seen?.add(event.id) ?? true) && matches(event)) yield event;
   }
-  if (empty && !json) warn('the ledger has no events yet');
+  function* lines(events: Iterable<LedgerEvent>): Generator<string> {
+    for (const event of events) {
+      count++;
+      yield flags.json ? toJson(event) : eventLine(event);
+    }
+  }
+
+  // The watch starts first, and holds what arrives until the past is out, so nothing falls between the two.
+  let held: LedgerEvent[] | undefined = [];
+  if (flags.follow) {
+    const { watchLessons } = await import('../../engine/watch.js');
+    const onEvent = (event: LedgerEvent): unknown => (held ? held.push(event) : print(...lines(wanted([event]))));
+    const stop = await watchLessons(project, { by: 'hook', onEvent, onError: (error) => warn(messageOf(error)) });
+    process.once('SIGINT', stop).once('SIGTERM', stop);
+  }
+  const past = wanted(sourceOf(project, filter));
+  await printAll(lines(flags.limit === undefined ? past : lastOf(past, flags.limit)));
+  print(...lines(wanted(held)));
+  held = undefined;
+  if (count === 0 && !flags.json && !flags.follow) warn('no events');
 }
 
 export function register(program: Command): void {
-  program
-    .command('log')
+  withFilters(program.command('log'))
     .description('show the ledger, oldest first; times are UTC')
+    .option('--type <type...>', 'only types such as tool.refused, or families such as suggestion')
+    .option('-n, --limit <count>', 'only the last so many')
+    .option('-f, --follow', 'go on showing events as they arrive')
     .option('--json', 'print one JSON event a line')
-    .action((flags: JsonFlag) => printAll(lines(flags)));
+    .action(log);
 }
