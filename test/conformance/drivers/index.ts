@@ -1,5 +1,6 @@
 import type { Driver } from '../driver.js';
 import { claudeDriver } from './claude.js';
+import { kiloDriver, opencodeDriver } from './opencode.js';
 
 /** The drivers that need no client. Each takes the suite, and the cross-host test. */
-export const DRIVERS: Driver[] = [claudeDriver];
+export const DRIVERS: Driver[] = [claudeDriver, opencodeDriver, kiloDriver];
