@@ -2,8 +2,15 @@ import { claudeInstaller } from './claude/install.js';
 import { codexInstaller } from './codex/install.js';
 import type { Installer } from './installer.js';
 import { kiloInstaller, opencodeInstaller } from './opencode/install.js';
+import { rooInstaller } from './roo/install.js';
 
-export const INSTALLERS: readonly Installer[] = [claudeInstaller, codexInstaller, opencodeInstaller, kiloInstaller];
+export const INSTALLERS: readonly Installer[] = [
+  claudeInstaller,
+  codexInstaller,
+  opencodeInstaller,
+  kiloInstaller,
+  rooInstaller,
+];
 
 export const DEFAULT_INSTALLER: Installer = claudeInstaller;
 

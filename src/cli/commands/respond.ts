@@ -5,7 +5,7 @@ import { formatExplanation, formatHeadline, formatSuggestion } from '../../deleg
 import { taskFor } from '../../delegation/suggestion-engine.js';
 import { answerSuggestion, findSuggestion } from '../../engine/commands.js';
 import { ANSWERS, type Answer, type Pattern } from '../../events/values.js';
-import { adapterFor, DEFAULT_ADAPTER } from '../../hosts/adapters.js';
+import { dialectFor } from '../../hosts/adapters.js';
 import { InputError } from '../../support/errors.js';
 import { choose, here, JSON_FLAG, type JsonFlag } from '../arguments.js';
 import { askInTerminal, hasTerminal } from '../ask.js';
@@ -29,7 +29,7 @@ async function respond(first: string | undefined, second: string | undefined, { 
   const project = here();
   const settings = requireSettings(project);
   const { made, host } = findSuggestion(project, id);
-  const call = (adapterFor(host) ?? DEFAULT_ADAPTER).dialect.subagentCall(taskFor(made));
+  const call = dialectFor(host).subagentCall(taskFor(made));
   let answer = given === 'why' ? undefined : given;
   if (answer) {
     answerSuggestion(project, settings, made, answer);

@@ -1,0 +1,116 @@
+import { loadSession } from '../../engine/caches.js';
+import { handleSignal } from '../../engine/engine.js';
+import type { Middleware } from '../../engine/middleware.js';
+import type { Happening, Origin, Verdict } from '../../engine/signal.js';
+import { newId } from '../../events/ids.js';
+import { storableId } from '../../events/redact.js';
+import type { Project } from '../../project/project.js';
+import { REMEMBERED_CALLS } from '../../projections/window.js';
+import { stringOf } from '../../support/json.js';
+import { pushCapped } from '../../support/lists.js';
+import { isAttended } from '../payload.js';
+import { roo } from './dialect.js';
+import type { RooTask } from './types.js';
+
+const REMEMBERED_TASKS = 256;
+
+/** Roo builds a task anew when its subtask returns, so this is kept by id and not on the object. */
+interface Memory {
+  session: string;
+  stage: 'new' | 'working' | 'idle';
+  callIds: string[];
+  /** Text for the model that no result could carry yet. */
+  owed: string[];
+  /** The task's part of the system prompt. */
+  section?: string;
+}
+
+const memories = new Map<string, Memory>();
+
+/** A subtask's `rootTaskId` is often unset, because its parent has left the stack. */
+export function memoryOf(project: Project, { taskId, parentTaskId, rootTaskId }: RooTask): Memory {
+  const key = `${project.root} ${taskId}`;
+  const inherited = parentTaskId && (memories.get(`${project.root} ${parentTaskId}`)?.session ?? rootTaskId);
+  const session = inherited ?? parentTaskId ?? taskId;
+  const memory = memories.get(key) ?? { session, stage: 'new', callIds: [], owed: [] };
+  memories.delete(key);
+  memories.set(key, memory);
+  if (memories.size > REMEMBERED_TASKS) memories.delete(memories.keys().next().value ?? '');
+  return memory;
+}
+
+export const presetIntent = (): string | undefined => stringOf(process.env.ORCH_INTENT?.trim());
+
+/** One task as the engine knows it: a top-level task is a session, and its subtasks are that session's subagents. */
+export class Agent {
+  readonly origin: Origin;
+  private readonly memory: Memory;
+  private readonly notices: string[] = [];
+
+  constructor(
+    readonly project: Project,
+    readonly task: RooTask,
+  ) {
+    this.memory = memoryOf(project, task);
+    this.origin = {
+      session: this.memory.session,
+      agent: task.parentTaskId && task.taskId,
+      cwd: task.cwd,
+      model: task.api?.getModel().id,
+      attended: isAttended(process.env),
+      presetIntent: presetIntent(),
+    };
+  }
+
+  send(happening: Happening, middleware?: readonly Middleware[]): Verdict {
+    const dialect = { ...roo, canAskApproval: this.origin.attended };
+    const verdict = handleSignal(this.project, dialect, { ...this.origin, ...happening }, middleware);
+    // The system prompt holds the briefing.
+    if (happening.kind !== 'session-start' && happening.kind !== 'subagent-start') this.owe(...verdict.context);
+    this.notices.push(...verdict.notices);
+    return verdict;
+  }
+
+  /** Roo reports no starts, so a task's first call stands for one, and its first after a completion for a new turn. */
+  wake(): this {
+    const { stage, session } = this.memory;
+    this.memory.stage = 'working';
+    if (stage === 'working') return this;
+    if (stage === 'new' && !this.origin.agent) {
+      const known = loadSession(this.project, storableId(session)).seq > 0;
+      this.send({ kind: 'session-start', source: known ? 'resume' : 'startup' });
+    }
+    this.send({ kind: this.origin.agent ? 'subagent-start' : 'turn-start' });
+    return this;
+  }
+
+  rest(resultChars: number): void {
+    this.memory.stage = 'idle';
+    this.send(this.origin.agent ? { kind: 'subagent-stop', resultChars } : { kind: 'turn-end' });
+  }
+
+  /** Some providers number each reply's calls from zero, and the engine takes a known id for a repeat. */
+  callId(given: string | undefined): string {
+    const id = given && !this.memory.callIds.includes(given) ? given : newId(Date.now());
+    pushCapped(this.memory.callIds, given ?? id, REMEMBERED_CALLS);
+    return id;
+  }
+
+  owe(...context: string[]): void {
+    for (const text of context) pushCapped(this.memory.owed, text, 8);
+  }
+
+  takeOwed(): string[] {
+    return this.memory.owed.splice(0);
+  }
+
+  /** Shows the person the notices so far. */
+  async tell(...more: string[]): Promise<void> {
+    const text = [...this.notices.splice(0), ...more].join('\n\n');
+    try {
+      if (text) await this.task.say?.('text', text);
+    } catch {
+      // A task that has been closed has no chat to show it in.
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type { Plan } from '../../install/plan.js';
+import { serverCommand } from '../../install/wiring.js';
+import { LESSONS_FILE } from '../../lessons/file.js';
+import { namesIn, statOf } from '../../support/files.js';
+import { objectOf, parseOrUndefined } from '../../support/json.js';
+import type { Installer } from '../installer.js';
+
+const RULES_NAME = 'orch.md';
+const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+
+const RULES = `# orch
+
+This project uses orch. Where neither its MCP server nor the \`orch\` command is there, skip this section.
+
+- At the start of a task, read \`${LESSONS_FILE}\`, unless your prompt already holds orch's lessons.
+- Before your first change, call \`list_intents\` (or run \`orch intent list\`). If any is open, call \`select_active_intent\`
+  with the one that fits your task (or run \`orch intent show ID\`), and change only files in its scope.
+- Read a file again before you overwrite it: other agents may work here too.
+- Record a lasting, non-obvious finding with \`record_lesson\`.
+- Commit new files under \`.orchestration/agent_trace\` along with your work, and do not edit or delete them.
+`;
+
+/** Roo reads a legacy rules file only while `.roo/rules` is empty, so a file of ours there would switch it off. */
+function writeRules(plan: Plan): void {
+  const { root } = plan.project;
+  const dir = join(root, '.roo', 'rules');
+  const legacy = ['.roorules', '.clinerules'].map((name) => join(root, name)).find((path) => statOf(path)?.isFile());
+  if (legacy && namesIn(dir).length === 0) plan.block(legacy, RULES, (line) => `<!-- ${line} -->`);
+  else plan.own(join(dir, RULES_NAME), RULES);
+}
+
+function wireServer(plan: Plan): void {
+  const path = join(plan.project.root, '.roo', 'mcp.json');
+  const shared = plan.isShared(path);
+  const held = objectOf(objectOf(parseOrUndefined(plan.read(path) ?? '')).mcpServers).orch;
+  if (shared && held) return;
+  // Switched off, since a teammate without orch would see a failing server.
+  const server = shared ? { command: 'orch', args: ['mcp'], disabled: true } : serverCommand();
+  plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], { alwaysAllow: TOOLS, ...objectOf(held), ...server }));
+  if (!shared) plan.exclude(path);
+  else
+    plan.notes.push(
+      `${plan.label(path)} is shared, so its "orch" server looks on the PATH and starts switched off. Switch it on in Roo's MCP view; until then agents use the shell.`,
+    );
+}
+
+function install(plan: Plan): void {
+  writeRules(plan);
+  wireServer(plan);
+  plan.notes.push(
+    'Stock Roo Code has no hooks, so the gate is advisory there and no tool call is recorded. A fork that adds "orch-ledger/roo" enforces and records.',
+  );
+}
+
+export const rooInstaller: Installer = {
+  name: 'roo',
+  title: 'Roo Code',
+  signs: ['.roo', '.roomodes', '.roorules', '.rooignore'],
+  install,
+};

@@ -1,0 +1,121 @@
+/** Roo Code's tools, and the text in which they report. */
+import type { Action, FileEdit, ToolCall, ToolResult } from '../../engine/signal.js';
+import {
+  arrayOf,
+  isObject,
+  type JsonObject,
+  jsonLength,
+  numberOf,
+  objectOf,
+  parseOrUndefined,
+  stringOf,
+  stringsOf,
+  textOf,
+} from '../../support/json.js';
+import { sumOf } from '../../support/lists.js';
+import { editsOfPatch } from '../patch.js';
+import { isOurQuestion } from './dialect.js';
+import type { RooToolUse } from './types.js';
+
+const DIFF_BLOCK =
+  /^<<<<<<< SEARCH>?\n(?:(?::\w+_line:.*\n)+-------\n)?([\s\S]*?)^=======\n([\s\S]*?)^>>>>>>> REPLACE/gm;
+const PROSE_FAILURE = /^(Error\b|Missing value for|Command failed to execute|File: .*\nError: )/;
+const EXIT =
+  /^Command executed in .*?'\. (?:Command execution was not successful.*\n)?(.*)\n(?:Output:\n|\n.*\n\nPreview:\n)?/;
+
+export function argumentsOf(block: RooToolUse): JsonObject {
+  return isObject(block.nativeArgs) ? block.nativeArgs : objectOf(block.params);
+}
+
+function writing(path: unknown, mode: FileEdit['mode'], growth?: number): Action {
+  return { kind: 'write', edits: stringsOf(path).map((one) => ({ path: one, mode, growth })) };
+}
+
+function selecting(input: unknown): Action {
+  const id = objectOf(typeof input === 'string' ? parseOrUndefined(input) : input).intent_id;
+  return { kind: 'select-intent', intent: stringOf(id) ?? String(numberOf(id) ?? '') };
+}
+
+function actionOf(tool: string, input: JsonObject): Action {
+  switch (tool) {
+    case 'read_file':
+      return { kind: 'read', paths: stringsOf([input, ...arrayOf(input.files)].map((one) => objectOf(one).path)) };
+    case 'search_files':
+    case 'codebase_search':
+    case 'list_files':
+      return { kind: 'search', paths: stringsOf(input.path), query: stringOf(input.regex ?? input.query) };
+    case 'execute_command':
+      return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.cwd) };
+    case 'write_to_file':
+    case 'write_file':
+    case 'generate_image':
+      return writing(input.path, 'replace');
+    case 'apply_diff': {
+      const blocks = [...textOf(input.diff).matchAll(DIFF_BLOCK)];
+      const growth = sumOf(blocks, ([, from = '', to = '']) => to.length - from.length);
+      return writing(input.path, 'modify', blocks.length > 0 ? growth : undefined);
+    }
+    case 'edit':
+    case 'edit_file':
+    case 'search_replace':
+    case 'search_and_replace':
+      // With nothing to look for, `edit_file` creates the file.
+      if (tool === 'edit_file' && input.old_string === '') return writing(input.file_path, 'replace');
+      return writing(input.file_path, 'modify', textOf(input.new_string).length - textOf(input.old_string).length);
+    case 'apply_patch':
+      return { kind: 'write', edits: editsOfPatch(textOf(input.patch)) };
+    case 'new_task':
+      return { kind: 'delegate', prompt: textOf(input.message) };
+    case 'ask_followup_question':
+      return { kind: isOurQuestion(textOf(input.question)) ? 'ask' : 'other' };
+    case 'select_active_intent':
+      return selecting(input);
+    case 'use_mcp_tool': {
+      const ours = input.server_name === 'orch' && input.tool_name === 'select_active_intent';
+      return ours ? selecting(input.arguments) : { kind: 'other' };
+    }
+    default:
+      return { kind: 'other' };
+  }
+}
+
+export function callOf(id: string, tool: string, input: JsonObject): ToolCall {
+  return { id, tool, action: actionOf(tool, input), inputChars: jsonLength(input) };
+}
+
+/** The status is read from the heading alone, since a command may print "Exit code" too. */
+function shellResultOf(text: string): Omit<ToolResult, 'chars'> {
+  if (text.startsWith('Command is still running')) return { status: 'unfinished', output: text };
+  const [heading = '', status = ''] =
+    EXIT.exec(text) ?? /^(?:.*\n)??.*?(Exit code: .*)\n(?:Output:\n)?/.exec(text) ?? [];
+  const output = text.slice(heading.length);
+  if (status.startsWith('Process terminated')) return { status: 'unfinished', output };
+  const exitCode = numberOf(/^Exit code: (-?\d{1,10})\b/.exec(status)?.[1]);
+  return { status: exitCode ? 'failed' : 'ok', output, exitCode };
+}
+
+function troubleIn({ action }: ToolCall, text: string): ToolResult['status'] | undefined {
+  const status = /^\{"status":"(error|denied)"/.exec(text)?.[1];
+  if (status === 'denied' || /^(Changes were|Delete operation was) rejected by/.test(text)) return 'rejected';
+  if (action.kind === 'read' && /^File: .*\nStatus: Denied by user/.test(text)) return 'rejected';
+  // A success lists the file's problems, in JSON.
+  const explained = action.kind === 'write' && !text.includes('"operation":') && text.includes('<error_details>');
+  return status || explained || PROSE_FAILURE.test(text) ? 'failed' : undefined;
+}
+
+/** What a tool's own text says of its call. */
+export function resultOf(call: ToolCall, text: string): ToolResult {
+  const chars = text.length;
+  const trouble = troubleIn(call, text);
+  if (trouble) return { status: trouble, chars };
+  switch (call.action.kind) {
+    case 'shell':
+      return { ...shellResultOf(text), chars };
+    case 'delegate':
+      return { status: 'unfinished', chars, subagent: /^Delegated to child task (\S+)/.exec(text)?.[1] };
+    case 'ask':
+      return { status: 'ok', chars, answer: text.replace(/<\/?(user_message|answer)>/g, '') };
+    default:
+      return { status: 'ok', chars };
+  }
+}
