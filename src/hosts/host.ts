@@ -1,4 +1,5 @@
 import type { Dialect, Signal, Verdict } from '../engine/signal.js';
+import type { Project } from '../project/project.js';
 import type { JsonObject } from '../support/json.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -12,6 +13,11 @@ export interface HookAdapter {
   startDir(env: Environment): string | undefined;
   /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */
   parse(payload: JsonObject, env: Environment): Signal | undefined;
+  /**
+   * For a host whose payloads mean something only in their order. Completes the signal from local state, and passes
+   * it to `handle` along with any that it implies. Never called while `orch` is switched off.
+   */
+  relay?(signal: Signal, payload: JsonObject, project: Project, handle: (signal: Signal) => Verdict): Verdict;
   /** Undefined prints nothing, which leaves the host's own permission flow as it is. */
   reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined;
 }

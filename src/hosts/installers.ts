@@ -1,5 +1,6 @@
 import { claudeInstaller } from './claude/install.js';
 import { codexInstaller } from './codex/install.js';
+import { geminiInstaller } from './gemini/install.js';
 import type { Installer } from './installer.js';
 import { kiloInstaller, opencodeInstaller } from './opencode/install.js';
 import { rooInstaller } from './roo/install.js';
@@ -10,6 +11,7 @@ export const INSTALLERS: readonly Installer[] = [
   opencodeInstaller,
   kiloInstaller,
   rooInstaller,
+  geminiInstaller,
 ];
 
 export const DEFAULT_INSTALLER: Installer = claudeInstaller;

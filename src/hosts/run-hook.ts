@@ -1,6 +1,6 @@
 import { isSwitchedOff } from '../config/settings.js';
 import { handleSignal } from '../engine/engine.js';
-import type { Verdict } from '../engine/signal.js';
+import type { Signal, Verdict } from '../engine/signal.js';
 import { reportFault } from '../project/faults.js';
 import { findProject, type Project } from '../project/project.js';
 import { messageOf } from '../support/errors.js';
@@ -31,7 +31,9 @@ export function runHook(adapter: HookAdapter, text: string | undefined, env: Env
       throw new Error(`a hook payload was over ${MAX_PAYLOAD_BYTES >> 20} MB and was not recorded`);
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
     const signal = adapter.parse(payload, env);
-    verdict = signal && handleSignal(project, adapter.dialect, signal);
+    if (!signal || (adapter.relay && isSwitchedOff(project))) return '';
+    const handle = (one: Signal): Verdict => handleSignal(project, adapter.dialect, one);
+    verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
   } catch (error) {
     if (isSwitchedOff(project)) return '';
     const session = stringOf(payload.session_id) ?? new Date().toISOString().slice(0, 10);

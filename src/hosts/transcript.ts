@@ -18,6 +18,8 @@ export interface TranscriptFile {
 /** Reads one host's past sessions. */
 export interface TranscriptReader {
   dialect: Dialect;
+  /** The host's hooks are not told the ids that its transcripts give to calls and subagents. */
+  idsDifferFromHooks?: boolean;
   /** `start` is the first 64 KB of the unpacked file, so it may end in mid-row. */
   recognises(start: string): boolean;
   /**

@@ -62,7 +62,7 @@ export async function importRecordings(
   for (const recording of recordings) {
     for await (const { events } of playBack(recording, stage, tally)) {
       for (const event of events) {
-        const fresh = known.admit(event);
+        const fresh = known.admit(event, recording.reader.idsDifferFromHooks);
         if (event.type === 'tool.requested') counts[fresh ? 'calls' : 'knownCalls']++;
         if (!fresh) continue;
         segments?.add(fresh);

@@ -58,8 +58,11 @@ export class Known {
     }
   }
 
-  /** The event as it is to be stored, numbered after what its session has; undefined if it must not be. */
-  admit(event: SessionEvent): SessionEvent | undefined {
+  /**
+   * The event as it is to be stored, numbered after what its session has; undefined if it must not be.
+   * Where ids differ from the hooks', only its time can show that a hook has recorded it.
+   */
+  admit(event: SessionEvent, idsDifferFromHooks: boolean = false): SessionEvent | undefined {
     const held = this.held(event.session);
     const atMs = Date.parse(event.at);
     const call = 'callId' in event ? event.callId : undefined;
@@ -69,7 +72,7 @@ export class Known {
       return undefined;
     }
     const hooked = atMs >= held.hookedFromMs - SLACK_MS && atMs <= held.hookedToMs + SLACK_MS;
-    if (hooked && !call && !event.agent) return undefined;
+    if (hooked && (idsDifferFromHooks || (!call && !event.agent))) return undefined;
     if (event.type === 'session.started' && event.source !== 'compact' && held.seq > 0) return undefined;
     if (keysOf(event).filter((key) => !this.keys.add(key)).length > 0) return undefined;
     return { ...event, seq: ++held.seq, ...(event.type === 'session.started' && { imported: true }) };

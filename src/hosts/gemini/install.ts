@@ -1,0 +1,64 @@
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { Plan } from '../../install/plan.js';
+import { hookCommand, serverCommand, wireHook } from '../../install/wiring.js';
+import { readText } from '../../support/files.js';
+import type { JsonObject } from '../../support/json.js';
+import { parseJsonObject } from '../../support/jsonc.js';
+import { realPath } from '../../workspace/real-path.js';
+import type { Installer } from '../installer.js';
+
+const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionEnd'];
+const MAX_TRUST_BYTES = 1024 * 1024;
+const TRUST_STEP =
+  'Gemini CLI runs the hooks only in a folder that you trust: start it here and choose "Trust folder", or use /permissions. With --skip-trust they do not load.';
+
+function handlerFor(shared: boolean): JsonObject {
+  // PowerShell, the client's shell on Windows, runs a quoted path only after its call operator.
+  const operator = process.platform === 'win32' && !shared ? '& ' : '';
+  return { name: 'orch', type: 'command', command: operator + hookCommand('gemini', shared) };
+}
+
+/** The client has one settings file for a project, and reads it only in the folder where it starts. */
+function install(plan: Plan): void {
+  const path = join(plan.project.root, '.gemini', 'settings.json');
+  const shared = plan.isShared(path);
+  plan.editJson(path, (settings) => {
+    for (const event of EVENTS) wireHook(settings, event, handlerFor(shared));
+    // `trust` spares the person a prompt for each handshake. A teammate without orch would see the server fail.
+    if (!shared) settings.set(['mcpServers', 'orch'], { ...serverCommand(), trust: true });
+  });
+  if (shared)
+    plan.notes.push(
+      `${plan.label(path)} is shared through git, so its hooks look for "orch" on the PATH, which is slower, and agents select intents and add lessons from the shell. For the tools, run: gemini mcp add --scope user orch orch mcp`,
+    );
+  else plan.exclude(path);
+  plan.notes.push(TRUST_STEP);
+}
+
+function trustRules(home: string): JsonObject {
+  const path = join(home, '.gemini', 'trustedFolders.json');
+  try {
+    return parseJsonObject(readText(path, MAX_TRUST_BYTES) ?? '', path);
+  } catch {
+    // The client trusts nothing on the word of a broken file either.
+    return {};
+  }
+}
+
+/** As in the client, the longest rule that covers the folder decides. */
+function untrusted(top: string, home: string): string | undefined {
+  const covering = Object.entries(trustRules(home)).filter(([path, level]) => {
+    const inside = relative(realPath(level === 'TRUST_PARENT' ? dirname(path) : path), realPath(top));
+    return inside.split(sep)[0] !== '..' && !isAbsolute(inside);
+  });
+  const level = covering.sort(([a], [b]) => b.length - a.length)[0]?.[1];
+  return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT' ? undefined : TRUST_STEP;
+}
+
+export const geminiInstaller: Installer = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  signs: ['.gemini', 'GEMINI.md'],
+  install,
+  untrusted,
+};

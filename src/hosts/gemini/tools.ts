@@ -1,0 +1,121 @@
+/** Gemini CLI's tools, as its hooks and its chats both describe them. */
+import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
+import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
+import {
+  arrayOf,
+  type JsonObject,
+  jsonLength,
+  numberOf,
+  objectOf,
+  parseOrUndefined,
+  stringOf,
+  stringsOf,
+  textOf,
+} from '../../support/json.js';
+
+export const DELEGATE_TOOL = 'invoke_agent';
+export const ASK_TOOL = 'ask_user';
+/** A subagent's last call. The main agent does not have it. */
+export const REPORT_TOOL = 'complete_task';
+
+/** The client's own lines after a command's output. Early versions print them all, and later ones those that apply. */
+const TRAILER =
+  /(?:\nError: \(none\))?(?:\nExit Code: (-?\d+|\(none\)))?(?:\nSignal: (.*))?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: .*)?$/;
+const TRAILER_CHARS = 2000;
+const UNFINISHED = /^Command (was (automatically )?cancelled|moved to background|is running in background)/;
+
+export function isOurQuestion(question: unknown): boolean {
+  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
+}
+
+/** The file tools of MCP servers, as far as their names tell. With a repository named, the file is on a forge. */
+function mcpActionOf(tool: string, input: JsonObject): Action {
+  const verb = /^mcp_.+_(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
+  if (!verb || input.repo || input.owner) return { kind: 'other' };
+  const mode = verb === 'write' || verb === 'create' ? 'replace' : 'modify';
+  const paths = stringsOf(input.path, input.file_path, input.relative_path, input.source, input.destination);
+  return { kind: 'write', edits: paths.map((path) => ({ path, mode })) };
+}
+
+/** `absolute_path`, `path`, `paths`, `directory` and `search_file_content` are the names in early chats. */
+function actionOf(tool: string, input: JsonObject): Action {
+  const files = stringsOf(input.file_path, input.absolute_path);
+  const dirs = stringsOf(input.dir_path, input.path, input.directory);
+  switch (tool) {
+    case 'read_file':
+      return { kind: 'read', paths: files };
+    case 'read_many_files': {
+      const paths = stringsOf(input.include, input.paths).filter((path) => !/[*?{]/.test(path));
+      return { kind: paths.length > 0 ? 'read' : 'search', paths };
+    }
+    case 'grep_search':
+    case 'search_file_content':
+      return { kind: 'search', paths: dirs, query: stringOf(input.pattern) };
+    case 'glob':
+    case 'list_directory':
+      return { kind: 'search', paths: dirs };
+    case 'write_file':
+      return { kind: 'write', edits: files.map((path) => ({ path, mode: 'replace' })) };
+    case 'replace': {
+      // With nothing to replace, the tool creates the file.
+      if (input.old_string === '') return actionOf('write_file', input);
+      const growth = textOf(input.new_string).length - textOf(input.old_string).length;
+      return { kind: 'write', edits: files.map((path) => ({ path, mode: 'modify', growth })) };
+    }
+    case 'run_shell_command':
+      return { kind: 'shell', command: stringOf(input.command) ?? '', dir: dirs[0] };
+    case DELEGATE_TOOL:
+      return { kind: 'delegate', prompt: stringOf(input.prompt) ?? '' };
+    case ASK_TOOL:
+      return { kind: arrayOf(input.questions).some(isOurQuestion) ? 'ask' : 'other' };
+    case 'mcp_orch_select_active_intent':
+      return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
+    default:
+      return mcpActionOf(tool, input);
+  }
+}
+
+export function callOf(id: string, tool: string, input: unknown): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
+}
+
+/** What the tool itself said: without the client's wrapper, and without what hooks added. */
+function unwrapped(text: string): string {
+  const added = text.endsWith('</hook_context>') ? text.lastIndexOf('\n\n<hook_context>') : -1;
+  const own = added < 0 ? text : text.slice(0, added);
+  const opening = /^<untrusted_context[^>\n]*>\n/.exec(own)?.[0];
+  const closing = own.lastIndexOf('\n</untrusted_context>');
+  return opening ? own.slice(opening.length, closing < 0 ? undefined : closing) : own;
+}
+
+/** The status is a line of text after the output, and success has no such line. */
+function shellResultOf(text: string, failed: boolean): Omit<ToolResult, 'chars'> {
+  if (UNFINISHED.test(text)) return { status: 'unfinished', output: text };
+  const [trailer = '', code, signal] = TRAILER.exec(text.slice(-TRAILER_CHARS)) ?? [];
+  const opening = /^(?:Command: [\s\S]*?\nDirectory: .*\n)?Output: (?:\(empty\))?/.exec(text)?.[0];
+  const output = text.slice(opening?.length ?? 0, text.length - trailer.length);
+  if (signal && signal !== '0' && signal !== '(none)') return { status: 'unfinished', output };
+  // Output that the client had a model summarise says nothing of the status.
+  const exitCode = numberOf(code) ?? (opening && !failed ? 0 : undefined);
+  return { status: failed || exitCode ? 'failed' : 'ok', output, exitCode };
+}
+
+/** `content` is what the model gets back, and `failed` whether the client calls it an error. */
+export function resultOf({ action }: ToolCall, input: unknown, content: unknown, failed: boolean): ToolResult {
+  const whole = textOf(content);
+  const result: ToolResult = { status: failed ? 'failed' : 'ok', chars: whole.length };
+  switch (action.kind) {
+    case 'shell':
+      return { ...result, ...shellResultOf(unwrapped(whole), failed) };
+    case 'delegate': {
+      const reason = /^Termination Reason: (\w+)/m.exec(whole)?.[1];
+      return reason && reason !== 'GOAL' ? { ...result, status: 'failed' } : result;
+    }
+    case 'ask': {
+      const answers = objectOf(objectOf(parseOrUndefined(unwrapped(whole))).answers);
+      return { ...result, answer: stringOf(answers[arrayOf(objectOf(input).questions).findIndex(isOurQuestion)]) };
+    }
+    default:
+      return result;
+  }
+}
