@@ -63,3 +63,14 @@ export function printProblems({ listed, count }: Problems): void {
   const unlisted = count.finding + count.warning - listed.length;
   if (unlisted > 0) print(`and ${plural(unlisted, 'more problem')}`);
 }
+
+/** Shows a terminal what is going on while `work` runs, and wipes that afterwards. */
+export function working<T>(label: string, work: () => T): T {
+  const shown = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  if (shown) process.stderr.write(`${label}…`);
+  try {
+    return work();
+  } finally {
+    if (shown) process.stderr.write(`\r${' '.repeat(label.length + 1)}\r`);
+  }
+}

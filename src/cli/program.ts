@@ -4,6 +4,7 @@ import { codeOf, isInputError, messageOf } from '../support/errors.js';
 import { register as backtest } from './commands/backtest.js';
 import { register as blame } from './commands/blame.js';
 import { register as demo } from './commands/demo.js';
+import { register as doctor } from './commands/doctor.js';
 import { register as exportTrace } from './commands/export.js';
 import { register as hook } from './commands/hook.js';
 import { register as importing } from './commands/import.js';
@@ -19,12 +20,16 @@ import { register as respond } from './commands/respond.js';
 import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
 import { register as switches } from './commands/switch.js';
+import { register as uninstall } from './commands/uninstall.js';
 import { register as verify } from './commands/verify.js';
 import { register as watch } from './commands/watch.js';
+import { EXAMPLES } from './examples.js';
 import { warn } from './output.js';
 
 const COMMANDS = [
   init,
+  uninstall,
+  doctor,
   demo,
   status,
   switches,
@@ -51,10 +56,14 @@ export async function run(argv: readonly string[]): Promise<void> {
   // A reader such as `head` has seen enough.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 2));
   const program = new Command('orch')
-    .description('Records what coding agents do, suggests delegation, and keeps the lessons.')
+    .description('Records what coding agents do, suggests delegation, keeps edits in scope, and writes the lessons.')
     .version(version)
     .exitOverride();
   for (const register of COMMANDS) register(program);
+  for (const command of [program, ...program.commands]) {
+    const examples = EXAMPLES[command.name()];
+    if (examples) command.addHelpText('after', `\nExamples:\n  ${examples.join('\n  ')}`);
+  }
   try {
     await program.parseAsync(argv);
   } catch (error) {

@@ -2,6 +2,7 @@ import { applyEdits, type FormattingOptions, format, type JSONPath, modify } fro
 import { InputError } from '../support/errors.js';
 import { isObject, objectOf } from '../support/json.js';
 import { parseJsonObject } from '../support/jsonc.js';
+import type { Step } from './receipt.js';
 
 /** What follows a value when only comments are left on its line. */
 const TRAILING_COMMENT = /^([ \t]*,)?((?:[ \t]*(?:\/\*(?:(?!\*\/).)*\*\/|\/\/.*))+)[ \t]*(\r?\n)/;
@@ -19,6 +20,8 @@ function belowComment(text: string, offset: number, entry: string, options: Form
 /** Edits a person's JSON file where it must, keeping its comments, indentation and line ends. */
 export class JsonEdit {
   text: string;
+  /** What was asked for, and whether the file lacked it. */
+  readonly steps: { step: Step; changed: boolean }[] = [];
 
   constructor(
     text: string | undefined,
@@ -45,15 +48,25 @@ export class JsonEdit {
 
   /** Undefined removes the value. */
   set(path: JSONPath, value: unknown): void {
-    if (JSON.stringify(this.get(path)) !== JSON.stringify(value)) this.apply(path, value, false);
+    const previous = this.get(path);
+    const changed = JSON.stringify(previous) !== JSON.stringify(value);
+    this.note({ kind: 'set', path, previous: changed ? previous : undefined }, changed);
+    if (changed) this.apply(path, value, false);
   }
 
   /** Adds to a list, unless an equal item is there. */
   include(path: JSONPath, item: unknown): void {
     const items = this.list(path);
-    if (items.some((held) => JSON.stringify(held) === JSON.stringify(item))) return;
-    if (items.length === 0) this.set(path, [item]);
+    const changed = !items.some((held) => JSON.stringify(held) === JSON.stringify(item));
+    this.note({ kind: 'include', path, item }, changed);
+    if (!changed) return;
+    if (items.length === 0) this.apply(path, [item], false);
     else this.apply([...path, items.length], item, true);
+  }
+
+  /** Handlers are found again by their command, wherever people have moved them. */
+  private note(step: Extract<Step, { path: JSONPath }>, changed: boolean): void {
+    this.steps.push({ step: step.path[0] === 'hooks' ? { kind: 'hooks' } : step, changed });
   }
 
   private apply(path: JSONPath, value: unknown, isArrayInsertion: boolean): void {

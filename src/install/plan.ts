@@ -3,9 +3,12 @@ import { join, relative } from 'node:path';
 import { type Project, toPosix } from '../project/project.js';
 import { readText, unlessMissing, writeAtomic } from '../support/files.js';
 import { ignoredAmong, isTracked } from '../support/git.js';
+import { groupBy } from '../support/lists.js';
+import { sha256 } from '../support/sha256.js';
 import { splitLines } from '../support/text.js';
 import { realPath } from '../workspace/real-path.js';
 import { JsonEdit } from './json-edit.js';
+import type { FileReceipt, Step, Written } from './receipt.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const BOM = Buffer.of(0xef, 0xbb, 0xbf);
@@ -13,7 +16,17 @@ const BOM = Buffer.of(0xef, 0xbb, 0xbf);
 export interface Change {
   /** From the project's root. */
   file: string;
-  action: 'created' | 'updated';
+  action: 'created' | 'updated' | 'removed';
+}
+
+/** False for local state and generated files, which are of no concern to the person. */
+export function isVisible(file: string): boolean {
+  return !/(^|\/)(\.git|\.local|\.orchestration\/schemas)\//.test(file);
+}
+
+/** Keeps the byte order mark that the file had. */
+export function encodedLike(before: Buffer | undefined, text: string): Buffer {
+  return Buffer.concat([...(before?.subarray(0, BOM.length).equals(BOM) ? [BOM] : []), Buffer.from(text)]);
 }
 
 /** The files that `init` will write. Nothing is written until all have been read and merged without an error. */
@@ -21,6 +34,7 @@ export class Plan {
   /** What the person should know or do. */
   readonly notes: string[] = [];
   private readonly texts = new Map<string, string>();
+  private readonly steps: { path: string; step: Step; changed: boolean }[] = [];
 
   constructor(readonly project: Project) {}
 
@@ -47,6 +61,7 @@ export class Plan {
 
   /** A file that is wholly ours. Unless git tracks it, git is told to leave it alone. */
   own(path: string, text: string): void {
+    this.steps.push({ path, step: { kind: 'file' }, changed: true });
     this.write(path, text);
     if (!this.isTracked(path)) this.exclude(path);
   }
@@ -54,6 +69,7 @@ export class Plan {
   /** Our part of a person's text file, between two marker lines. `comment` makes a line a comment there. */
   block(path: string, text: string, comment: (line: string) => string): void {
     const [begin, end] = [comment('orch: begin'), comment('orch: end')];
+    this.steps.push({ path, step: { kind: 'block', begin, end }, changed: true });
     const held = this.read(path) ?? '';
     const eol = held.includes('\r\n') ? '\r\n' : '\n';
     const ours = [begin, ...splitLines(text.trimEnd()), end].join(eol);
@@ -66,6 +82,7 @@ export class Plan {
   editJson(path: string, edit: (json: JsonEdit) => void): void {
     const json = new JsonEdit(this.read(path), this.label(path));
     edit(json);
+    this.steps.push(...json.steps.map((noted) => ({ path, ...noted })));
     this.write(path, json.text);
   }
 
@@ -76,6 +93,7 @@ export class Plan {
     const held = text === '' ? [] : splitLines(text.replace(/\r?\n$/, ''));
     const kept = held.filter((line) => !unwanted.includes(line.trim()));
     const added = wanted.filter((line) => !kept.some((other) => other.trim() === line));
+    this.steps.push({ path, step: { kind: 'lines', lines: added }, changed: added.length > 0 });
     if (added.length > 0 || kept.length < held.length) this.write(path, [...kept, ...added, ''].join(eol));
   }
 
@@ -98,12 +116,35 @@ export class Plan {
     this.editLines(join(repository.commonDir, 'info', 'exclude'), excluded ? line : [], excluded ? [] : line);
   }
 
-  apply(): Change[] {
+  /** The files that would change. */
+  pending(): string[] {
+    return [...this.texts.keys()].map((path) => this.label(path));
+  }
+
+  /** Every file that the plan concerns, with its `text` now and as `planned`, and all steps whether needed or not. */
+  intended(): (FileReceipt & { text: string; planned: string })[] {
+    return [...groupBy(this.steps, ({ path }) => path)].map(([path, steps]) => ({
+      file: this.label(path),
+      original: null,
+      steps: steps.map(({ step }) => (step.kind === 'set' ? { kind: 'set', path: step.path } : step)),
+      text: readText(path, MAX_FILE_BYTES) ?? '',
+      planned: this.read(path) ?? '',
+    }));
+  }
+
+  apply(): (Change & Written)[] {
     return [...this.texts].map(([path, text]) => {
       const before = unlessMissing(() => readFileSync(path));
-      const bom = before?.subarray(0, BOM.length).equals(BOM) ? [BOM] : [];
-      writeAtomic(realPath(path), Buffer.concat([...bom, Buffer.from(text)]));
-      return { file: this.label(path), action: before ? 'updated' : 'created' };
+      const bytes = encodedLike(before, text);
+      writeAtomic(realPath(path), bytes);
+      return {
+        file: this.label(path),
+        action: before ? 'updated' : 'created',
+        original: before?.toString('base64') ?? null,
+        found: before && sha256(before),
+        written: sha256(bytes),
+        steps: this.steps.filter((noted) => noted.path === path && noted.changed).map(({ step }) => step),
+      };
     });
   }
 }

@@ -1,6 +1,7 @@
 /** The commands that `init` puts into hosts' settings. */
+import { isAbsolute } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import { arrayOf, type JsonObject, objectOf, stringsOf } from '../support/json.js';
+import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../support/json.js';
 import type { JsonEdit } from './json-edit.js';
 import { CLI_PATH, HOOK_PATH, shellWord } from './package-files.js';
 
@@ -31,4 +32,27 @@ export function wireHook(settings: JsonEdit, event: string, handler: JsonObject)
   const group = groups.findIndex((handlers) => handlers.some(isOurHandler));
   if (group < 0) settings.include(path, { hooks: [handler] });
   else settings.set([...path, group, 'hooks', groups[group]?.findIndex(isOurHandler) ?? 0], handler);
+}
+
+/** Whether a host's file holds any of our wiring. */
+export function mentionsOrch(text: string): boolean {
+  return /dist[\\/]+hook\.cjs|dist[\\/]+cli\.js['"]?,?\s*"mcp"|orch hook \w|orch: begin|orch init|select_active_intent/.test(
+    text,
+  );
+}
+
+/** Each Node and script that a host's files name, whether as one shell command or as JSON strings. */
+export function wiredPaths(text: string): { node: string; script: string }[] {
+  const strings = (text.match(/"(?:[^"\\\n]|\\.)*"/g) ?? []).flatMap((quoted) => stringsOf(parseOrUndefined(quoted)));
+  const words = strings.flatMap((one) =>
+    /hook\.cjs['"]? \w+$/.test(one)
+      ? (one.match(/(?:'[^']*'|\\')+|"[^"]*"|\S+/g) ?? []).map((word) =>
+          word.replaceAll("'\\''", "'").replace(/^(['"])(.*)\1$/, '$2'),
+        )
+      : [one],
+  );
+  const paths = words.filter((word) => isAbsolute(word));
+  return paths.flatMap((script, at) =>
+    /[\\/]dist[\\/](hook\.cjs|cli\.js)$/.test(script) ? [{ node: paths[at - 1] ?? '', script }] : [],
+  );
 }

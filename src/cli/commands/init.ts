@@ -6,14 +6,15 @@ import { isDisabledHere, requireSettings } from '../../config/settings.js';
 import { renew } from '../../engine/renew.js';
 import type { Installer } from '../../hosts/installer.js';
 import { DEFAULT_INSTALLER, INSTALLERS } from '../../hosts/installers.js';
-import { Plan } from '../../install/plan.js';
+import { isVisible, Plan } from '../../install/plan.js';
+import { addToReceipt } from '../../install/receipt.js';
 import { scaffold } from '../../install/scaffold.js';
-import { findProject, type Project, projectAt } from '../../project/project.js';
+import { findProject, ORCHESTRATION, type Project, projectAt } from '../../project/project.js';
 import { rebuild } from '../../replay/replay.js';
 import { InputError } from '../../support/errors.js';
 import { oneLine } from '../../support/text.js';
 import { choose, JSON_FLAG, type JsonFlag } from '../arguments.js';
-import { paint, print, printJson } from '../output.js';
+import { paint, print, printJson, working } from '../output.js';
 
 interface Flags extends JsonFlag {
   host?: string[];
@@ -44,8 +45,16 @@ function init({ host, trackLessons = false, json }: Flags): void {
   const settings = requireSettings(project);
   scaffold(plan, trackLessons);
   for (const installer of installers) installer.install(plan);
-  const changes = plan.apply().filter(({ file }) => !/(^|\/)(\.git|\.local|schemas)\//.test(file));
-  renew(project, rebuild(project).snapshot, 'person');
+  const written = plan.apply();
+  const changes = written.filter(({ file }) => isVisible(file)).map(({ file, action }) => ({ file, action }));
+  // The folder itself is the ledger's, and outlives an uninstall.
+  const wiring = written.filter(({ file }) => !file.startsWith(`${ORCHESTRATION}/`) || file.includes('/.local/'));
+  addToReceipt(
+    project,
+    installers.map(({ name }) => name),
+    wiring.filter(({ file }) => !file.endsWith('/.gitignore')),
+  );
+  renew(project, working('Reading the ledger', () => rebuild(project)).snapshot, 'person');
   if (project.prefix) plan.notes.push(`The project is the folder ${project.prefix} of this repository.`);
   if (!project.repository)
     plan.notes.push('This folder is not in a git repository. Run "orch init" again after "git init".');
