@@ -1,9 +1,9 @@
 import { isSwitchedOff, loadSettings, type Settings } from '../config/settings.js';
 import { SENDER } from '../delegation/response-formatter.js';
 import { storableId } from '../events/redact.js';
-import { filesChangedUnder } from '../intents/briefing.js';
 import type { Intent, Intents } from '../intents/intent.js';
 import { loadIntents } from '../intents/load.js';
+import { recentlyChangedUnder } from '../intents/recent-work.js';
 import { selectionOf } from '../intents/selection.js';
 import { intentContext, promptSection } from '../intents/wording.js';
 import { refreshLessons } from '../lessons/refresh.js';
@@ -18,7 +18,7 @@ import { loadSession } from './caches.js';
 import { renew } from './renew.js';
 
 export function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
-  return filesChangedUnder(
+  return recentlyChangedUnder(
     snapshot.recent().map(({ history }) => history),
     intent.id,
   );

@@ -87,7 +87,7 @@ export interface LineRange {
   /** Of the lines, joined by line feeds. */
   hash: Hash;
   /**
-   * Four characters for each line, by which blame finds those that outlive later edits. Left out past 1,000 lines in an event.
+   * Four characters for each line, by which blame finds those that outlive later edits. Left out past 1,000 lines.
    * @pattern ^([\w-]{4}){1,1000}$
    */
   marks?: string;

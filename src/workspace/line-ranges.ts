@@ -1,10 +1,12 @@
 import type { LineRange } from '../events/values.js';
 import { fnv } from '../support/fnv.js';
+import { markOfLine } from '../support/line-marks.js';
 import { shortHash } from './disk-files.js';
 import type { Content } from './workspace.js';
 
 const MAX_LINES = 20_000;
 const MAX_RANGES = 30;
+const MAX_MARKED_LINES = 1000;
 
 /** Without line ends. Undefined for a binary or very long file. */
 export function linesOf(content: Content | undefined): string[] | undefined {
@@ -45,7 +47,9 @@ export function writtenRanges(before: readonly number[], after: readonly string[
     if (last && after.slice(last.end, index).every(isFiller)) last.end = index + 1;
     else spans.push({ start: index + 1, end: index + 1 });
   });
-  return spans
-    .slice(0, MAX_RANGES)
-    .map((span) => ({ ...span, hash: shortHash(after.slice(span.start - 1, span.end).join('\n')) }));
+  return spans.slice(0, MAX_RANGES).map((span) => {
+    const lines = after.slice(span.start - 1, span.end);
+    const marks = lines.length <= MAX_MARKED_LINES ? lines.map(markOfLine).join('') : undefined;
+    return { ...span, hash: shortHash(lines.join('\n')), marks };
+  });
 }

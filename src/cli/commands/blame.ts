@@ -8,7 +8,7 @@ import { DiskWorkspace } from '../../workspace/disk.js';
 import { linesOf } from '../../workspace/line-ranges.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
 import { pathInProject } from '../filters.js';
-import { paint, print, printJson } from '../output.js';
+import { paint, print, printJson, working } from '../output.js';
 
 function describe(
   { startLine, endLine, intent, session, agent, host, model, at, check }: Attribution,
@@ -41,7 +41,7 @@ function run(typed: string, { json }: JsonFlag): void {
   const wanted = line === undefined ? undefined : Number(line);
   if (wanted !== undefined && (wanted < 1 || wanted > lines.length))
     throw new InputError(`${file} has ${plural(lines.length, 'line')}`);
-  const ranges = blame(project, { path, hash: content.hash, lines }).filter(
+  const ranges = working('Reading the ledger', () => blame(project, { path, hash: content.hash, lines })).filter(
     ({ startLine, endLine }) => !wanted || (startLine <= wanted && wanted <= endLine),
   );
   const attributed = sumOf(ranges, ({ startLine, endLine }) => endLine - startLine + 1);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
-import { briefOn, recentFilesOf } from '../../engine/briefing.js';
+import { briefOn } from '../../engine/briefing.js';
 import { ADAPTERS } from '../../hosts/adapters.js';
 import { Plan } from '../../install/plan.js';
 import { addIntent, markDone, setDefault } from '../../intents/edit.js';
@@ -11,6 +11,7 @@ import { parseIntents } from '../../intents/parse-intents.js';
 import { flawInGlob, tidyGlob } from '../../intents/scope.js';
 import { cannotSelect, intentContext } from '../../intents/wording.js';
 import type { Project } from '../../project/project.js';
+import { filesChangedUnder } from '../../queries/intent-files.js';
 import { currentSnapshot } from '../../replay/snapshot-cache.js';
 import { InputError } from '../../support/errors.js';
 import { listed, oneLine } from '../../support/text.js';
@@ -73,9 +74,14 @@ function list({ json }: JsonFlag): void {
 
 function show(id: string, { json }: JsonFlag): void {
   const { project, intent } = lookUp(id);
-  const files = recentFilesOf(currentSnapshot(project), intent);
+  const files = filesChangedUnder(project, intent.id);
   if (json) printJson({ ...asJson(intent), files });
-  else print(intentContext(intent, { files, lessons: '' }));
+  else
+    print(
+      intentContext(intent, { files: [], lessons: '' }),
+      files.length > 0 ? 'Changed files:' : 'It has changed no file yet.',
+      ...files.map((file) => `- ${oneLine(file)}`),
+    );
 }
 
 function add(
@@ -179,7 +185,7 @@ export function register(program: Command): void {
       .description(description)
       .option(...JSON_FLAG);
   sub('list', 'list the intents', true).action(list);
-  sub('show <id>', 'show an intent and the files recently changed under it').action(show);
+  sub('show <id>', 'show an intent and the files changed under it').action(show);
   sub('add <id> [name]', 'add a pending intent')
     .option('--name <text>', 'what the work is')
     .option('--scope <glob...>', 'what it may change; a leading ! takes away (default: everything)')

@@ -10,7 +10,7 @@ import { inspectLedger, rebuild } from '../../replay/replay.js';
 import { isTracked } from '../../support/git.js';
 import { plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag, parseTime } from '../arguments.js';
-import { print, printFields, printJson, printProblems, warn } from '../output.js';
+import { print, printFields, printJson, printProblems, warn, working } from '../output.js';
 
 interface Flags extends JsonFlag {
   check?: boolean;
@@ -24,7 +24,9 @@ function replay({ check, until, json }: Flags): void {
   const writing = !check && !cutoff;
   const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
   if (rescued > 0) warn(describeRescue(rescued));
-  const { snapshot, problems } = writing ? rebuild(project) : inspectLedger(project, cutoff);
+  const { snapshot, problems } = working('Reading the ledger', () =>
+    writing ? rebuild(project) : inspectLedger(project, cutoff),
+  );
   const { found } = writing ? renew(project, snapshot, 'person') : refreshLessons(project, snapshot, 'nobody');
   // An ignored file that is merely behind is no fault: it catches up by itself.
   if (check && !cutoff && (found === 'edited' || (found !== 'current' && isTracked(project.root, LESSONS_FILE)))) {

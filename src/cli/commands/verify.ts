@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import { verify } from '../../replay/verify.js';
 import { plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
-import { paint, print, printJson, printProblems } from '../output.js';
+import { paint, print, printJson, printProblems, working } from '../output.js';
 
 const CAVEAT =
   'The hash chains have no key. They show accidents and careless edits, but cannot prove who wrote an event, that\nevery call was recorded, or that nobody recomputed them and rewrote git history too.';
 
 function run({ json }: JsonFlag): void {
-  const { segments, events, problems } = verify(here());
+  const { segments, events, problems } = working('Reading the ledger', () => verify(here()));
   const { finding, warning } = problems.count;
   if (finding > 0) process.exitCode = 1;
   if (json) {

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import type { FileChange } from '../../events/values.js';
 import { selectionOf } from '../../intents/selection.js';
+import { jsonLength } from '../../support/json.js';
 import { fingerprintsOf, linesOf, writtenRanges } from '../../workspace/line-ranges.js';
 import { type Changed, changedBy, inRepository, MAX_FOLLOWED } from '../describe.js';
 import type { Middleware, Outcome } from '../middleware.js';
 
 /** Keeps the longest event well inside a line's limit. */
-const MAX_RANGES_IN_EVENT = 300;
+const MAX_RANGE_CHARS = 24_000;
 
 /** Such a file is a secret even where nobody has told git to ignore it. */
 const isEnvFile = (path: string): boolean => /^\.env(\.|$)/.test(basename(path));
@@ -52,10 +53,10 @@ export const provenance: Middleware = {
     if (changed.length === 0 && !attempted) return undefined;
     // A hash of a short secret can be guessed, so ignored files get none.
     const hashed = new Set(files?.governed(changed.map(({ target }) => target)).filter(({ path }) => !isEnvFile(path)));
-    let budget = MAX_RANGES_IN_EVENT;
+    let budget = MAX_RANGE_CHARS;
     const changes = changed.map((one) => {
       const change = hashed.has(one.target) ? changeOf(one) : { path: one.target.path };
-      budget -= change.ranges?.length ?? 0;
+      budget -= jsonLength(change.ranges);
       return budget < 0 ? { ...change, ranges: undefined } : change;
     });
     const { intent } = selectionOf(step.intents(), step.state, signal);
