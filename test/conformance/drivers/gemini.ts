@@ -1,0 +1,26 @@
+/** Gemini CLI's captured payloads, with each call's own values put in. */
+import { Client, shellOutput, toolCallFor } from '../../hosts/gemini/client.js';
+import type { Call, Driver } from '../driver.js';
+import { perform } from '../tools.js';
+
+export const geminiDriver: Driver = {
+  host: 'gemini',
+  subagentTool: 'invoke_agent',
+
+  async play(repo, model) {
+    const client = new Client(repo);
+
+    function make(call: Call) {
+      const { tool, input } = toolCallFor(call);
+      return client.call(tool, input, () => {
+        const { output, exitCode } = perform(repo, call);
+        if (call.kind === 'delegate') client.call('complete_task', { result: { response: output } });
+        return call.kind === 'shell' ? shellOutput(output, exitCode) : output;
+      });
+    }
+
+    for (let call = await model(client.start({ headless: true })); call; ) call = await model(make(call));
+    client.send('AfterAgent');
+    client.send('SessionEnd');
+  },
+};
