@@ -1,7 +1,8 @@
 import type { Driver } from '../driver.js';
 import { claudeDriver } from './claude.js';
+import { geminiDriver } from './gemini.js';
 import { kiloDriver, opencodeDriver } from './opencode.js';
 import { rooDriver } from './roo.js';
 
 /** The drivers that need no client. Each takes the suite, and the cross-host test. */
-export const DRIVERS: Driver[] = [claudeDriver, opencodeDriver, kiloDriver, rooDriver];
+export const DRIVERS: Driver[] = [claudeDriver, opencodeDriver, kiloDriver, rooDriver, geminiDriver];
