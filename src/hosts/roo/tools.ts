@@ -27,6 +27,27 @@ export function argumentsOf(block: RooToolUse): JsonObject {
   return isObject(block.nativeArgs) ? block.nativeArgs : objectOf(block.params);
 }
 
+const ENTITIES: Readonly<Record<string, string>> = {
+  lt: '<',
+  gt: '>',
+  quot: '"',
+  apos: "'",
+  '#39': "'",
+  '#91': '[',
+  '#93': ']',
+  lsqb: '[',
+  rsqb: ']',
+  amp: '&',
+};
+
+/** Roo does this to a command before it runs it, so `&gt;` redirects. */
+function unescaped(command: string): string {
+  return command.replace(
+    /&(lt|gt|quot|apos|#39|#9[13]|[lr]sqb|amp);/g,
+    (entity, name: string) => ENTITIES[name] ?? entity,
+  );
+}
+
 function writing(path: unknown, mode: FileEdit['mode'], growth?: number): Action {
   return { kind: 'write', edits: stringsOf(path).map((one) => ({ path: one, mode, growth })) };
 }
@@ -45,7 +66,7 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'list_files':
       return { kind: 'search', paths: stringsOf(input.path), query: stringOf(input.regex ?? input.query) };
     case 'execute_command':
-      return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.cwd) };
+      return { kind: 'shell', command: unescaped(textOf(input.command)), dir: stringOf(input.cwd) };
     case 'write_to_file':
     case 'write_file':
     case 'generate_image':

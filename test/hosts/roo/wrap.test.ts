@@ -60,6 +60,12 @@ describe('the gate', () => {
     expect(written.map(({ tool, status }) => [tool, status])).toEqual(calls('').map(([tool]) => [tool, 'ok']));
   });
 
+  it('reads a command as Roo will run it, with its HTML entities undone', async () => {
+    const { task } = await underIntent();
+    const command = 'cd billing &amp;&amp; echo 1 &gt; x.py';
+    expect(await task.call('execute_command', { command })).toContain('billing/x.py is outside the scope');
+  });
+
   it('holds for a subtask of a subtask, under the intent of the top task', async () => {
     const { repo, task } = await underIntent();
     const child = new Task(repo, task.taskId);
