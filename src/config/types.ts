@@ -21,6 +21,8 @@ export interface DelegationRule {
   pattern: Pattern;
   /** Lookups since the last edit or prompt; for the others, edits, failed runs or files in the last 10 calls. */
   minCount?: Amount;
+  /** Different files among the pattern's calls. */
+  minFiles?: Amount;
   /** How plainly the pattern shows, from 0 to 1. */
   minConfidence?: Amount;
   /** Edits since the session began or was compacted. */

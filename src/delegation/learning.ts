@@ -14,11 +14,11 @@ export interface Learned {
   followed: Record<Reach, Estimate & { samples: number }>;
 }
 
-/** The first and third quartile. */
+/** The first and third quartile, each taken outwards, since few values understate a spread. */
 export function middleHalf(values: readonly number[]): Estimate {
   const sorted = values.toSorted((a, b) => a - b);
-  const at = (share: number): number => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
-  return { low: at(0.25), high: at(0.75) };
+  const outside = Math.floor((sorted.length - 1) / 4);
+  return { low: sorted[outside] ?? 0, high: sorted.at(-1 - outside) ?? 0 };
 }
 
 /** With `until`, only what had happened by then counts. */

@@ -2,11 +2,13 @@ import type { CheckRun, Pattern } from '../events/values.js';
 import { changesFiles } from '../projections/pace.js';
 import type { WindowCall } from '../projections/window.js';
 import { unique } from '../support/lists.js';
-import { plural } from '../support/text.js';
+import { clip, plural } from '../support/text.js';
 import { subjectOf } from './goal.js';
 
 /** An edit that adds fewer characters than this adjusts something rather than builds it. */
 const BUILDING_CHARS = 40;
+/** A goal names a check, and the prompt gives its whole command. */
+const GOAL_COMMAND_CHARS = 48;
 
 export interface DetectedPattern {
   type: Pattern;
@@ -52,7 +54,10 @@ function exploration(window: readonly WindowCall[]): Match | undefined {
 function implementation(window: readonly WindowCall[]): Match | undefined {
   const builds = (call: WindowCall): boolean =>
     (call.growth ?? BUILDING_CHARS) >= BUILDING_CHARS && !isRepeated(call, window);
-  const calls = window.filter((call) => call.kind === 'write' || (call.kind === 'edit' && builds(call)));
+  // Plans and scratch files outside the repository have no path, and build nothing in it.
+  const calls = window.filter(
+    (call) => call.files.length > 0 && (call.kind === 'write' || (call.kind === 'edit' && builds(call))),
+  );
   if (calls.length < 3) return undefined;
   const description = `${shareOf(calls, window)} wrote or extended files`;
   return { calls, strength: calls.length, confidence: Math.min(0.9, 0.4 + 0.08 * calls.length), description };
@@ -69,7 +74,7 @@ function debugging(window: readonly WindowCall[]): Match | undefined {
   const calls = since.slice(since.findIndex(failed));
   const repairs = calls.filter((call) => call.kind === 'lookup' || changesFiles(call.kind)).length;
   if (rounds === 0 || repairs === 0) return undefined;
-  const description = `${check.command} failed ${rounds === 1 ? 'once' : `${rounds} times`}, followed by ${plural(repairs, 'read or fix', 'reads and fixes')}`;
+  const description = `${plural(rounds, 'failed run')}, with ${plural(repairs, 'read or fix', 'reads and fixes')} since the first`;
   return { calls, strength: rounds, confidence: 0.55 + 0.15 * rounds, description, check };
 }
 
@@ -79,7 +84,7 @@ function refactoring(window: readonly WindowCall[]): Match | undefined {
   const files = filesOf(calls).length;
   if (files < 3) return undefined;
   const alike = calls.filter((call) => isRepeated(call, calls)).length >= 3;
-  const description = `${alike ? 'a like edit was' : 'edits were'} made in ${files} existing files`;
+  const description = `${alike ? 'edits of the same size were' : 'edits were'} made in ${files} existing files`;
   return { calls, strength: files, confidence: 0.3 + 0.08 * files + (alike ? 0.2 : 0), description };
 }
 
@@ -100,7 +105,7 @@ export function detectPatterns(window: readonly WindowCall[]): DetectedPattern[]
     const files = filesOf(calls);
     const queries = unique(calls.flatMap((call) => call.query ?? []));
     const confidence = Math.min(95, Math.round(match.confidence * 100)) / 100;
-    const goal = check ? `the failing ${check.command}` : subjectOf(files, queries);
+    const goal = check ? `the failing "${clip(check.command, GOAL_COMMAND_CHARS)}"` : subjectOf(files, queries);
     const tools = calls.map((call) => call.tool);
     detected.push({ type, confidence, strength, tools, files, queries, goal, description, check });
   }

@@ -24,6 +24,7 @@ const MEASURES: Record<Condition, Measure> = {
     read: (pace, { type, strength }) => (type === 'exploration' ? pace.episodeLookups : strength),
     say: (value, pattern) => COUNTED[pattern](value),
   },
+  minFiles: { read: (_, { files }) => files.length, say: (value) => plural(value, 'file') },
   minConfidence: { read: (_, { confidence }) => confidence, say: (value) => `confidence ${value}` },
   maxEdits: { read: (pace) => pace.contextEdits, say: (value) => `${plural(value, 'edit')} in this session` },
   minNewFiles: { read: (pace) => pace.newFiles, say: (value) => `${plural(value, 'new file')} opened` },

@@ -55,8 +55,8 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
  * would make the projection depend on more than the ledger.
  */
 function momentAt({ kind }: ToolRequested, pace: Pace): Reach | undefined {
-  if (changesFiles(kind)) return pace.turnEdits >= 5 && pace.turnChars >= 28_000 ? 'work' : undefined;
-  const isExploring = (pace.contextEdits <= 3 && pace.newFiles > 0) || pace.newChars >= 11_000;
+  if (changesFiles(kind)) return pace.turnEdits >= 4 && pace.turnChars >= 14_000 ? 'work' : undefined;
+  const isExploring = (pace.contextEdits <= 2 && pace.newFiles >= 2) || pace.newChars >= 17_000;
   return kind === 'lookup' && pace.episodeLookups >= 5 && isExploring ? 'lookups' : undefined;
 }
 

@@ -1,14 +1,11 @@
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
-import { learnFrom } from '../../delegation/learning.js';
-import { loadAdvice, saveAdvice } from '../../engine/advice.js';
+import { renew } from '../../engine/renew.js';
 import { transcriptsAt, transcriptsOf } from '../../import/discover.js';
 import { importRecordings } from '../../import/import.js';
 import { withProgress } from '../../import/progress.js';
 import { newTally } from '../../import/transcript-file.js';
 import { loadIntents } from '../../intents/load.js';
-import { refreshLessons } from '../../lessons/refresh.js';
-import type { Project } from '../../project/project.js';
 import { everyWorkTree } from '../../project/work-trees.js';
 import { currentSnapshot } from '../../replay/snapshot-cache.js';
 import { InputError } from '../../support/errors.js';
@@ -19,12 +16,6 @@ import { print, printJson } from '../output.js';
 
 interface Flags extends JsonFlag {
   dryRun?: boolean;
-}
-
-function refresh(project: Project, withLessons: boolean): void {
-  const snapshot = currentSnapshot(project);
-  saveAdvice(project, { ...loadAdvice(project), learned: learnFrom(snapshot.recent().map(({ history }) => history)) });
-  if (withLessons) refreshLessons(project, snapshot, 'person');
 }
 
 async function importTranscripts(paths: string[], { json, dryRun = false }: Flags): Promise<void> {
@@ -39,7 +30,8 @@ async function importTranscripts(paths: string[], { json, dryRun = false }: Flag
   const added = await withProgress(tally, found.bytes, () =>
     importRecordings(project, found.recordings, stage, { tally, dryRun }),
   );
-  if (added.events > 0 && !dryRun) refresh(project, settings.middleware.lessons.enabled);
+  if (added.events > 0 && !dryRun)
+    renew(project, currentSnapshot(project), settings.middleware.lessons.enabled ? 'person' : 'nobody');
   if (json) printJson({ files: found.files, ...added, unreadableRows: tally.unreadable, skippedFiles: found.skipped });
   else if (found.files === 0)
     print('Found no past session of this project. "orch import PATH" reads a file or folder.');
