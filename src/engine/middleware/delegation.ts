@@ -27,8 +27,12 @@ function announce(step: Step, made: SuggestionMade): Outcome {
       const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
       return { context: askRequest(step, made, false), notice };
     }
-    case 'advise':
-      return { context: format.formatAdvice(made, call) };
+    case 'advise': {
+      // The person wants to be asked, and the host has no way to.
+      const unasked = step.settings.middleware.delegation.mode === 'ask' && step.signal.attended;
+      const notice = `orch: ${format.formatHeadline(made)} To delegate it or to decline, run "orch respond" in a terminal.`;
+      return { context: format.formatAdvice(made, call), notice: unasked ? notice : undefined };
+    }
     case 'delegate': {
       const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${undo(made)}).`;
       return { context: format.formatHandoff(made, call), notice };
