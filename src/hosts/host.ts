@@ -10,7 +10,7 @@ export interface HookAdapter {
   /** Set in the shell that the host gives its agent. */
   sessionVariable: string;
   /** Where the session began, if the host says. Its project gets the events, wherever the agent has moved since. */
-  startDir(env: Environment): string | undefined;
+  startDir(env: Environment, hookCwd: string): string | undefined;
   /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */
   parse(payload: JsonObject, env: Environment): Signal | undefined;
   /**

@@ -23,7 +23,7 @@ export function runHook(adapter: HookAdapter, text: string | undefined, env: Env
   if (text?.trim() === '') return '';
   const parsed = text && parsePayload(text);
   const payload: JsonObject = isObject(parsed) ? parsed : {};
-  const project = projectAmong(stringsOf(adapter.startDir(env), payload.cwd, cwd));
+  const project = projectAmong(stringsOf(adapter.startDir(env, cwd), payload.cwd, cwd));
   if (!project) return '';
   let verdict: Verdict | undefined;
   try {

@@ -97,7 +97,8 @@ function reply({ block, context, notices }: Verdict, payload: JsonObject): JsonO
 export const codex: HookAdapter = {
   dialect,
   sessionVariable: 'CODEX_SESSION_ID',
-  startDir: () => undefined,
+  // A payload's `cwd` follows the command's `workdir`, even into another project. The hook starts where the session did.
+  startDir: (_env, hookCwd) => hookCwd,
   parse,
   reply,
 };

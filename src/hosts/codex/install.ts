@@ -9,6 +9,9 @@ const EVENTS = [
   ...['PreToolUse', 'PostToolUse'],
 ];
 
+/** By default the client cuts the middle out of context past 2,500 tokens, and a briefing can be longer. */
+const BRIEFING_TOKENS = 8000;
+
 /** The client's own prompt forbids subagents unless this file asks for them, and it lists no MCP tool up front. */
 const INSTRUCTIONS = `This project uses orch, a hook around your tools. If no message from orch appears, skip this section.
 
@@ -24,7 +27,10 @@ function wireHooks(plan: Plan): void {
   const path = join(plan.top, '.codex', 'hooks.json');
   const shared = plan.isShared(path);
   plan.editJson(path, (file) => {
-    for (const event of EVENTS) wireHook(file, event, { type: 'command', command: hookCommand('codex', shared) });
+    for (const event of EVENTS) {
+      const limit = event.endsWith('Start') && { additionalContextLimit: BRIEFING_TOKENS };
+      wireHook(file, event, { type: 'command', command: hookCommand('codex', shared), ...limit });
+    }
   });
   if (shared)
     plan.notes.push(`${plan.label(path)} is shared, so its hooks look for "orch" on the PATH, which is slower.`);
