@@ -1,0 +1,75 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { codexInstaller } from '../../../src/hosts/codex/install.js';
+import { Repo, scratch } from '../../support/repo.js';
+
+function repoWith(files: Record<string, string> = {}) {
+  const repo = new Repo(join(scratch(), 'project'));
+  repo.git('init', '-q', '-b', 'main');
+  for (const [file, text] of Object.entries(files)) repo.write(file, text);
+  repo.commit();
+  return repo;
+}
+
+const init = (repo: Repo) => repo.json('init', '--host', 'codex');
+
+it("keeps this machine's paths from git, adds to AGENTS.md, and changes nothing the second time", () => {
+  const repo = repoWith({ 'AGENTS.md': 'Use tabs.\n' });
+  expect(init(repo).notes.join()).toContain('/hooks');
+  expect(repo.read('.codex/config.toml')).toContain('[mcp_servers.orch]');
+  expect(repo.read('AGENTS.md')).toMatch(/^Use tabs\.\n[\s\S]*allowed to delegate/);
+  expect(repo.git('status', '--porcelain', '-uall')).not.toContain('.codex');
+  expect(init(repo).changes).toEqual([]);
+});
+
+it("merges into a team's hooks with a command that is silent without orch, and leaves its config alone", () => {
+  const theirs = { hooks: [{ type: 'command', command: 'lint' }] };
+  const repo = repoWith({
+    '.codex/hooks.json': JSON.stringify({ hooks: { Stop: [theirs] } }),
+    '.codex/config.toml': 'model = "m"\n',
+  });
+  expect(repo.json('init').hosts).toEqual(['codex']);
+  const [kept, ours] = JSON.parse(repo.read('.codex/hooks.json')).hooks.Stop;
+  expect(kept).toEqual(theirs);
+  expect(repo.read('.codex/hooks.json')).not.toContain(process.execPath);
+  expect(repo.read('.codex/config.toml')).toBe('model = "m"\n');
+  repo.env.PATH = scratch();
+  expect(repo.run('/bin/sh', ['-c', ours.hooks[0].command])).toMatchObject({ status: 0, stdout: '', stderr: '' });
+});
+
+it.each(['[mcp_servers.orch]\ncommand = "mine"\n', 'mcp_servers = { a = { command = "a" } }\n'])(
+  'does not break a config that holds %j',
+  (config) => {
+    const repo = repoWith({ '.gitignore': '.codex\n', '.codex/config.toml': config });
+    expect(init(repo).notes.join()).toContain('no MCP server');
+    expect(repo.read('.codex/config.toml')).toBe(config);
+  },
+);
+
+it('puts the permission in the override that hides AGENTS.md', () => {
+  const repo = repoWith({ 'AGENTS.override.md': 'Mine.\n' });
+  init(repo);
+  expect(repo.read('AGENTS.override.md')).toContain('allowed to delegate');
+});
+
+it('names the trust step that is still open', () => {
+  vi.stubEnv('CODEX_HOME', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const repo = repoWith();
+  init(repo);
+  mkdirSync(join(repo.home, '.codex'));
+  const stepWith = (...tables: string[]) => {
+    writeFileSync(join(repo.home, '.codex', 'config.toml'), tables.join('\n'));
+    return codexInstaller.untrusted?.(repo.root, repo.home);
+  };
+  const project = `[projects."${repo.root}"]\ntrust_level = "trusted"`;
+  const reviews =
+    'session_start user_prompt_submit stop session_end subagent_start subagent_stop pre_tool_use post_tool_use'
+      .split(' ')
+      .map((event) => `[hooks.state."${repo.path('.codex/hooks.json')}:${event}:0:0"]\ntrusted_hash = "sha256:0"`);
+  expect(stepWith(project.replace('"trusted"', '"untrusted"'), ...reviews)).toContain('trust the project');
+  expect(stepWith(project, ...reviews.slice(1))).toMatch(/^Start Codex here and approve/);
+  expect(stepWith(project, ...reviews, 'enabled = false')).toContain('/hooks');
+  expect(stepWith(project, ...reviews)).toBeUndefined();
+});
