@@ -12,6 +12,9 @@ const EVENTS = [
 /** By default the client cuts the middle out of context past 2,500 tokens, and a briefing can be longer. */
 const BRIEFING_TOKENS = 8000;
 
+/** By default the client kills this one hook after a second, which a busy machine can take to start Node. */
+const SESSION_END_SECONDS = 3;
+
 /** The client's own prompt forbids subagents unless this file asks for them, and it lists no MCP tool up front. */
 const INSTRUCTIONS = `This project uses orch, a hook around your tools. If no message from orch appears, skip this section.
 
@@ -29,7 +32,8 @@ function wireHooks(plan: Plan): void {
   plan.editJson(path, (file) => {
     for (const event of EVENTS) {
       const limit = event.endsWith('Start') && { additionalContextLimit: BRIEFING_TOKENS };
-      wireHook(file, event, { type: 'command', command: hookCommand('codex', shared), ...limit });
+      const time = event === 'SessionEnd' && { timeout: SESSION_END_SECONDS };
+      wireHook(file, event, { type: 'command', command: hookCommand('codex', shared), ...limit, ...time });
     }
   });
   if (shared)
