@@ -21,7 +21,12 @@ function bundle(name: string, source: string, lazy: readonly string[]): Options 
 }
 
 export default defineConfig([
-  { ...shared, entry: { cli: 'src/bin/cli.ts', index: 'src/index.ts' }, format: 'esm', splitting: true },
+  {
+    ...shared,
+    entry: { cli: 'src/bin/cli.ts', index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
+    format: 'esm',
+    splitting: true,
+  },
   { ...shared, entry: { 'opencode-plugin': 'src/hosts/opencode/plugin/entry.ts' }, format: 'esm', splitting: false },
   { ...hook, entry: { hook: 'src/bin/hook-loader.ts' } },
   bundle('hook-main', 'hook', LAZY_BUNDLES),

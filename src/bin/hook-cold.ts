@@ -3,3 +3,4 @@ export { parseRegistry } from '../config/parse-registry.js';
 export { upkeep } from '../engine/upkeep.js';
 export { parseIntents } from '../intents/parse-intents.js';
 export { readDecisions } from '../ledger/decisions.js';
+export { changedInRepository } from '../workspace/changed.js';

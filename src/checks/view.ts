@@ -27,7 +27,7 @@ function keepsFailures(args: readonly string[]): boolean {
 }
 
 export function viewOf(check: Check, output: string): View {
-  // Claude Code replaces a long output by a preview of its start.
+  // A host may replace a long output by a preview of its start.
   const view: View = {
     startLost: false,
     endLost: output.startsWith('<persisted-output>'),

@@ -7,7 +7,7 @@ import { conservativeText, elide } from './text.js';
 import type { ShellAnalysis, SimpleCommand } from './types.js';
 import { walk } from './walk.js';
 
-/** Says what a Bash command line reads, writes and runs, from its text alone. Never throws. */
+/** Says what a shell command line reads, writes and runs, from its text alone. Never throws. */
 export function analyseShell(line: string): ShellAnalysis {
   const found: Findings = {
     line,

@@ -1,3 +1,4 @@
+import { AGENT_PROGRAMS } from '../hosts/programs.js';
 import { MAX_FALLBACK_CHARS } from './limits.js';
 import type { Span } from './model.js';
 
@@ -17,7 +18,8 @@ export function elide(line: string, spans: Iterable<Span>): string {
 /** For a line whose structure is unknown: its start, up to the first place where content could begin. */
 export function conservativeText(line: string): string {
   const head = line.slice(0, MAX_FALLBACK_CHARS).trimStart();
-  const stop = /['"`\\\n(#]|(?<=<<|=|\b(?:echo|printf|eval|claude|codex|gemini)\s|\s-[a-z]?[cemp]\s)/.exec(head);
+  const talkers = `echo printf eval ${AGENT_PROGRAMS}`.replaceAll(' ', '|');
+  const stop = new RegExp(`['"\`\\\\\\n(#]|(?<=<<|=|\\b(?:${talkers})\\s|\\s-[a-z]?[cemp]\\s)`).exec(head);
   if (!stop && line.length <= MAX_FALLBACK_CHARS) return line;
   return `${head.slice(0, stop?.index)}…`;
 }

@@ -92,7 +92,10 @@ describe("a write's event", () => {
   it('covers shell writes: a new file, a move, and one whose targets are gone or unseen', () => {
     const { repo, session } = reader(governed(), 'AUTH');
     sh(repo, session, "printf 'a\\r\\nb\\r\\n' > auth/new");
-    const written = { after: hash('a\r\nb\r\n'), ranges: [{ start: 1, end: 2, hash: hash('a\nb') }] };
+    const written = {
+      after: hash('a\r\nb\r\n'),
+      ranges: [{ start: 1, end: 2, hash: hash('a\nb'), marks: expect.stringMatching(/^.{8}$/) }],
+    };
     expect(lastCall(repo).changes).toEqual([{ path: 'auth/new', ...written }]);
     sh(repo, session, 'mv auth/new auth/moved');
     expect(lastCall(repo).changes).toEqual([

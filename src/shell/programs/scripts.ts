@@ -1,3 +1,4 @@
+import { AGENT_PROGRAMS } from '../../hosts/programs.js';
 import type { Arg, Call, Effect } from '../model.js';
 import { baseName } from '../paths.js';
 import { among, type Grammar, isLong, parseOptions } from './options.js';
@@ -48,7 +49,9 @@ export function unfamiliar({ program, args, input }: Call): Effect {
   const names = args.map((arg) => baseName(arg.value));
   const start = names.findIndex((name) => interpreter(name) !== undefined);
   const inner = start < 0 ? undefined : script({ program: names[start] ?? '', args: args.slice(start + 1), input });
-  const prompted = [program, ...(among(RUNNERS, program) ? names.slice(0, 3) : [])].some((name) => among(AGENTS, name));
+  const prompted = [program, ...(among(RUNNERS, program) ? names.slice(0, 3) : [])].some((name) =>
+    among(AGENT_PROGRAMS, name),
+  );
   const hides = args.filter(({ value }) => (prompted ? /\s/.test(value) : carriesContent(value)));
   return {
     kind: inner?.kind === 'write' && among(RUNNERS, program) ? 'write' : 'other',
@@ -56,8 +59,6 @@ export function unfamiliar({ program, args, input }: Call): Effect {
     consumes: prompted || inner?.consumes || among(`${SHELLS} gh glab ssh docker kubectl`, program),
   };
 }
-
-const AGENTS = 'claude claude-code codex gemini opencode aider llm ollama cursor-agent copilot kilo';
 
 function prompts(args: Arg[]): Arg[] {
   return args.filter(

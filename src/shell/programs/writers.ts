@@ -1,3 +1,4 @@
+import { PATCH_PROGRAMS } from '../../hosts/programs.js';
 import type { Arg, Call, Effect, Target } from '../model.js';
 import { baseName, isDevice } from '../paths.js';
 import { literal } from '../scope.js';
@@ -54,11 +55,9 @@ export function writer({ program, args, input }: Call): Effect | undefined {
       const files = [...options.values('o output'), ...options.operands].slice(0, 1);
       return { kind: 'write', writes: targets(files, 'modify'), chdir: options.values('d directory') };
     }
-    case 'apply_patch':
-    case 'applypatch':
-      return { kind: 'write', writes: patched(input ?? args[0]?.value ?? ''), hides: args };
     default:
-      return undefined;
+      if (!among(PATCH_PROGRAMS, program)) return undefined;
+      return { kind: 'write', writes: patched(input ?? args[0]?.value ?? ''), hides: args };
   }
 }
 
@@ -92,7 +91,7 @@ function download(program: string, args: Arg[]): Effect {
   return { kind: 'other', saves: targets(outputs, 'replace'), chdir: options.values('output-dir') };
 }
 
-/** The files named in the patch format of Codex. */
+/** The files named in a patch of the `*** Begin Patch` format. */
 function patched(patch: string): Target[] {
   return [...patch.matchAll(/^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm)].map(([, verb, path]) => ({
     arg: literal(path?.trim() ?? ''),

@@ -1,0 +1,7 @@
+/** Hosts as programs on a command line. This list imports nothing, so that the shell analysis can use it. */
+
+/** Their arguments are prompts, which are never stored. */
+export const AGENT_PROGRAMS = 'claude claude-code codex gemini opencode aider llm ollama cursor-agent copilot kilo';
+
+/** They apply a patch that is given as an argument or on standard input. */
+export const PATCH_PROGRAMS = 'apply_patch applypatch';
