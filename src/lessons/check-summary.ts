@@ -2,7 +2,7 @@ import { byTime } from '../events/order.js';
 import type { CheckRun } from '../events/values.js';
 import type { History } from '../projections/history.js';
 import type { Run } from '../projections/trail.js';
-import { groupBy } from '../support/lists.js';
+import { groupBy, unique } from '../support/lists.js';
 import { compareText } from '../support/text.js';
 import { isWithin, typedAtRoot } from './guardrail.js';
 
@@ -96,13 +96,24 @@ export interface Unverified {
   files: string[];
 }
 
-/** Intents changed since any check last gave a verdict. */
+/** Intents with files that were changed after the last verdict of any check run in a folder that holds them. */
 export function unverifiedIntents(histories: readonly History[], latest: string): Unverified[] {
-  const verdict = histories
-    .flatMap(({ runs }) => runs.filter(({ outcome }) => outcome !== 'unknown'))
-    .sort(byTime)
-    .at(-1);
-  const work = histories.flatMap((history) => history.work).sort(byTime);
-  const pending = work.filter((one) => (!verdict || byTime(one, verdict) > 0) && isWithin(FRESH_DAYS, one.at, latest));
-  return [...new Map(pending.map(({ intent, at, files }) => [intent, { intent, at, files }])).values()];
+  const runs = histories.flatMap((history) => history.runs.filter(({ outcome }) => outcome !== 'unknown'));
+  const verdicts = [...new Map(runs.sort(byTime).map(({ dir, at }) => [dir, at]))];
+  const isCovered = (file: string, since: string): boolean =>
+    verdicts.some(([dir, at]) => at >= since && (!dir || !file || file.startsWith(`${dir}/`)));
+  const pending = histories.flatMap(({ work, edits }) =>
+    work.flatMap((one) => {
+      if (!isWithin(FRESH_DAYS, one.at, latest)) return [];
+      // An edit that is no longer remembered came before the oldest that is.
+      const editedAt = (file: string): string => (edits.findLast((edit) => edit.file === file) ?? edits[0] ?? one).at;
+      const files = one.files.filter((file) => !isCovered(file, editedAt(file)));
+      return files.length > 0 || !isCovered('', one.at) ? [{ ...one, files }] : [];
+    }),
+  );
+  return [...groupBy(pending.sort(byTime), ({ intent }) => intent)].map(([intent, work]) => ({
+    intent,
+    at: work.at(-1)?.at ?? '',
+    files: unique(work.flatMap(({ files }) => files)),
+  }));
 }

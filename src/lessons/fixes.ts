@@ -39,7 +39,7 @@ function triggers(trigger: Trigger, { command, dir }: Attempt): boolean {
 function pairOf(setback: Setback): Pair[] {
   return setback.after
     .flatMap((success) => {
-      const variant = setback.stumble === 'unmatched-glob' ? undefined : variantOf(setback, success);
+      const variant = SHELL_HABITS.some(({ explains }) => explains(setback)) ? undefined : variantOf(setback, success);
       return variant ? [{ setback, success, variant }] : [];
     })
     .slice(0, 1);
@@ -84,14 +84,26 @@ function guardrailOf(
   ];
 }
 
-/** The cure is the same whatever the command, so all such failures make one lesson. */
-function globGuardrail(setbacks: readonly Setback[], latest: string): CommandGuardrail[] {
-  const found = setbacks.filter(({ stumble }) => stumble === 'unmatched-glob');
-  if (found.length < RECURRED || !isWithin(SUPPORT_DAYS, found.at(-1)?.at, latest)) return [];
-  const text = `The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in ${code("--include='*.ext'")}.`;
-  return [
-    { id: idOf('command', 'unmatched glob'), kind: 'command', text, count: found.length, evidence: evidenceOf(found) },
-  ];
+/** Habits of the shell. The cure is the same whatever the command, so all failures of one habit make one lesson. */
+const SHELL_HABITS: { subject: string; explains(setback: Setback): boolean; text: string }[] = [
+  {
+    subject: 'unmatched glob',
+    explains: ({ stumble }) => stumble === 'unmatched-glob',
+    text: "The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in `--include='*.ext'`.",
+  },
+  {
+    subject: 'leading equals sign',
+    explains: ({ stumble, command }) => stumble === 'bad-usage' && /\becho ==/.test(command),
+    text: "The shell rejects `echo ===` and drops the rest of the line: quote it, as in `echo '==='`.",
+  },
+];
+
+function shellGuardrails(setbacks: readonly Setback[], latest: string): CommandGuardrail[] {
+  return SHELL_HABITS.flatMap(({ subject, explains, text }): CommandGuardrail[] => {
+    const found = setbacks.filter(explains);
+    if (found.length < RECURRED || !isWithin(SUPPORT_DAYS, found.at(-1)?.at, latest)) return [];
+    return [{ id: idOf('command', subject), kind: 'command', text, count: found.length, evidence: evidenceOf(found) }];
+  });
 }
 
 /** Commands that keep failing in this project, each with the variant that works. */
@@ -102,6 +114,6 @@ export function commandGuardrails(histories: readonly History[], latest: string)
   const worked = recurring.length > 0 ? histories.flatMap((history) => history.worked).sort(byTime) : [];
   return [
     ...recurring.flatMap((pairs) => guardrailOf(pairs, setbacks, worked, latest)),
-    ...globGuardrail(setbacks, latest),
+    ...shellGuardrails(setbacks, latest),
   ];
 }

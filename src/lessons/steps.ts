@@ -9,17 +9,28 @@ export interface Step {
 
 const WORD = /(?:[^\s"'|&;]|&(?!&)|"[^"]*"|'[^']*')+|&&|\|\||[|;\n]/g;
 const REDIRECT = /^[\d&]?>>?(&\d)?/;
+/** These change the shell for what follows, so they are part of how it was run. */
+const PREPARES = /^(source|\.|export|nvm use|conda activate) /;
+
+/** An absolute path is stored relative to the root, which `.` or the repeated name of the top folder gives away. */
+function enter(dir: string, typed: string): string {
+  const target = typed.replace(/["']/g, '');
+  const fromRoot = target === '.' || target.split('/')[0] === dir.split('/')[0];
+  return posix.join(fromRoot && !target.startsWith('..') ? '' : dir, target).replace(/^\.\/?$|\/$/, '');
+}
 
 /** Stored lines are masked and cut short, so they need not parse; words are enough. Pipes and redirects are dropped. */
 export function stepsOf(command: string, start: string = ''): Step[] {
   const steps: Step[] = [];
   let dir = start;
   let words: string[] = [];
+  let prepared: string[] = [];
   let skipping = false;
-  for (const word of [...(command.match(WORD) ?? []), ';']) {
+  for (const word of [...(command.replace(/^\((.*)\)(?=$| *(\d?>|\|))/s, '$1').match(WORD) ?? []), ';']) {
     if (/^(&&|\|\||;|\n)$/.test(word)) {
-      if (words[0] === 'cd') dir = posix.join(dir, (words[1] ?? '').replace(/["']/g, '')).replace(/^\.$|\/$/, '');
-      else if (words.length > 0 && words[0] !== 'echo') steps.push({ words, dir });
+      if (words[0] === 'cd') dir = enter(dir, words[1] ?? '~');
+      else if (PREPARES.test(words.join(' '))) prepared = [...prepared, ...words, '&&'];
+      else if (words.length > 0 && words[0] !== 'echo') steps.push({ words: [...prepared, ...words], dir });
       words = [];
       skipping = false;
     } else if (word === '|' || REDIRECT.test(word)) skipping = true;

@@ -35,6 +35,8 @@ export interface Attempt extends Moment {
 
 export interface Setback extends Attempt {
   stumble?: Stumble;
+  /** It only looked, so another look can be its variant. */
+  lookup: boolean;
   /** Commands that worked soon after, before any edit. */
   after: Attempt[];
   retriesLeft: number;
@@ -102,18 +104,22 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
   const ran = !stumble && checks?.some(({ outcome }) => outcome !== 'unknown');
   const failed = stumble !== undefined || status === 'failed' || checks?.some(({ outcome }) => outcome === 'failed');
   const worked = !failed && status === 'ok' && (!checks || ran);
+  const lookup = kind === 'lookup';
   for (const setback of trail.setbacks) {
-    if (setback.retriesLeft === 0) continue;
-    setback.retriesLeft--;
+    // Looking into a failure is no retry of it.
+    if (setback.retriesLeft === 0 || (lookup && !setback.lookup)) continue;
+    // After an install or a restart, or a plain rerun that passes, there is no telling what a later change is worth.
+    const settled = worked && (command === setback.command || (kind === 'shell' && !setback.stumble));
+    setback.retriesLeft = settled ? 0 : setback.retriesLeft - 1;
     // For a command that could not even start, a variant that gets as far as failing tests has worked.
     if (worked || (ran && setback.stumble)) setback.after.push(attempt);
   }
-  if (stumble || (failed && kind !== 'lookup')) {
+  if (stumble || (failed && !lookup)) {
     const spent = trail.setbacks.findIndex(
       (setback) => !setback.stumble && setback.retriesLeft === 0 && setback.after.length === 0,
     );
     if (spent >= 0) trail.setbacks.splice(spent, 1);
-    pushCapped(trail.setbacks, { ...attempt, stumble, after: [], retriesLeft: RETRIES }, MOST.setbacks);
+    pushCapped(trail.setbacks, { ...attempt, stumble, lookup, after: [], retriesLeft: RETRIES }, MOST.setbacks);
   } else if (worked) {
     const repeat = trail.worked.findIndex((one) => one.command === command);
     if (repeat >= 0) trail.worked.splice(repeat, 1);

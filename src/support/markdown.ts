@@ -2,7 +2,7 @@ import { oneLine } from './text.js';
 
 /** A code span that its content cannot break out of. Importers of `@path` skip code spans. */
 export function code(text: string): string {
-  const content = oneLine(text).trim();
+  const content = oneLine(text).trim() || ' ';
   const fence = '`'.repeat(Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const padding = fence.length > 1 ? ' ' : '';
   // With a zero-width space after it, not even a reader that ignores Markdown sees a tag or an import.
@@ -19,7 +19,9 @@ export function prose(text: string): string {
     .map((part, index) =>
       index % 2 === 1
         ? code(part)
-        : part.replace(/[\\`*[\]|~]|^[#+=-]/g, '\\$&').replace(/[&<>@]/g, (mark) => `&#${mark.charCodeAt(0)};`),
+        : part
+            .replace(/[\\`*[\]|~]|^[#+=>-]|(?<=^\d+)[.)](?= |$)/g, '\\$&')
+            .replace(/&(?=#?\w+;)|[<@]/g, (mark) => `&#${mark.charCodeAt(0)};`),
     )
     .join('');
 }

@@ -16,8 +16,8 @@ async function watch({ json }: JsonFlag): Promise<void> {
     onRefresh: ({ written }) => written && !json && print(paint('green', `updated ${LESSONS_FILE}`)),
     onError: (error) => warn(messageOf(error)),
   });
-  if (!json) print(`Watching the ledger and keeping ${LESSONS_FILE} current. Ctrl-C stops.`);
   process.once('SIGINT', stop).once('SIGTERM', stop);
+  if (!json) print(`Watching the ledger and keeping ${LESSONS_FILE} current. Ctrl-C stops.`);
 }
 
 export function register(program: Command): void {
