@@ -7,6 +7,8 @@ export type TimedSignal = Signal & { atMs: number };
 /** One transcript file, unpacked if it is gzipped. Use one of the two ways to read it, once. */
 export interface TranscriptFile {
   path: string;
+  /** The text that the file was recognised by. */
+  start(): Promise<string>;
   /** For a row a line, in bounded memory. What is not a JSON object is counted and left out. */
   rows(): AsyncIterable<Record<string, unknown>>;
   /** For a file that is one JSON document. Undefined, and counted, when it does not parse or is too large. */

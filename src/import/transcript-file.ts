@@ -67,6 +67,7 @@ export function openTranscript(path: string, tally: Tally): TranscriptFile {
   }
   return {
     path,
+    start: () => startOf(path),
     async *rows(): AsyncGenerator<JsonObject> {
       const splitter = new LineSplitter(MAX_ROW_BYTES);
       for await (const chunk of unpacked(path, tally)) yield* parsed(splitter.push(chunk));

@@ -4,7 +4,6 @@
  */
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Happening, ToolCall, ToolResult } from '../../engine/signal.js';
-import { startOf } from '../../import/transcript-file.js';
 import { IdSet } from '../../ledger/id-set.js';
 import { ancestors } from '../../project/repository.js';
 import { namesIn, readSlice, statOf } from '../../support/files.js';
@@ -112,7 +111,7 @@ async function* recordsOf(file: TranscriptFile, start: string): AsyncGenerator<u
 }
 
 async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
-  const start = await startOf(file.path);
+  const start = await file.start();
   const records = recordsOf(file, start);
   try {
     const header = objectOf((await records.next()).value);
