@@ -28,6 +28,15 @@ export default defineConfig([
     splitting: true,
   },
   { ...shared, entry: { 'opencode-plugin': 'src/hosts/opencode/plugin/entry.ts' }, format: 'esm', splitting: false },
+  {
+    entry: { 'report-page': 'src/report/page/main.ts' },
+    format: 'iife',
+    platform: 'browser',
+    target: 'es2022',
+    minify: true,
+    silent: true,
+    outExtension: () => ({ js: '.js' }),
+  },
   { ...hook, entry: { hook: 'src/bin/hook-loader.ts' } },
   bundle('hook-main', 'hook', LAZY_BUNDLES),
   // A lazy bundle leans only on those listed before it, so no two load each other.

@@ -16,6 +16,7 @@ import { register as mcp } from './commands/mcp.js';
 import { register as prefs } from './commands/prefs.js';
 import { register as purge } from './commands/purge.js';
 import { register as replay } from './commands/replay.js';
+import { register as report } from './commands/report.js';
 import { register as respond } from './commands/respond.js';
 import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
@@ -46,6 +47,7 @@ const COMMANDS = [
   log,
   stats,
   blame,
+  report,
   exportTrace,
   mcp,
   hook,

@@ -1,0 +1,48 @@
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { gatherReport, type Report } from '../../report/gather.js';
+import { builtAssets, renderHtml } from '../../report/html/document.js';
+import { renderMarkdown } from '../../report/markdown.js';
+import { InputError } from '../../support/errors.js';
+import { writeAtomic } from '../../support/files.js';
+import { grouped, oneLine, plural } from '../../support/text.js';
+import { choose, here, JSON_FLAG, type JsonFlag } from '../arguments.js';
+import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
+import { print, toJson } from '../output.js';
+
+const DEFAULT_FILE = 'orch-report.html';
+
+interface Flags extends FilterFlags, JsonFlag {
+  out?: string;
+  format?: string;
+}
+
+const RENDERERS = {
+  html: (report: Report): string => renderHtml(report, builtAssets()),
+  markdown: renderMarkdown,
+  json: (report: Report): string => `${toJson(report, 2)}\n`,
+};
+
+function report(range: string | undefined, flags: Flags): void {
+  if (flags.json && flags.format) throw new InputError('give --json or --format, not both');
+  const format = flags.json ? 'json' : choose(flags.format ?? 'html', ['html', 'markdown'] as const, 'a format');
+  const project = here();
+  const gathered = gatherReport(project, filterFrom(project, range, flags));
+  const text = RENDERERS[format](gathered);
+  const { out = format === 'html' ? DEFAULT_FILE : '-' } = flags;
+  if (out === '-') return void process.stdout.write(text);
+  // A named file may be a pipe or a device. The default one is replaced, so a link that came with a clone is not followed.
+  (flags.out === undefined ? writeAtomic : writeFileSync)(resolve(out), text);
+  const size = `${grouped(Math.ceil(Buffer.byteLength(text) / 1000))} KB`;
+  print(`Wrote ${oneLine(resolve(out))} (${plural(gathered.stats.sessions, 'session')}, ${size}).`);
+}
+
+export function register(program: Command): void {
+  withFilters(program.command('report'))
+    .description('write an offline HTML report, or a Markdown summary for a pull request')
+    .option('--out <file>', `where to write; - is standard output (default: ${DEFAULT_FILE} for HTML, else -)`)
+    .option('--format <format>', 'html (the default) or markdown')
+    .option(...JSON_FLAG)
+    .action(report);
+}
