@@ -3,7 +3,14 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/real-hosts/**'], testTimeout: 120_000 } },
+      {
+        test: {
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['**/*.browser.test.ts', 'test/real-hosts/**'],
+          testTimeout: 120_000,
+        },
+      },
       {
         test: {
           name: 'hosts',
@@ -13,6 +20,7 @@ export default defineConfig({
           hookTimeout: 900_000,
         },
       },
+      { test: { name: 'browser', include: ['test/**/*.browser.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 } },
     ],
   },
 });

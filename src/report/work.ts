@@ -1,6 +1,6 @@
 /** What was changed, under which intent, and how it was checked: the part of a report that a reviewer wants. */
-import type { SessionEvent, ToolCompleted } from '../events/types.js';
-import type { CheckRun } from '../events/values.js';
+import type { SessionEvent, ToolCompleted, ToolRequested } from '../events/types.js';
+import type { CheckRun, FileChange } from '../events/values.js';
 import { findIntent, type Intent, type Intents, owns, type Status } from '../intents/intent.js';
 import { typedAtRoot } from '../lessons/guardrail.js';
 import { compareText } from '../support/text.js';
@@ -8,6 +8,8 @@ import { compareText } from '../support/text.js';
 /** Distinct names in each table. Events about later ones are only counted. */
 export const MOST_NAMES = 10_000;
 const MOST_INTENTS_A_FILE = 8;
+/** Calls that never end are forgotten past this. */
+const MOST_RUNNING = 10_000;
 
 export interface IntentRow {
   id: string;
@@ -61,6 +63,9 @@ export class WorkCounter {
   /** Mentions of a name that found its table full. */
   overflow = 0;
   private edits = 0;
+  private readonly live = new Set<string>();
+  /** What running calls set out to change. An imported session has no other record of that. */
+  private readonly targets = new Map<string, FileChange[]>();
   private readonly intents = new Map<string, IntentRow>();
   private readonly files = new Map<string, FileRow>();
   private readonly strays = new Map<string, Stray>();
@@ -73,6 +78,8 @@ export class WorkCounter {
   add(event: SessionEvent): void {
     const intent = 'intent' in event && event.intent ? this.intent(event.intent) : undefined;
     if (intent) intent.used = true;
+    if (event.type === 'session.started' && !event.imported) this.live.add(event.session);
+    if (event.type === 'tool.requested') this.request(event);
     if (event.type === 'tool.completed') this.complete(event, intent);
     if (event.type === 'scope.exceeded')
       for (const path of event.files) this.stray(path, intent?.id, event.source === 'call' ? 'changed' : 'found');
@@ -105,7 +112,19 @@ export class WorkCounter {
     };
   }
 
-  private complete({ changes = [], checks = [] }: ToolCompleted, intent: IntentRow | undefined): void {
+  private request({ session, callId, kind, files = [] }: ToolRequested): void {
+    if ((kind !== 'edit' && kind !== 'write') || this.live.has(session)) return;
+    if (this.targets.size >= MOST_RUNNING) this.targets.clear();
+    this.targets.set(
+      `${session} ${callId}`,
+      files.map((path) => ({ path })),
+    );
+  }
+
+  private complete(event: ToolCompleted, intent: IntentRow | undefined): void {
+    const call = `${event.session} ${event.callId}`;
+    const { changes = (event.status === 'ok' && this.targets.get(call)) || [], checks = [] } = event;
+    this.targets.delete(call);
     const declared = intent && findIntent(this.declared, intent.id);
     for (const { path, before, after } of changes) {
       this.edits++;

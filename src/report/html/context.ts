@@ -26,12 +26,12 @@ function growth(sessions: readonly Track[]): Markup {
     });
     return html`<path class="${track === largest ? 'curve largest' : 'curve'}" d="M0 100L${points.join(' ')}"><title>${track.session}: ${short(track.peakContext)} characters</title></path>`;
   });
-  const which = active.length > shown.length ? `the ${shown.length} largest of those with a timeline` : 'each';
+  const which = active.length > shown.length ? `, for the ${shown.length} largest of ${grouped(active.length)}` : '';
   const caption = `The bold one is ${clip(largest.session, 14)}, which peaked at ${plural(largest.peakContext, 'character')}.`;
   return html`<div class="chart"><div class="y"><span>${short(high)}</span><span>${short(high / 2)}</span><span>0</span></div>
     <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="Context against calls. ${caption}"><path class="rule" d="M0 0H100M0 50H100M0 100H100"/>${curves}</svg>
     <div class="x"><span>0</span><span>${grouped(wide / 2)}</span><span>${grouped(wide)} calls</span></div></div>
-    ${note(`A line a session${which === 'each' ? '' : `, for ${which}`}. ${caption} A drop is a compaction.`)}`;
+    ${note(`A line a session${which}. ${caption} A drop is a compaction.`)}`;
 }
 
 export function contextSection({ stats, sessions }: Report): Markup {
@@ -41,7 +41,7 @@ export function contextSection({ stats, sessions }: Report): Markup {
     tone: kind,
   }));
   const files = stats.files.slice(0, MOST_FILES).map(({ file, resultChars }) => ({
-    label: html`<code title="${file}">${file.length > 44 ? `…${[...file].slice(-43).join('')}` : file}</code>`,
+    label: html`<code title="${file}">${file.length > 32 ? `…${[...file].slice(-31).join('')}` : file}</code>`,
     value: resultChars,
     tone: 'lookup' as const,
   }));

@@ -38,7 +38,7 @@ function contextRow(track: Track): Markup | false {
   if (peakContext === 0) return false;
   const points = columns.map(({ context }, at) => `${at * 10 + 10} ${tenth(10 - (9.6 * context) / peakContext)}`);
   const path = html`<path d="M0 10L${points.join(' ')}V10"/>`;
-  return html`<li><span>Context, peak characters</span>${drawing(track, 'area', path)}<b>${short(peakContext)}</b></li>`;
+  return html`<li><span>Context and its peak</span>${drawing(track, 'area', path)}<b>${short(peakContext)}</b></li>`;
 }
 
 /** The commonest kind of call in each column. */
@@ -61,8 +61,8 @@ function story({ steps, stepsLeftOut }: Track): Markup | false {
       html`<li class="${tone}"><small>${at.slice(11, 19)} · ${call}</small><span>${label}</span><code>${detail}</code></li>`,
   );
   const cut = stepsLeftOut > 0 && `${plural(stepsLeftOut, 'routine or earlier step')} left out; "orch log" has all.`;
-  if (steps.length === 0) return cut && note(cut);
-  return html`<details class="story"><summary>${plural(steps.length, stepsLeftOut > 0 ? 'notable step' : 'step')}, by time and call</summary><ol>${rows}</ol>${cut && note(cut)}</details>`;
+  if (steps.length === 0) return cut !== false && note(cut);
+  return html`<details class="story"><summary class="steps">${plural(steps.length, stepsLeftOut > 0 ? 'notable step' : 'step')}, by time and call</summary><ol>${rows}</ol>${cut && note(cut)}</details>`;
 }
 
 function span({ from, to }: Track): string {
@@ -91,7 +91,7 @@ function timeline(track: Track, open: boolean): Markup {
       intent && badge('other', clip(intent, 24)),
       suggestions > 0 && badge('suggestion', `${grouped(suggestions)} suggested`),
       refusals > 0 && badge('refusal', plural(refusals, 'refusal')),
-      failed > 0 && badge('failed', `${grouped(failed)} failed`),
+      failed > 0 && badge('failed', plural(failed, 'failed check')),
     ]}</span><span class="calls">${plural(calls, 'call')}</span></summary>
     <ul class="lanes">${contextRow(track)}${ALL_LANES.map((lane) => laneRow(track, lane))}</ul>
     ${note(facts.join(' · '))}${story(track)}</details>`;
@@ -104,8 +104,9 @@ const CONTROLS = html`<div class="controls" hidden data-scripted>
 
 export function sessionsSection({ sessions, stats }: Report, cuts: Cuts): Markup {
   const drawn: Markup[] = [];
-  // A session that has only just begun has nothing to show.
-  const first = sessions.find(({ calls }) => calls > 0);
+  const variety = (track: Track): number => ALL_LANES.filter((lane) => totalOf(track, lane) > 0).length;
+  // One timeline starts open: of the latest few, the one with most to show.
+  const [first] = sessions.slice(0, 4).sort((a, b) => variety(b) - variety(a));
   let room = MOST_TIMELINE_BYTES;
   for (const track of sessions) {
     const markup = timeline(track, track === first);
