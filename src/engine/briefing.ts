@@ -1,11 +1,11 @@
-import { isSwitchedOff, loadSettings, type Settings } from '../config/settings.js';
+import { DEFAULTS, isSwitchedOff, loadSettings, type Settings } from '../config/settings.js';
 import { SENDER } from '../delegation/response-formatter.js';
 import { storableId } from '../events/redact.js';
-import type { Intent, Intents } from '../intents/intent.js';
+import { findIntent, type Intent, type Intents, isOpen } from '../intents/intent.js';
 import { loadIntents } from '../intents/load.js';
 import { recentlyChangedUnder } from '../intents/recent-work.js';
 import { selectionOf } from '../intents/selection.js';
-import { intentContext, promptSection } from '../intents/wording.js';
+import { cannotSelect, intentContext, promptSection } from '../intents/wording.js';
 import { refreshLessons } from '../lessons/refresh.js';
 import { reportFault } from '../project/faults.js';
 import type { Project } from '../project/project.js';
@@ -17,7 +17,7 @@ import { stringsOf } from '../support/json.js';
 import { loadSession } from './caches.js';
 import { renew } from './renew.js';
 
-export function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
+function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
   return recentlyChangedUnder(
     snapshot.recent().map(({ history }) => history),
     intent.id,
@@ -28,6 +28,17 @@ export function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
 export function briefOn(project: Project, settings: Settings, snapshot: Snapshot, intent: Intent): string {
   const lessons = settings.middleware.lessons.enabled ? refreshLessons(project, snapshot, 'nobody').body : '';
   return intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons });
+}
+
+/** What `select_active_intent` answers: the intent's context, or the open intents if `id` is none of them. */
+export function answerSelection(project: Project, id: string): { text: string; selected: boolean } {
+  const { intents } = loadIntents(project);
+  const intent = findIntent(intents, id);
+  if (!intent || !isOpen(intent)) return { text: cannotSelect(intents, id), selected: false };
+  return {
+    text: briefOn(project, loadSettings(project).settings ?? DEFAULTS, currentSnapshot(project), intent),
+    selected: true,
+  };
 }
 
 interface Listener {

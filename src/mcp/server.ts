@@ -3,16 +3,13 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { version } from '../../package.json';
-import { DEFAULTS, isSwitchedOff, loadSettings, requireSettings, type Settings } from '../config/settings.js';
-import { briefOn } from '../engine/briefing.js';
+import { isSwitchedOff, requireSettings } from '../config/settings.js';
+import { answerSelection } from '../engine/briefing.js';
 import { addLesson, MAX_LESSON_CHARS } from '../engine/curate.js';
 import { watchLessons } from '../engine/watch.js';
-import { findIntent, isOpen } from '../intents/intent.js';
 import { loadIntents } from '../intents/load.js';
-import { cannotSelect } from '../intents/wording.js';
 import { reportFault } from '../project/faults.js';
 import { findProject, type Project, requireProject } from '../project/project.js';
-import { currentSnapshot } from '../replay/snapshot-cache.js';
 import { messageOf } from '../support/errors.js';
 import { oneLine } from '../support/text.js';
 
@@ -23,13 +20,10 @@ const answer = (text: string, isError: boolean = false): CallToolResult => ({
   content: [{ type: 'text', text }],
   isError,
 });
-const settingsOf = (project: Project): Settings => loadSettings(project).settings ?? DEFAULTS;
 
 function select(project: Project, id: string): CallToolResult {
-  const { intents } = loadIntents(project);
-  const intent = findIntent(intents, id);
-  if (!intent || !isOpen(intent)) return answer(cannotSelect(intents, id), true);
-  return answer(briefOn(project, settingsOf(project), currentSnapshot(project), intent));
+  const { text, selected } = answerSelection(project, id);
+  return answer(text, !selected);
 }
 
 function list(project: Project): CallToolResult {

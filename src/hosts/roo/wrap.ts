@@ -1,10 +1,11 @@
+import { answerSelection } from '../../engine/briefing.js';
 import type { ToolCall } from '../../engine/signal.js';
 import { textOf } from '../../support/json.js';
 import { Agent } from './agent.js';
 import { Capture, withContext } from './capture.js';
 import { followUpOf } from './dialect.js';
 import { endPreview, previewOf } from './preview.js';
-import { inProject, selection } from './prompt.js';
+import { inProject } from './prompt.js';
 import { Recheck } from './recheck.js';
 import { argumentsOf, callOf } from './tools.js';
 import type { RooCallbacks, RooHandle, RooTask, RooToolUse } from './types.js';
@@ -21,7 +22,8 @@ async function isApproved(agent: Agent, host: RooCallbacks, reason: string): Pro
 /** The handshake is answered here, so it needs no server. False when that failed, and the call should go on. */
 function shakeHands(agent: Agent, call: ToolCall, host: RooCallbacks): boolean {
   const { action } = call;
-  const answer = action.kind === 'select-intent' && inProject(agent.task.cwd, (at) => selection(at, action.intent));
+  const answer =
+    action.kind === 'select-intent' && inProject(agent.task.cwd, (at) => answerSelection(at, action.intent));
   if (!answer) return false;
   agent.send({ kind: 'post', call, result: { status: answer.selected ? 'ok' : 'failed', chars: answer.text.length } });
   host.pushToolResult(withContext(answer.text, agent.takeOwed()));
