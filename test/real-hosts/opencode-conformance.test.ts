@@ -5,7 +5,8 @@ import { scriptOf } from '../conformance/tools.js';
 import { wordsFor } from '../hosts/opencode/client.js';
 import { installClient, runClient } from './rig/opencode/host.js';
 
-describe.each(FLAVOURS)('%s', (host) => {
+// The first test waits for two sessions, and Kilo is slow to start.
+describe.each(FLAVOURS)('%s', { timeout: 480_000 }, (host) => {
   beforeAll(() => installClient(host));
 
   conformance(`the real ${host}`, {
