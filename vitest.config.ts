@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Most tests wait on child processes, so no core is kept back for the runner.
+    maxWorkers: '100%',
     projects: [
       {
         test: {

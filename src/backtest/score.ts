@@ -1,5 +1,5 @@
+import { tokensOf } from '../config/tuned.js';
 import { middleHalf } from '../delegation/learning.js';
-import { tokensOf } from '../delegation/tuned.js';
 import { type Estimate, PATTERNS, type Pattern } from '../events/values.js';
 import { sumOf } from '../support/lists.js';
 import type { Trial, Tried } from './trial.js';

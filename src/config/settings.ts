@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TUNED_RULES } from '../delegation/tuned.js';
 import { type ConfigFile, loadLastGood } from '../project/last-good.js';
 import type { Project } from '../project/project.js';
 import { InputError } from '../support/errors.js';
 import { parseRegistry } from './parse-registry.js';
+import { TUNED_RULES } from './tuned.js';
 import type { LedgerOptions, MiddlewareOptions, PrivacyOptions, Registry } from './types.js';
 
 /** The registry with every default filled in. */

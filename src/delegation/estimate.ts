@@ -1,7 +1,7 @@
+import { TYPICAL } from '../config/tuned.js';
 import type { Estimate, Pattern } from '../events/values.js';
 import { reachOf } from '../projections/aftermath.js';
 import type { Learned } from './learning.js';
-import { TYPICAL } from './tuned.js';
 
 /** The public figures weigh as much as this many of the project's own moments. */
 const PRIOR_SAMPLES = 20;

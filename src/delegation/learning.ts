@@ -1,8 +1,8 @@
+import { tokensOf } from '../config/tuned.js';
 import { type Estimate, PATTERNS } from '../events/values.js';
 import type { Reach } from '../projections/aftermath.js';
 import type { Experience, Response, Sample } from '../projections/experience.js';
 import { compareText } from '../support/text.js';
-import { tokensOf } from './tuned.js';
 
 const RESPONSES_PER_PATTERN = 14;
 const MAX_SAMPLES = 200;

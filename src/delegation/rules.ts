@@ -1,9 +1,9 @@
+import { tokensOf } from '../config/tuned.js';
 import type { DelegationRule } from '../config/types.js';
 import type { Pattern } from '../events/values.js';
 import type { Pace } from '../projections/pace.js';
 import { grouped, plural } from '../support/text.js';
 import type { DetectedPattern } from './pattern-detector.js';
-import { tokensOf } from './tuned.js';
 
 type Condition = Exclude<keyof DelegationRule, 'pattern'>;
 
