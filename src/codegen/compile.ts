@@ -1,6 +1,7 @@
 import { Ajv, type Options } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import type { Schema } from 'ts-json-schema-generator';
+import { terse } from './terse.js';
 
 /** A property named `description` holds an object, so it stays. */
 function withoutDescriptions(schema: Schema): Schema {
@@ -21,7 +22,7 @@ function withLazySchemas(source: string): string {
 
 /**
  * Compiling at run time would cost more than the rest of the hook together. The code is kept small, since the hook
- * loads it on every call: a definition is one function, and unless `verbose` is set, errors have no `schemaPath`.
+ * loads it on every call: a definition is one function, and unless `verbose` is set, the code is made `terse`.
  */
 export function compile(
   schemas: Record<string, Schema>,
@@ -34,5 +35,5 @@ export function compile(
     ajv.addSchema(options.verbose ? schema : withoutDescriptions(schema), id);
   }
   const source = standalone(ajv, exported);
-  return options.verbose ? source : withLazySchemas(source.replace(/schemaPath:"[^"\\]*",/g, ''));
+  return options.verbose ? source : withLazySchemas(terse(source));
 }
