@@ -1,29 +1,48 @@
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncOptions, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { timeline } from '../../src/ledger/timeline.js';
-import { requireProject } from '../../src/project/project.js';
-import { FILES, SOURCE } from './cases.js';
+import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
+import { viewPath } from '../../src/ledger/view.js';
+import { readFaults } from '../../src/project/faults.js';
+import { type Project, requireProject } from '../../src/project/project.js';
+import { readSlice, statOf } from '../../src/support/files.js';
+import { FILES, INTENT, SOURCE } from './cases.js';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
-/** A scratch repository after `orch init`. */
+export interface Usage {
+  ms: number;
+  /** Resident memory, in millions of bytes. */
+  peakMb: number;
+  stdout: string;
+}
+
+/** A scratch repository after `orch init`. It is removed when the process ends. */
 export class BenchProject {
-  private readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'orch-bench-')));
+  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'orch-bench-')));
   readonly root = join(this.home, 'project');
   /** Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, doubles Node's start and flatters every ratio. */
   readonly env = { PATH: process.env.PATH, HOME: this.home, GIT_CONFIG_NOSYSTEM: '1', CLAUDE_PROJECT_DIR: this.root };
+  readonly paths: Project;
 
-  constructor() {
+  constructor({ intents = true } = {}) {
+    process.prependOnceListener('exit', () => rmSync(this.home, { recursive: true, force: true }));
     for (const file of FILES) {
       mkdirSync(dirname(join(this.root, file)), { recursive: true });
       writeFileSync(join(this.root, file), SOURCE);
     }
-    this.run('git', ['init', '-q']);
-    this.run(process.execPath, [CLI, 'init', '--host', 'claude']);
-    this.run('git', ['add', '-A']);
+    writeFileSync(join(this.root, '.gitignore'), 'node_modules/\ndist/\n*.log\n');
+    this.git('init', '-q');
+    this.orch('init', '--host', 'claude');
+    if (intents) {
+      this.orch('intent', 'add', INTENT, 'Sign-in', '--scope', 'src/auth/**', 'test/**/*.{ts,tsx}', '!**/*.snap');
+      this.orch('intent', 'add', 'INT-002', 'Invoices', '--scope', 'src/billing/**', '--criterion', 'Tests pass');
+    }
+    this.paths = requireProject(this.root);
+    this.commit();
   }
 
   /** The command line that `init` wired for `event`. */
@@ -32,27 +51,54 @@ export class BenchProject {
     return hooks[event][0].hooks[0].command;
   }
 
-  payload(fields: object) {
-    return { session_id: '7d0c5a52-3f6e-4b1a-9c58-2e41b7a90f13', cwd: this.root, hook_event_name: '', ...fields };
+  /** Starts a session through the wired command, and has it select the intent. */
+  begin(id: string): string {
+    const session = new ScriptedSession(this.root, id, (text) => this.shell(this.wired('PreToolUse'), text).stdout);
+    session.send('SessionStart', { source: 'startup' });
+    session.select(INTENT);
+    return id;
   }
 
-  /** Milliseconds that `command` takes through a shell, which is how a host runs it. */
-  time(command: string, input?: string): number {
+  /** Runs `command` through a shell, which is how a host runs it. */
+  shell(command: string, input?: string) {
+    return this.run('/bin/sh', ['-c', command], { input });
+  }
+
+  /** What `work` adds to the ledger. Throws if a hook has logged a fault. */
+  appendedBy(work: () => void): string {
+    const view = viewPath(this.paths);
+    const size = statOf(view)?.size ?? 0;
+    work();
+    const [fault] = readFaults(this.paths);
+    if (fault) throw new Error(`a hook failed: ${fault.message}`);
+    return readSlice(view, size, 64 * 1024).toString();
+  }
+
+  orch(...args: string[]): Usage {
+    return this.node([CLI, ...args]);
+  }
+
+  node(args: string[], options: SpawnSyncOptions = {}): Usage {
+    const { ms, stdout, stderr } = this.run(process.execPath, ['--import', PRINT_PEAK, ...args], options);
+    return { ms, stdout, peakMb: (Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6 };
+  }
+
+  git(...args: string[]): string {
+    const config = ['user.name=Bench', 'user.email=bench@example.com', 'gc.auto=0', 'core.looseCompression=1'];
+    return this.run('git', [...config.flatMap((setting) => ['-c', setting]), ...args]).stdout;
+  }
+
+  commit(): void {
+    this.git('add', '-A');
+    this.git('commit', '-qm', 'Work');
+  }
+
+  private run(program: string, args: string[], options: SpawnSyncOptions = {}) {
+    const { root: cwd, env } = this;
     const start = performance.now();
-    this.run('/bin/sh', ['-c', command], input);
-    return performance.now() - start;
-  }
-
-  count(type: string): number {
-    return [...timeline(requireProject(this.root))].filter((event) => event.type === type).length;
-  }
-
-  remove() {
-    rmSync(this.home, { recursive: true, force: true });
-  }
-
-  private run(program: string, args: string[], input?: string) {
-    const { status, stderr } = spawnSync(program, args, { cwd: this.root, env: this.env, input, encoding: 'utf8' });
-    if (status !== 0) throw new Error(`${program} ${args.join(' ')} exited ${status}: ${stderr}`);
+    const result = spawnSync(program, args, { cwd, env, maxBuffer: 2 ** 28, ...options, encoding: 'utf8' });
+    const ms = performance.now() - start;
+    if (result.status !== 0) throw new Error(`${program} ${args.join(' ')} exited ${result.status}: ${result.stderr}`);
+    return { ms, stdout: result.stdout, stderr: result.stderr };
   }
 }

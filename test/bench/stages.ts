@@ -6,11 +6,10 @@ import { cachedSession, loadDecisions } from '../../src/engine/caches.js';
 import { claude } from '../../src/hosts/claude/adapter.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { requireProject } from '../../src/project/project.js';
 import { preferenceFor } from '../../src/projections/decisions.js';
 import { FILES } from './cases.js';
 import { BenchProject } from './project.js';
-import { median, type Row } from './row.js';
+import { median, type Row, type Table } from './row.js';
 
 const RUNS = 50;
 
@@ -39,33 +38,30 @@ function explore({ root, env }: BenchProject, id: string): { session: ScriptedSe
 }
 
 /** The stages of a suggestion, in this process, on the state that a scripted session left. */
-export function benchStages(): Row[] {
-  const bench = new BenchProject();
-  try {
-    const whole = Array.from({ length: 10 }, (_, index) => explore(bench, `session-${index}`).ms);
-    explore(bench, 'answered').session.ask('Always');
-    const project = requireProject(bench.root);
-    const state = cachedSession(project, 'answered');
-    const made = state?.suggestions.at(-1)?.made;
-    if (!state || !made) throw new Error('the session kept no suggestion');
-    const suggest = () => claude.dialect.subagentCall(taskFor(made));
-    const call = suggest();
-    const preferences = () => {
-      const decisions = loadDecisions(project);
-      return preferenceFor(decisions, made.pattern) && recordAnswer(decisions, made, 'never');
-    };
-    const stages: [name: string, budgetMs: number, work: () => unknown][] = [
-      ['detection', 100, () => detectPatterns(state.window.calls)[0]],
-      ['suggestion', 50, suggest],
-      ['preferences', 20, preferences],
-      ['formatting', 10, () => formatSuggestion(made, call) + formatQuestion(made, true).text],
-    ];
-    const repeated = (work: () => unknown) => Array.from({ length: RUNS }, () => timed(work));
-    return [
-      ...stages.map(([name, budgetMs, work]) => row(name, budgetMs, repeated(work))),
-      row('all, with the append', 200, whole),
-    ];
-  } finally {
-    bench.remove();
-  }
+export function benchStages(): Table[] {
+  const bench = new BenchProject({ intents: false });
+  const whole = Array.from({ length: 10 }, (_, index) => explore(bench, `session-${index}`).ms);
+  explore(bench, 'answered').session.ask('Always');
+  const project = bench.paths;
+  const state = cachedSession(project, 'answered');
+  const made = state?.suggestions.at(-1)?.made;
+  if (!state || !made) throw new Error('the session kept no suggestion');
+  const suggest = () => claude.dialect.subagentCall(taskFor(made));
+  const call = suggest();
+  const preferences = () => {
+    const decisions = loadDecisions(project);
+    return preferenceFor(decisions, made.pattern) && recordAnswer(decisions, made, 'never');
+  };
+  const stages: [name: string, budgetMs: number, work: () => unknown][] = [
+    ['detection', 100, () => detectPatterns(state.window.calls)[0]],
+    ['suggestion', 50, suggest],
+    ['preferences', 20, preferences],
+    ['formatting', 10, () => formatSuggestion(made, call) + formatQuestion(made, true).text],
+  ];
+  const repeated = (work: () => unknown) => Array.from({ length: RUNS }, () => timed(work));
+  const rows = [
+    ...stages.map(([name, budgetMs, work]) => row(name, budgetMs, repeated(work))),
+    row('all, with the append', 200, whole),
+  ];
+  return [{ title: 'Stage of a suggestion, in ms', digits: 3, rows }];
 }
