@@ -26,8 +26,20 @@ export default defineConfig([
     entry: { cli: 'src/bin/cli.ts', index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
     format: 'esm',
     splitting: true,
+    // Types take longer than all the rest, and only an install needs them.
+    dts: process.env.npm_lifecycle_event === 'prepare' && {
+      entry: { index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
+    },
   },
-  { ...shared, entry: { 'opencode-plugin': 'src/hosts/opencode/plugin/entry.ts' }, format: 'esm', splitting: false },
+  {
+    ...shared,
+    entry: {
+      'opencode-plugin': 'src/hosts/opencode/plugin/entry.ts',
+      'claude-mod': 'src/hosts/claude/mod/register.ts',
+    },
+    format: 'esm',
+    splitting: false,
+  },
   {
     entry: { 'report-page': 'src/report/page/main.ts' },
     format: 'iife',

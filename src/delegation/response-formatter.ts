@@ -1,7 +1,8 @@
 import type { SuggestionMade } from '../events/types.js';
-import type { Estimate } from '../events/values.js';
+import type { Answer, Estimate } from '../events/values.js';
 import { grouped, listed, oneLine } from '../support/text.js';
 import { levelOf } from './estimate.js';
+import { markerOf, taskFor } from './suggestion-engine.js';
 
 /** A tool call in one host's syntax. */
 export interface HostCall {
@@ -92,7 +93,7 @@ export function formatQuestion(made: SuggestionMade, explained: boolean): Questi
 const ADD_CONTEXT = 'Keep the prompt as it is, and add at its end what the user wants, which the subagent cannot see.';
 
 export function formatAskRequest(made: SuggestionMade, ask: HostCall): string {
-  return `${SENDER}: ${formatHeadline(made)} The user chooses whether such work goes to a subagent. Before your next step, please ask them with this call; orch records the answer and says what follows.\n${formatCallLine(ask)}`;
+  return `${SENDER}: ${formatHeadline(made)} The user chooses whether such work goes to a subagent. Before your next step, please ask them with this call; orch records the answer to ${markerOf(made.id)} and says what follows.\n${formatCallLine(ask)}`;
 }
 
 export function formatAdvice(made: SuggestionMade, call: HostCall): string {
@@ -107,4 +108,41 @@ export function formatHandoff(made: SuggestionMade, call: HostCall): string {
 
 export function formatReminder(made: SuggestionMade, call: HostCall): string {
   return `${formatHandoff(made, call)}\nIf a subagent does not fit, repeat the call that was held; it will go through.`;
+}
+
+export function formatUndo({ pattern }: SuggestionMade): string {
+  return `"orch prefs clear ${pattern}" undoes that`;
+}
+
+/** For the person, after an answer that outlives the session. */
+export function formatLastingAnswer(made: SuggestionMade, answer: Answer): string | undefined {
+  const isLasting = answer === 'always' || answer === 'never';
+  return isLasting ? `orch: this project will ${answer} delegate ${made.pattern} (${formatUndo(made)}).` : undefined;
+}
+
+export function formatTypedReply(text: string): string {
+  return `${SENDER} asked the user whether to delegate this work, and started no subagent. They typed: ${JSON.stringify(text)}`;
+}
+
+const subagentFor = (made: SuggestionMade): string => `the subagent ${JSON.stringify(taskFor(made).description)}`;
+
+export function formatFailure(made: SuggestionMade): string {
+  return `${SENDER}: ${subagentFor(made)} failed or was stopped, and there is no report. Please carry on with that work yourself.`;
+}
+
+/** What the main agent is told of a subagent that it did not start. `reported` leads a report that came at once. */
+export interface ErrandTexts {
+  started: string;
+  reported: string;
+  failed: string;
+}
+
+export function formatErrandTexts(made: SuggestionMade, holdsCall: boolean): ErrandTexts {
+  const call = holdsCall ? ', in place of this call' : '';
+  const handed = `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}${call}, as the user chose.`;
+  return {
+    started: `${handed}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
+    reported: `${handed}\nPlease go on from its report, which follows.`,
+    failed: formatFailure(made),
+  };
 }

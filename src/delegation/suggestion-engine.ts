@@ -5,6 +5,7 @@ import { clip, listed, oneLine } from '../support/text.js';
 const MAX_FILES = 12;
 /** Earlier searches are mostly drafts of the later ones. */
 const MAX_QUERIES = 3;
+const MAX_REQUEST_CHARS = 4000;
 
 /** A subagent's job, in no host's syntax. */
 export interface Task {
@@ -80,4 +81,12 @@ export function taskFor(made: SuggestionMade): Task {
     description: clip(`${brief.verb} ${goal}`, 60),
     prompt: lines.filter(Boolean).join('\n'),
   };
+}
+
+/** A subagent sees nothing of the conversation. Where no model writes its prompt, it is given what the person asked. */
+export function withRequests(task: Task, requests: readonly string[]): Task {
+  if (requests.length === 0) return task;
+  const lines = requests.map((request) => JSON.stringify(clip(request, MAX_REQUEST_CHARS)));
+  const lead = 'For context, what the user asked of the main agent, latest last. Do only the part described above.';
+  return { ...task, prompt: [task.prompt, lead, ...lines].join('\n') };
 }

@@ -4,7 +4,7 @@ import { adapterFor } from '../hosts/adapters.js';
 import type { Environment } from '../hosts/host.js';
 import type { Installer } from '../hosts/installer.js';
 import { INSTALLERS } from '../hosts/installers.js';
-import { isVisible, Plan } from '../install/plan.js';
+import { Plan } from '../install/plan.js';
 import { readReceipt } from '../install/receipt.js';
 import { mentionsOrch, wiredPaths } from '../install/wiring.js';
 import type { Project } from '../project/project.js';
@@ -45,7 +45,10 @@ function checkHost(project: Project, installer: Installer, env: Environment, hom
   }
   const paths = wiredPaths(held);
   const moved = paths.flatMap(({ node, script }) => [node, script]).find((path) => !existsSync(path));
-  const outdated = plan.pending().filter(isVisible).join(', ');
+  const outdated = plan
+    .pending()
+    .filter((file) => !file.endsWith('info/exclude'))
+    .join(', ');
   const planned = wiredPaths(
     plan
       .intended()

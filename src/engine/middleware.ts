@@ -49,6 +49,7 @@ export interface Outcome {
   context?: string;
   notice?: string;
   question?: Question;
+  errand?: Verdict['errand'];
   /** Runs under the lock once the events are stored. */
   effect?: () => void;
   /** Goes on once this outcome's events have their ids and are folded in. */

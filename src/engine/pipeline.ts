@@ -72,6 +72,7 @@ export function pipelineFor(signal: Signal, world: World, middleware: readonly M
         if (outcome.notice) verdict.notices.push(outcome.notice);
         if (outcome.effect) effects.push(outcome.effect);
         verdict.question = outcome.question ?? verdict.question;
+        verdict.errand = outcome.errand ?? verdict.errand;
         verdict.block = outcome.block ?? verdict.block;
       }
       if (verdict.block?.kind === 'deny') break;

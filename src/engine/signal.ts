@@ -1,4 +1,4 @@
-import type { HostCall, Question } from '../delegation/response-formatter.js';
+import type { ErrandTexts, HostCall, Question } from '../delegation/response-formatter.js';
 import type { Task } from '../delegation/suggestion-engine.js';
 import type { SessionStarted, ToolCompleted } from '../events/types.js';
 
@@ -60,8 +60,23 @@ export interface Origin {
   presetIntent?: string;
 }
 
+/** What a host that asks and delegates by itself says of a suggestion. `requests` are the person's latest prompts. */
+export type ErrandNews =
+  | { kind: 'offered'; requests: string[] }
+  /** Empty when the dialog was dismissed. */
+  | { kind: 'answered'; text: string; requests: string[] }
+  /** `held` is the pending call, if the subagent took its place. */
+  | { kind: 'started'; held?: { id: string; tool: string } }
+  | { kind: 'unstarted' };
+
+/** What such a host is to do next. */
+export type Errand =
+  { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; holdsCall: boolean; texts: ErrandTexts };
+
 export type Happening =
-  | { kind: 'session-start'; source: SessionStarted['source'] }
+  /** `direct`: the host will ask and delegate by itself. */
+  | { kind: 'session-start'; source: SessionStarted['source']; direct?: boolean }
+  | { kind: 'errand'; suggestion: string; news: ErrandNews }
   | { kind: 'session-end' }
   /** A person's prompt. Text that the host sends by itself starts no turn. */
   | { kind: 'turn-start' }
@@ -69,6 +84,8 @@ export type Happening =
   | { kind: 'turn-end'; running?: string[] }
   | { kind: 'subagent-start'; agentType?: string }
   | { kind: 'subagent-stop'; resultChars: number }
+  /** Told to the main agent: the subagent failed or was killed. */
+  | { kind: 'subagent-failed'; subagent: string }
   | { kind: 'pre'; call: ToolCall }
   | { kind: 'post'; call: ToolCall; result: ToolResult }
   /** All calls of one model reply have ended, those that the host refused included. */
@@ -87,6 +104,7 @@ export interface Verdict {
   notices: string[];
   /** Takes the place of the model's own wording in an `ask` call. */
   question?: Question;
+  errand?: Errand;
 }
 
 /** What the engine needs to know of a host. */

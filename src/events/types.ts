@@ -47,6 +47,8 @@ export interface SessionStarted extends InSession {
   model?: Name;
   /** Read from a transcript afterwards, so it has no content hashes, and no suggestion was shown. */
   imported?: true;
+  /** The host asks and starts subagents itself, where otherwise the model is asked to. */
+  direct?: true;
 }
 
 /** The session ended, a person's prompt began a turn, or the agent stopped. */

@@ -4,8 +4,9 @@ import { fileURLToPath } from 'node:url';
 /** Every bundle lies directly in `dist`. */
 const DIST = dirname(fileURLToPath(import.meta.url));
 
-export const HOOK_PATH: string = join(DIST, 'hook.cjs');
-export const CLI_PATH: string = join(DIST, 'cli.js');
+export const distPath = (name: string): string => join(DIST, name);
+export const HOOK_PATH: string = distPath('hook.cjs');
+export const CLI_PATH: string = distPath('cli.js');
 export const SCHEMAS_DIR: string = join(DIST, '..', 'schemas');
 
 export function shellWord(word: string): string {

@@ -22,6 +22,8 @@ export interface SessionState {
   /** The highest sequence number so far: the version that an append expects. */
   seq: number;
   host: string | undefined;
+  /** The host asks and starts subagents itself. */
+  direct?: true;
   startedAt: string;
   /** Changes on disk from before this time belong to an earlier turn. */
   scannedAt: string;
@@ -106,7 +108,7 @@ export function evolveSession(state: SessionState, event: SessionEvent): void {
     case 'session.ended':
     case 'turn.started':
     case 'turn.ended':
-      if (event.type === 'session.started') state.host = event.host;
+      if (event.type === 'session.started') Object.assign(state, { host: event.host, direct: event.direct });
       if (event.type !== 'session.started' || event.source !== 'compact') state.scannedAt = event.at;
       state.boundary = { type: event.type, at: event.at, seq: event.seq };
       break;

@@ -52,7 +52,7 @@ export function evolveSuggestions(suggestions: Suggestion[], event: SessionEvent
   }
   if (!latest) return;
   if (event.type === 'tool.requested' && !event.agent) latest.callsSince++;
-  if (event.type === 'tool.refused' && event.reason === 'delegated') advance(latest, 'reminded');
+  if (event.type === 'tool.refused' && event.reason === 'delegated' && isAwaited(latest)) advance(latest, 'reminded');
   const subject = 'suggestion' in event ? suggestions.find(({ made }) => made.id === event.suggestion) : undefined;
   if (!subject) return;
   switch (event.type) {

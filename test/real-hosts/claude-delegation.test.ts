@@ -1,50 +1,24 @@
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SAMPLE_FILES } from '../../src/demo/sample.js';
 import { Repo } from '../support/repo.js';
+import { args, authExample, bash, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
 import { installClaude, obeying, openClaude, runClaude } from './rig/index.js';
 
-/** Every suggested prompt carries this, so it picks the subagent's lane. */
-const MARKER = '[orch:';
-const REPORT = 'Tokens are issued at auth/tokens.py:3.';
-const args = ['--allowedTools', 'Read,Grep,Edit,Bash,Agent'];
-
-const read = (repo: Repo, file: string) => ({ tool: 'Read', input: { file_path: repo.path(file) } });
-const bash = (command: string) => ({ tool: 'Bash', input: { command } });
-const subagent = (repo: Repo) => ({ [MARKER]: [read(repo, 'auth/tokens.py'), { text: REPORT }] });
-
-const authExample = (repo: Repo) => [
-  read(repo, 'auth/routes.py'),
-  read(repo, 'auth/middleware.py'),
-  bash('git status'),
-  read(repo, 'auth/models.py'),
-  { tool: 'Grep', input: { pattern: 'login' } },
-  read(repo, 'auth/utils.py'),
-  read(repo, 'auth/tokens.py'),
-];
-
-const story = (repo: Repo) =>
-  repo
-    .events()
-    .map(({ type }) => type)
-    .filter((type) => /^(suggestion|delegation|tool\.refused)/.test(type));
 const DELEGATED = ['delegation.requested', 'delegation.started', 'delegation.finished'];
 
-/** Each request with its completion, in the order asked. */
-function calls(repo: Repo) {
-  const events = repo.events();
-  return events
-    .filter((event) => event.type === 'tool.requested')
-    .map((request) => ({
-      ...request,
-      ...events.find((event) => event.type === 'tool.completed' && event.callId === request.callId),
-    }));
+/** Switched off as a person would, which leaves the hook flow. */
+function withoutMod() {
+  const repo = Repo.create(SAMPLE_FILES);
+  const path = '.claude/settings.local.json';
+  repo.write(path, repo.read(path).replace(/("orch@[\w-]+": )true/, '$1false'));
+  return repo;
 }
 
 beforeAll(installClaude);
 
-describe('Claude Code, headless', () => {
+describe('Claude Code without the mod, headless', () => {
   it('records good, failed, invalid and parallel calls, and those of a subagent', async () => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     const edit = { file_path: repo.path('auth/routes.py'), old_string: 'absent', new_string: 'x' };
     const agent = { subagent_type: 'Explore', description: 'Look', prompt: `${MARKER}none] Look around.` };
     const main = [
@@ -78,14 +52,14 @@ describe('Claude Code, headless', () => {
   });
 
   it('records from a subdirectory, with paths from the root', async () => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     const main = [bash('cat routes.py'), read(repo, 'billing/invoice.py')];
     await runClaude({ project: repo.root, cwd: 'auth', args, script: { main } });
     expect(calls(repo)).toMatchObject([{ files: ['auth/routes.py'], dir: 'auth' }, { files: ['billing/invoice.py'] }]);
   });
 
   it('advises and never asks', async () => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     const { lanes } = await runClaude({ project: repo.root, args, script: { main: authExample(repo) } });
     expect(repo.events('suggestion.made')).toMatchObject([{ pattern: 'exploration', action: 'advise' }]);
     expect(lanes.main.saw).toContain(MARKER);
@@ -93,7 +67,7 @@ describe('Claude Code, headless', () => {
   });
 
   it('delegates unasked under Always, and follows the subagent to its end', async () => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     repo.orch('prefs', 'set', 'exploration', 'always');
     const script = { main: obeying(['Agent'], authExample(repo)), agents: subagent(repo) };
     const { lanes } = await runClaude({ project: repo.root, args, script });
@@ -101,10 +75,11 @@ describe('Claude Code, headless', () => {
     expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
     expect(lanes.agent(MARKER).requests[0]?.opening).toContain('auth/routes.py');
     expect(lanes.main.saw).toContain(REPORT);
+    expect(repo.json('status').flow).toBe('hooks');
   });
 
   it('holds one call when the model carries on, and then gives up', async () => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     repo.orch('prefs', 'set', 'exploration', 'always');
     const main = [...authExample(repo), bash('ls auth'), bash('ls billing')];
     const { lanes } = await runClaude({ project: repo.root, args, script: { main } });
@@ -114,7 +89,7 @@ describe('Claude Code, headless', () => {
   });
 
   it.each(['.', 'auth'])("gives one session's lessons to the next, started in %s", async (cwd) => {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     const check = 'node --test check.test.mjs';
     const first = await runClaude({ project: repo.root, args, script: { main: [bash(check)] } });
     expect(first.lanes.main.requests[0]?.text).not.toContain(check);
@@ -123,11 +98,9 @@ describe('Claude Code, headless', () => {
   });
 });
 
-describe('Claude Code, in its terminal UI', () => {
-  const DIALOG = /1\. Yes[\s\S]*2\. No[\s\S]*3\. Always[\s\S]*4\. Never/;
-
+describe('Claude Code without the mod, in its terminal UI', () => {
   async function asked() {
-    const repo = Repo.create(SAMPLE_FILES);
+    const repo = withoutMod();
     const script = { main: obeying(['AskUserQuestion', 'Agent'], authExample(repo)), agents: subagent(repo) };
     const ui = await openClaude({ project: repo.root, args, script, rows: 80 });
     onTestFinished(ui.close);

@@ -15,6 +15,11 @@ import { listed, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
 import { printFields, printJson } from '../output.js';
 
+const FLOWS = {
+  mod: 'mod: the client itself asks and starts the subagent',
+  hooks: 'hooks: the model is asked to, as no mod was loaded in this session',
+};
+
 function status({ json }: JsonFlag): void {
   const project = here();
   const settings = requireSettings(project);
@@ -34,9 +39,11 @@ function status({ json }: JsonFlag): void {
   const ruling: Ruling = enabled
     ? rule({ state, decisions, options, nowMs: Date.now(), learned })
     : { kind: 'silent', why: 'orch is switched off' };
+  const flow = state.direct ? 'mod' : 'hooks';
   const report = {
     enabled,
     mode: options.enabled ? options.mode : 'off',
+    flow: state.id ? flow : null,
     events: snapshot.eventCount(),
     session: state.id || null,
     window: state.window.calls.map(({ tool, kind, files }) => ({ tool, kind, files })),
@@ -62,6 +69,7 @@ function status({ json }: JsonFlag): void {
     ['orch', report.enabled ? `on, delegation mode ${report.mode}` : off],
     ['ledger', `${plural(report.events, 'event')} in ${plural(snapshot.sessions().length, 'session')}`],
     ['session', report.session ? `${state.id} (${state.host})` : 'none has made a tool call yet'],
+    ...(state.id ? [['flow', FLOWS[flow]] as const] : []),
     ...report.window.map(({ tool, kind, files }, at): [string, string] => [
       at === 0 ? 'window' : '',
       `${kind.padEnd(8)} ${tool} ${listed(files, 2)}`.trimEnd(),

@@ -9,9 +9,8 @@ import { preferenceFor } from '../../projections/decisions.js';
 import type { Suggestion } from '../../projections/suggestions.js';
 import { unlessEmpty } from '../../support/lists.js';
 import type { CallStep, Middleware, Outcome, Step } from '../middleware.js';
+import { followErrand } from './errands.js';
 import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
-
-const undo = ({ pattern }: SuggestionMade): string => `"orch prefs clear ${pattern}" undoes that`;
 
 function askRequest({ dialect }: Step, made: SuggestionMade, explained: boolean): string | undefined {
   const call = dialect.askCall?.(format.formatQuestion(made, explained));
@@ -23,9 +22,9 @@ function announce(step: Step, made: SuggestionMade): Outcome {
   const call = step.dialect.subagentCall(taskFor(made));
   switch (made.action) {
     case 'ask': {
-      // The question just below it carries the evidence and the estimate.
+      // The question just below it carries the evidence and the estimate. A direct host would show it too late.
       const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
-      return { context: askRequest(step, made, false), notice };
+      return { context: askRequest(step, made, false), notice: step.state.direct ? undefined : notice };
     }
     case 'advise': {
       // The person wants to be asked, and the host has no way to.
@@ -34,7 +33,7 @@ function announce(step: Step, made: SuggestionMade): Outcome {
       return { context: format.formatAdvice(made, call), notice: unasked ? notice : undefined };
     }
     case 'delegate': {
-      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${undo(made)}).`;
+      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${format.formatUndo(made)}).`;
       return { context: format.formatHandoff(made, call), notice };
     }
   }
@@ -85,8 +84,7 @@ function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | u
     return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
   }
   const events = recordAnswer(step.decisions, made, answer);
-  const lasting = answer === 'always' || answer === 'never';
-  const notice = lasting ? `orch: this project will ${answer} delegate ${made.pattern} (${undo(made)}).` : undefined;
+  const notice = format.formatLastingAnswer(made, answer);
   if (accepts(answer)) return { events, notice, next: () => handOver(step, suggestion) };
   return { events, notice, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
 }
@@ -118,5 +116,7 @@ export const delegation: Middleware = {
     return { ...(held && announce(step, latest.made)), next: () => (due ? handOver(step, latest) : undefined) };
   },
 
-  lifecycle: followLifecycle,
+  lifecycle(step): Outcome | undefined {
+    return step.signal.kind === 'errand' ? followErrand(step, step.signal) : followLifecycle(step);
+  },
 };

@@ -1,7 +1,7 @@
 import { continues } from '../../delegation/policy.js';
-import { formatHandoff, formatReminder } from '../../delegation/response-formatter.js';
+import { formatFailure, formatHandoff, formatReminder } from '../../delegation/response-formatter.js';
 import { markerOf, taskFor } from '../../delegation/suggestion-engine.js';
-import type { Draft } from '../../events/types.js';
+import type { DelegationFinished, Draft } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { subagentOf } from '../../projections/session.js';
 import { isAwaited, type Suggestion, wasDelegated } from '../../projections/suggestions.js';
@@ -55,7 +55,7 @@ export function followResult({ signal: { call, result }, state }: CallStep<'post
   return { events };
 }
 
-function finished(suggestions: readonly Suggestion[], outcome: 'finished' | 'lost'): Draft[] {
+function finished(suggestions: readonly Suggestion[], outcome: DelegationFinished['outcome']): Draft[] {
   return suggestions.map((suggestion) => ({ type: 'delegation.finished', ...about(suggestion), outcome }));
 }
 
@@ -64,6 +64,8 @@ export function followLifecycle(step: Step): Outcome | undefined {
   const latest = state.suggestions.at(-1);
   if (!latest) return undefined;
   const underWay = state.suggestions.filter(({ stage }) => stage === 'delegated');
+  const awaiting = (id: string | undefined): Suggestion[] =>
+    state.suggestions.filter(({ stage, subagent }) => subagent === id && (stage === 'delegated' || stage === 'lost'));
   switch (signal.kind) {
     case 'batch':
       return !signal.agent && latest.stage === 'accepted' ? handOver(step, latest) : undefined;
@@ -78,14 +80,11 @@ export function followLifecycle(step: Step): Outcome | undefined {
     }
     case 'session-end':
       return { events: [...finished(underWay, 'lost'), ...(isPending(latest) ? [ignored(latest)] : [])] };
-    case 'subagent-stop': {
-      const waiting = state.suggestions.filter(({ stage }) => stage === 'delegated' || stage === 'lost');
-      return {
-        events: finished(
-          waiting.filter(({ subagent }) => subagent === signal.agent),
-          'finished',
-        ),
-      };
+    case 'subagent-stop':
+      return { events: finished(awaiting(signal.agent), 'finished') };
+    case 'subagent-failed': {
+      const [failed] = awaiting(signal.subagent);
+      return failed && { events: finished([failed], 'failed'), context: formatFailure(failed.made) };
     }
     default:
       return undefined;

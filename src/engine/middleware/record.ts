@@ -54,8 +54,10 @@ function lifecycleEvents(step: Step): Draft[] {
   const { agent } = signal;
   const subagent = subagentOf(state, agent);
   switch (signal.kind) {
-    case 'session-start':
-      return [{ type: 'session.started', host: dialect.name, source: signal.source, model: signal.model }];
+    case 'session-start': {
+      const { source, model, direct } = signal;
+      return [{ type: 'session.started', host: dialect.name, source, model, direct: direct || undefined }];
+    }
     case 'session-end':
       return [{ type: 'session.ended' }];
     case 'turn-start':

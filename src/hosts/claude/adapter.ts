@@ -1,24 +1,19 @@
-import { type HostCall, QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
+import type { HostCall } from '../../delegation/response-formatter.js';
 import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
+import { MOD_EVENT } from './mod/protocol.js';
+import { agentInputOf, dialogOf, errandOf, isModsCall, replyToMod } from './mod-link.js';
 import { callOf, failureOf, isMachinePrompt, isOurQuestion, successOf } from './tools.js';
 
 /** Past 10,000 characters the client hands the model a file's path instead of the text. */
 const MAX_CONTEXT_CHARS = 9900;
 
-function questionOf({ text, options }: Question): JsonObject {
-  return { question: text, header: QUESTION_HEADER, options, multiSelect: false };
-}
-
 export const dialect: Dialect = {
   name: 'claude',
-  subagentCall: ({ role, description, prompt }): HostCall => ({
-    tool: 'Agent',
-    input: { subagent_type: role === 'explore' ? 'Explore' : 'general-purpose', description, prompt },
-  }),
-  askCall: (question): HostCall => ({ tool: 'AskUserQuestion', input: { questions: [questionOf(question)] } }),
+  subagentCall: (task): HostCall => ({ tool: 'Agent', input: agentInputOf(task) }),
+  askCall: (question): HostCall => ({ tool: 'AskUserQuestion', input: { questions: [dialogOf(question)] } }),
   contextBeforeTool: true,
   reportsBatches: true,
   canAskApproval: true,
@@ -29,7 +24,15 @@ function callIn(payload: JsonObject): ToolCall {
   return callOf(required(payload, 'tool_use_id'), required(payload, 'tool_name'), payload.tool_input);
 }
 
-function happeningOf(payload: JsonObject): Happening | undefined {
+/** A subagent that fails or is killed has no SubagentStop. The only word of it is the notice to the main agent. */
+function promptOf(text: string): Happening | undefined {
+  if (!isMachinePrompt(text)) return { kind: 'turn-start' };
+  const field = (name: string): string | undefined => new RegExp(`<${name}>([\\w-]+)</`).exec(text)?.[1];
+  const [subagent, status] = [field('task-id'), field('status')];
+  return subagent && (status === 'failed' || status === 'killed') ? { kind: 'subagent-failed', subagent } : undefined;
+}
+
+function happeningOf(payload: JsonObject, env: Environment): Happening | undefined {
   const durationMs = numberOf(payload.duration_ms);
   switch (payload.hook_event_name) {
     case 'PreToolUse':
@@ -51,11 +54,13 @@ function happeningOf(payload: JsonObject): Happening | undefined {
       };
     }
     case 'SessionStart':
-      return { kind: 'session-start', source: sourceOf(payload.source) };
+      return { kind: 'session-start', source: sourceOf(payload.source), direct: env.ORCH_MOD === payload.session_id };
+    case MOD_EVENT:
+      return errandOf(payload);
     case 'SessionEnd':
       return { kind: 'session-end' };
     case 'UserPromptSubmit':
-      return isMachinePrompt(textOf(payload.prompt)) ? undefined : { kind: 'turn-start' };
+      return promptOf(textOf(payload.prompt));
     case 'Stop': {
       const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks : undefined;
       return { kind: 'turn-end', running: tasks && stringsOf(tasks.map((task) => objectOf(task).id)) };
@@ -72,7 +77,9 @@ function happeningOf(payload: JsonObject): Happening | undefined {
   }
 }
 
-function reply({ block, context, notices, question }: Verdict, payload: JsonObject): JsonObject | undefined {
+function reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined {
+  if (payload.hook_event_name === MOD_EVENT) return { ...replyToMod(verdict) };
+  const { block, context, notices, question } = verdict;
   const input = objectOf(payload.tool_input);
   const specific = {
     ...(block && { permissionDecision: block.kind, permissionDecisionReason: block.reason }),
@@ -80,7 +87,7 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
     ...(question && {
       updatedInput: {
         ...input,
-        questions: arrayOf(input.questions).map((one) => (isOurQuestion(one) ? questionOf(question) : one)),
+        questions: arrayOf(input.questions).map((one) => (isOurQuestion(one) ? dialogOf(question) : one)),
       },
     }),
   };
@@ -100,7 +107,8 @@ function isForeign(payload: JsonObject, env: Environment): boolean {
 }
 
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
-  const happening = isForeign(payload, env) ? undefined : happeningOf(payload);
+  const happening = isForeign(payload, env) ? undefined : happeningOf(payload, env);
+  if (happening && 'call' in happening && isModsCall(happening.call)) return undefined;
   const said = env.CLAUDE_CODE_SESSION_ATTENDED;
   const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
   return happening && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...happening };

@@ -2,15 +2,20 @@ import { join } from 'node:path';
 import { HOOK_PATH } from '../../install/package-files.js';
 import type { Plan } from '../../install/plan.js';
 import { hookCommand, wireHook } from '../../install/wiring.js';
-import type { JsonObject } from '../../support/json.js';
+import { toPosix } from '../../project/project.js';
+import { ancestors } from '../../project/repository.js';
+import { readText } from '../../support/files.js';
+import { type JsonObject, objectOf, parseOrUndefined } from '../../support/json.js';
 import type { Installer } from '../installer.js';
-import { wireServer } from './mcp-wiring.js';
+import { wirePlugin, wireServer } from './plugin.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
 const EVENTS = [
   ...['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
   ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch'],
 ];
+
+const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
 function handlerFor(shared: boolean): JsonObject {
   // With `args` no shell reads the paths, which Windows needs. Elsewhere one string also suits clients without `args`.
@@ -30,13 +35,25 @@ function install(plan: Plan): void {
   plan.editJson(path, (settings) => {
     for (const event of EVENTS) wireHook(settings, event, handlerFor(shared));
     settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
-    if (!shared) wireServer(plan, settings);
+    if (shared) return;
+    wirePlugin(plan, settings);
+    wireServer(plan, settings);
   });
   if (shared)
     plan.notes.push(
-      `Git tracks ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower, and agents select intents from the shell.`,
+      `Git tracks ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower. Agents select intents from the shell, and the mod is left out.`,
     );
   else plan.exclude(path);
+}
+
+/** The client's record of trusted folders is only read. Trust in a folder covers those below it. */
+function untrusted(top: string, home: string): string | undefined {
+  const state = readText(join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json'), MAX_STATE_BYTES) ?? '';
+  const projects = objectOf(objectOf(parseOrUndefined(state)).projects);
+  const isTrusted = [...ancestors(top)].some((dir) => objectOf(projects[toPosix(dir)]).hasTrustDialogAccepted === true);
+  return isTrusted
+    ? undefined
+    : 'Start Claude Code here and trust the folder. Until then it ignores the permissions that init gave.';
 }
 
 export const claudeInstaller: Installer = {
@@ -44,4 +61,5 @@ export const claudeInstaller: Installer = {
   title: 'Claude Code',
   signs: ['.claude', 'CLAUDE.md'],
   install,
+  untrusted,
 };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { HOOK_PATH } from '../../install/package-files.js';
+import { join } from 'node:path';
+import { distPath, HOOK_PATH } from '../../install/package-files.js';
 import type { Plan } from '../../install/plan.js';
 import { serverCommand } from '../../install/wiring.js';
 import type { Installer } from '../installer.js';
@@ -19,7 +19,7 @@ function install(plan: Plan, host: Flavour): void {
   const lines = [
     '// Written by "orch init", which replaces any change made here.',
     `const WIRING = ${JSON.stringify(wiringFor(host, shared))};`,
-    readFileSync(join(dirname(HOOK_PATH), 'opencode-plugin.js'), 'utf8'),
+    readFileSync(distPath('opencode-plugin.js'), 'utf8'),
   ];
   plan.own(path, lines.join('\n'));
   if (shared) plan.notes.push(`Git tracks ${plan.label(path)}, so it looks for "orch" on the PATH, which is slower.`);

@@ -1,0 +1,52 @@
+/** The hook's end of its talk with the mod. */
+import { QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
+import type { Task } from '../../delegation/suggestion-engine.js';
+import type { ErrandNews, Happening, ToolCall, Verdict } from '../../engine/signal.js';
+import { arrayOf, type JsonObject, objectOf, stringOf, stringsOf } from '../../support/json.js';
+import { required } from '../payload.js';
+import type { Dialog, ModReply } from './mod/protocol.js';
+
+export function dialogOf({ text, options }: Question): Dialog {
+  return { question: text, header: QUESTION_HEADER, options, multiSelect: false };
+}
+
+export function agentInputOf({ role, description, prompt }: Task): JsonObject {
+  return { subagent_type: role === 'explore' ? 'Explore' : 'general-purpose', description, prompt };
+}
+
+/** The mod's dialog passes the settings hooks as a tool call, though the model made none. */
+export function isModsCall({ id, action }: ToolCall): boolean {
+  return id.startsWith('toolu_plugin_') && action.kind === 'ask';
+}
+
+function newsOf(news: JsonObject): ErrandNews | undefined {
+  const requests = stringsOf(arrayOf(news.requests));
+  const held = objectOf(news.held);
+  switch (news.kind) {
+    case 'offered':
+      return { kind: 'offered', requests };
+    case 'answered':
+      return { kind: 'answered', text: stringOf(news.text) ?? '', requests };
+    case 'started':
+      return {
+        kind: 'started',
+        held: news.held ? { id: required(held, 'id'), tool: required(held, 'tool') } : undefined,
+      };
+    case 'unstarted':
+      return { kind: 'unstarted' };
+    default:
+      return undefined;
+  }
+}
+
+export function errandOf(payload: JsonObject): Happening | undefined {
+  const news = newsOf(objectOf(payload.news));
+  return news && { kind: 'errand', suggestion: required(payload, 'suggestion'), news };
+}
+
+export function replyToMod({ errand, context, notices }: Verdict): ModReply {
+  if (errand?.kind === 'ask') return { ask: dialogOf(errand.question), notices };
+  if (errand?.kind !== 'start') return { context, notices };
+  const { task, holdsCall, texts } = errand;
+  return { start: { input: agentInputOf(task), holdsCall, texts }, notices };
+}

@@ -1,0 +1,98 @@
+/**
+ * The Claude Code mod. It runs inside the client, without Node, and only shows and acts: the engine decides and writes.
+ * The settings hook answers as if there were no mod, and the mod takes a suggestion out of that answer. So wherever the
+ * mod is absent or fails, the model is asked instead, and the two never both ask.
+ */
+import type { ErrandNews } from '../../../engine/signal.js';
+import type { Client, HookResult, On, PendingCall } from './client.js';
+import { type AgentStart, type Dialog, MOD_EVENT, type ModPayload, type ModReply } from './protocol.js';
+
+/** `init` puts this machine's command in front of the bundle. */
+declare const ORCH_COMMAND: readonly string[];
+
+/** The paragraph of ours that carries a suggestion's marker. */
+const SUGGESTION = /orch \(a hook that(?:.|\n(?!\n))*?\[orch:(\w{26})\](?:.|\n(?!\n))*/;
+const PERSONS_PROMPTS = ['composer', 'bridge', 'sdk'];
+const REMEMBERED_PROMPTS = 3;
+
+let requests: string[] = [];
+let shown: Dialog | undefined;
+/** Where the client started. The settings hooks record there, wherever the session moves. */
+let startDir: string | undefined;
+
+async function tell($: Client, suggestion: string, news: ErrandNews): Promise<ModReply> {
+  try {
+    const cwd = startDir ?? (await $.session.root());
+    const payload: ModPayload = { hook_event_name: MOD_EVENT, session_id: await $.session.id(), cwd, suggestion, news };
+    const init = { stdin: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: cwd } };
+    const reply: ModReply = JSON.parse((await $.process.run(ORCH_COMMAND, init)).stdout || '{}');
+    // The client shows one line at a time, and puts the plugin's name in front.
+    for (const line of reply.notices?.flatMap((text) => text.split('\n')) ?? []) $.ui.log(line.replace(/^orch: /, ''));
+    return reply;
+  } catch {
+    return {};
+  }
+}
+
+/** A dismissed dialog gives no text. */
+async function ask($: Client, dialog: Dialog): Promise<string> {
+  shown = dialog;
+  const options = dialog.options.map(({ label }) => label);
+  const text = await $.ui.ask(dialog.question, { header: dialog.header, options }).catch(() => '');
+  shown = undefined;
+  return text;
+}
+
+/** The hooks' result less the suggestion, with `added` for the model. */
+function without(result: HookResult, added: readonly string[] = []): HookResult {
+  const kept = (result.additionalContext ?? []).map((text) => text.replace(SUGGESTION, '').trim());
+  return { ...result, additionalContext: [...kept, ...added].filter(Boolean) };
+}
+
+/**
+ * Gives what to tell the main agent, or undefined if no subagent started. The call is made as the main agent's own:
+ * so the person's deny rules bind it, which `$.agent.spawn` passes over, and the client delivers the report.
+ */
+async function start($: Client, { input, texts }: AgentStart): Promise<string | undefined> {
+  const { result, text } = await $.agent.call({ tool: 'Agent', input });
+  if (result?.status === 'async_launched') return texts.started;
+  return result?.status === 'completed' ? `${texts.reported}\n\n${text}` : undefined;
+}
+
+async function takeOver($: Client, call: PendingCall, result: HookResult): Promise<HookResult> {
+  // Another hook's denial stands. Ours carries a suggestion that `orch respond` accepted.
+  const suggestion = SUGGESTION.exec(result.deny ?? result.additionalContext?.join('\n\n') ?? '')?.[1];
+  if (!suggestion) return result;
+  let reply = await tell($, suggestion, { kind: 'offered', requests });
+  if (!reply.ask && !reply.start) return result;
+  while (reply.ask) reply = await tell($, suggestion, { kind: 'answered', text: await ask($, reply.ask), requests });
+  if (!reply.start) return without(result, reply.context);
+
+  const told = await start($, reply.start).catch(() => undefined);
+  const holds = result.deny !== undefined || (told !== undefined && reply.start.holdsCall);
+  const held = holds ? { id: call.tool_use_id, tool: call.tool } : undefined;
+  await tell($, suggestion, told ? { kind: 'started', held } : { kind: 'unstarted' });
+  const text = told ?? reply.start.texts.failed;
+  return holds ? { deny: text, additionalContext: without(result).additionalContext } : without(result, [text]);
+}
+
+export function register(on: On): void {
+  on('classic.SessionStart', async ($, event, next) => {
+    if (event.source !== 'compact') requests = [];
+    startDir ??= await $.session.root();
+    await $.env.set('ORCH_MOD', event.session_id);
+    return next(event);
+  });
+
+  on('prompt.submit', async (_, event, next) => {
+    if (PERSONS_PROMPTS.includes(event.origin.kind)) requests = [...requests, event.text].slice(-REMEMBERED_PROMPTS);
+    return next(event);
+  });
+
+  // The mod's own dialog passes here, and only so can its options get their descriptions.
+  on('tool.call', async (_, call, next) => {
+    return next(shown && call.questions?.[0]?.question === shown.question ? { ...call, questions: [shown] } : call);
+  });
+
+  on('classic.PreToolUse', async ($, call, next) => takeOver($, call, await next(call)));
+}

@@ -1,0 +1,48 @@
+/** The plugin that holds the mod and, where `.mcp.json` is the team's, the MCP server. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { JsonEdit } from '../../install/json-edit.js';
+import { distPath, HOOK_PATH } from '../../install/package-files.js';
+import type { Plan } from '../../install/plan.js';
+import { serverCommand } from '../../install/wiring.js';
+import { fileKey } from '../../support/fnv.js';
+
+const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+
+const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Beside the project's local state, and offered as a marketplace: only so does it load from any subdirectory. */
+const marketplaceDir = (plan: Plan): string => join(plan.project.common, 'claude');
+const pluginPath = (plan: Plan, ...parts: string[]): string => join(marketplaceDir(plan), 'orch', ...parts);
+
+export function wirePlugin(plan: Plan, settings: JsonEdit): void {
+  const dir = marketplaceDir(plan);
+  // The client keeps one list of marketplaces for all of a person's projects, by name.
+  const name = `orch-${fileKey(dir)}`;
+  const description = 'Asks about delegation, and starts the subagent';
+  const plugins = [{ name: 'orch', source: './orch' }];
+  const command = `const ORCH_COMMAND = ${JSON.stringify([process.execPath, HOOK_PATH, 'claude'])};\n`;
+  plan.write(join(dir, '.claude-plugin', 'marketplace.json'), json({ name, owner: { name: 'orch' }, plugins }));
+  plan.write(pluginPath(plan, '.claude-plugin', 'plugin.json'), json({ name: 'orch', description }));
+  plan.write(pluginPath(plan, 'hooks', 'hooks.json'), json({ modules: ['./register.js'] }));
+  plan.write(pluginPath(plan, 'hooks', 'register.js'), command + readFileSync(distPath('claude-mod.js'), 'utf8'));
+  settings.set(['extraKnownMarketplaces', name], { source: { source: 'directory', path: dir } });
+  settings.set(['enabledPlugins', `orch@${name}`], settings.get(['enabledPlugins', `orch@${name}`]) ?? true);
+}
+
+/**
+ * The server's command holds this machine's paths, so it goes into `.mcp.json` only while git leaves that file alone.
+ * A team's own `.mcp.json` stays as it is, and teammates without `orch` see no failing server.
+ */
+export function wireServer(plan: Plan, settings: JsonEdit): void {
+  const path = join(plan.project.root, '.mcp.json');
+  const inPlugin = plan.isShared(path);
+  if (inPlugin) plan.write(pluginPath(plan, '.mcp.json'), json({ mcpServers: { orch: serverCommand() } }));
+  else {
+    plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], serverCommand()));
+    plan.exclude(path);
+    settings.include(['enabledMcpjsonServers'], 'orch');
+  }
+  const server = inPlugin ? 'plugin_orch_orch' : 'orch';
+  for (const tool of TOOLS) settings.include(['permissions', 'allow'], `mcp__${server}__${tool}`);
+}

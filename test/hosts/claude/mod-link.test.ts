@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { SAMPLE_FILES } from '../../../src/demo/sample.js';
+import { Repo } from '../../support/repo.js';
+
+/** A session at its first suggestion, and the mod's way to speak of it. */
+function suggested() {
+  const repo = Repo.create(SAMPLE_FILES);
+  const session = repo.quickSession();
+  for (const name of 'abcdefg') session.shell(`cat auth/${name}.py`);
+  const [{ id }] = repo.events('suggestion.made');
+  const tell = (news: object, suggestion = id) => {
+    const payload = { hook_event_name: 'OrchMod', session_id: 'session-1', cwd: repo.root, suggestion, news };
+    return JSON.parse(repo.hook(JSON.stringify(payload)).stdout || '{}');
+  };
+  return { repo, tell };
+}
+
+it("quotes the person's prompts for the subagent, cut short, and stores none", () => {
+  const { repo, tell } = suggested();
+  const { start } = tell({ kind: 'answered', text: 'Yes', requests: ['two\nlines', 'x'.repeat(9000)] });
+  expect(start.input.prompt).toContain('\n"two\\nlines"\n');
+  expect(start.input.prompt.length).toBeLessThan(5000);
+  expect(JSON.stringify(repo.events())).not.toContain('lines');
+});
+
+it('keeps an answer given with orch respond while the dialog was open', () => {
+  const { repo, tell } = suggested();
+  expect(tell({ kind: 'offered' }).ask.question).toContain('Delegate it');
+  repo.orch('respond', 'no');
+  expect(tell({ kind: 'answered', text: 'Always' }).start).toBeUndefined();
+  expect(repo.events('suggestion.answered')).toMatchObject([{ answer: 'no' }]);
+  expect(repo.json('prefs')).toEqual({});
+});
+
+it('gives no errand for a suggestion or news that it does not know', () => {
+  const { repo, tell } = suggested();
+  const before = repo.events().length;
+  for (const reply of [tell({ kind: 'offered' }, '0'.repeat(26)), tell({ kind: 'later' })]) {
+    expect(reply.ask ?? reply.start).toBeUndefined();
+  }
+  expect(repo.events()).toHaveLength(before);
+});
+
+it('is reported by doctor when the copy of the mod is out of date, and renewed by init', () => {
+  const repo = Repo.create();
+  repo.write('.git/orch/claude/orch/hooks/register.js', '// an older release\n');
+  expect(repo.orch('doctor').stdout).toMatch(/register\.js is incomplete or out of date/);
+  repo.orch('init');
+  expect(repo.orch('doctor').status).toBe(0);
+});

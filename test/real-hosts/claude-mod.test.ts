@@ -1,0 +1,213 @@
+/** The scripted model here never calls the question or the subagent tool. */
+import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { Repo, scratch } from '../support/repo.js';
+import { args, authExample, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
+import { installClaude, Outage, openClaude, runClaude, type Turn } from './rig/index.js';
+
+const HANDED_OFF = 'handed this exploration to the subagent';
+const CARRY_ON = 'Please carry on with that work yourself';
+const DELEGATED = ['delegation.started', 'delegation.finished', 'tool.refused'];
+const PROMPT = 'How does signing in work?';
+const WAIT = { timeout: 60_000, interval: 200 };
+
+const write = (repo: Repo, file: string) => ({ tool: 'Write', input: { file_path: repo.path(file), content: 'x\n' } });
+const fiveFiles = (repo: Repo) => [...'abcde'].map((name) => write(repo, `src/billing/${name}.ts`));
+
+function always(pattern = 'exploration') {
+  const repo = Repo.create(SAMPLE_FILES);
+  repo.orch('prefs', 'set', pattern, 'always');
+  return repo;
+}
+
+/** The subagent's start, its end and the held call race, so their order is left open. */
+function expectStory(repo: Repo, ...types: string[]) {
+  expect(story(repo).sort()).toEqual(['suggestion.made', ...types].sort());
+}
+
+beforeAll(installClaude);
+
+describe('the mod, in the terminal UI', () => {
+  async function asked() {
+    const repo = Repo.create(SAMPLE_FILES);
+    const script = { main: [...authExample(repo), { text: 'All finished.' }], agents: subagent(repo) };
+    const ui = await openClaude({ project: repo.root, args, script, rows: 80 });
+    onTestFinished(ui.close);
+    await ui.submit(PROMPT);
+    const screen = await ui.waitFor(DIALOG, 90_000);
+    expect(screen).toMatch(/the auth module[\s\S]*Delegate this once/);
+    expect(calls(repo).at(-1)).toMatchObject({ type: 'tool.requested', files: ['auth/tokens.py'] });
+    return { repo, ui };
+  }
+
+  async function expectDelegated({ repo, ui }, ...before: string[]) {
+    await vi.waitFor(() => expect(ui.lanes.main.saw).toContain(REPORT), WAIT);
+    await vi.waitFor(() => expectStory(repo, ...before, 'suggestion.answered', ...DELEGATED), WAIT);
+    expect(ui.lanes.main.results.at(-1).text).toContain(HANDED_OFF);
+    expect(ui.lanes.main.saw).not.toMatch(/AskUserQuestion\(|Agent\(\{/);
+    expect(ui.lanes.agent(MARKER).requests[0].opening).toContain(PROMPT);
+    expect(repo.events('turn.started')).toHaveLength(1);
+    expect(JSON.stringify(repo.events())).not.toContain(PROMPT);
+  }
+
+  async function expectUndisturbed({ repo, ui }) {
+    await ui.waitFor('All finished.');
+    expect(calls(repo).map(({ status }) => status)).toEqual(Array(7).fill('ok'));
+    expect(ui.lanes.agent(MARKER).requests).toEqual([]);
+    return ui.lanes.main.requests.at(-1).news;
+  }
+
+  it.each([
+    { answer: 'yes', key: '1', preferences: {} },
+    { answer: 'always', key: '3', preferences: { exploration: 'always' } },
+  ])('starts the subagent on $answer, and brings its report back', async ({ answer, key, preferences }) => {
+    const session = await asked();
+    await session.ui.press(key);
+    await expectDelegated(session);
+    expect(session.repo.events('suggestion.answered')).toMatchObject([{ answer }]);
+    expect(session.repo.json('prefs')).toEqual(preferences);
+  });
+
+  it.each([
+    { answer: 'no', key: '2', preferences: {} },
+    { answer: 'never', key: '4', preferences: { exploration: 'never' } },
+    { answer: undefined, key: 'Escape', preferences: {} },
+  ])('lets the call run in silence after key $key', async ({ answer, key, preferences }) => {
+    const session = await asked();
+    await session.ui.press(key);
+    expect(await expectUndisturbed(session)).not.toContain('orch');
+    expectStory(session.repo, answer ? 'suggestion.answered' : 'suggestion.ignored');
+    expect(session.repo.events('suggestion.answered')[0]?.answer).toBe(answer);
+    expect(session.repo.json('prefs')).toEqual(preferences);
+  });
+
+  it('explains on ?, and asks again', async () => {
+    const session = await asked();
+    await session.ui.press('5');
+    await session.ui.submit('?');
+    await session.ui.waitFor(new RegExp(`subagent_type[\\s\\S]*Why now[\\s\\S]*${DIALOG.source}`));
+    await session.ui.press('1');
+    await expectDelegated(session, 'suggestion.explained');
+  });
+
+  it('passes other typed text on to the model', async () => {
+    const session = await asked();
+    await session.ui.press('5');
+    await session.ui.submit('look at billing instead');
+    expect(await expectUndisturbed(session)).toContain('look at billing instead');
+  });
+});
+
+describe('the mod, headless', () => {
+  const run = (repo: Repo, main: Turn[], lane: Turn[], more = {}) =>
+    runClaude({ project: repo.root, args, script: { main, agents: { [MARKER]: lane } }, ...more });
+  const slowReport = async () => sleep(4000, { text: REPORT });
+
+  it('delegates under a stored Always, also from a subdirectory and in a second project of one home', async () => {
+    const home = scratch();
+    for (const cwd of ['.', 'auth']) {
+      const repo = always();
+      const { lanes, exitCode } = await run(repo, authExample(repo), [slowReport], { home, cwd });
+      expect(exitCode).toBe(0);
+      expect(lanes.main.requests.at(-1)?.news).toContain(REPORT);
+      expectStory(repo, ...DELEGATED);
+      expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
+      expect(repo.json('status').flow).toBe('mod');
+      rmSync(repo.root, { recursive: true });
+    }
+  });
+
+  it('gives the report at once where subagents run in the foreground', async () => {
+    const repo = always();
+    const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
+    const { lanes } = await run(repo, authExample(repo), [{ text: REPORT }], { env });
+    expect(lanes.main.results.at(-1)?.text).toContain(REPORT);
+    expectStory(repo, ...DELEGATED);
+  });
+
+  it('starts no second subagent while one runs', async () => {
+    const repo = always();
+    repo.configure({ middleware: { delegation: { preset: 'eager', cooldownMinutes: 0 } } });
+    const more = [read(repo, 'billing/invoice.py'), read(repo, 'auth/utils.py')];
+    const afterMain = async () => {
+      await vi.waitFor(() => expect(repo.events('turn.ended')).toHaveLength(1), WAIT);
+      return { text: REPORT };
+    };
+    await run(repo, [...authExample(repo), ...more], [afterMain]);
+    expectStory(repo, ...DELEGATED);
+  });
+
+  it('leaves advice to the model when nobody can be asked', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const { lanes } = await run(repo, authExample(repo), []);
+    expect(lanes.main.saw).toContain('Agent({');
+    expectStory(repo, 'suggestion.ignored');
+  });
+
+  it.each(['fails', 'is killed'])('tells the main agent to carry on when the subagent %s', async (how) => {
+    const repo = always();
+    const stop = () => ({ tool: 'TaskStop', input: { task_id: repo.events('delegation.started')[0].subagent } });
+    const outage = () => Promise.reject(new Outage());
+    const { lanes } = await (how === 'fails'
+      ? run(repo, authExample(repo), Array(10).fill(outage))
+      : run(repo, [...authExample(repo), stop], [slowReport]));
+    expect(lanes.main.saw).toContain(CARRY_ON);
+    expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'failed' }]);
+  });
+
+  it.each(['Agent', 'Agent(Explore)'])('starts nothing where the person denies %s', async (rule) => {
+    const repo = always();
+    const { lanes } = await run(repo, authExample(repo), [], { args: [...args, '--disallowedTools', rule] });
+    expect(lanes.agent(MARKER).requests).toEqual([]);
+    expect(lanes.main.results.at(-1)).toMatchObject({ isError: false });
+    expectStory(repo, 'delegation.finished');
+  });
+
+  it("lets a pending edit land, and keeps the subagent to the person's permissions and the session's intent", async () => {
+    const repo = always('implementation');
+    repo.orch('intent', 'add', 'PAY-1', 'Billing', '--scope', 'src/billing/**');
+    const lane = ['src/billing/f.ts', 'auth/outside.py'].map((file) => write(repo, file));
+    const touch = { tool: 'Bash', input: { command: 'touch src/billing/unpermitted' } };
+    const options = { args: ['--allowedTools', 'Write'], env: { ORCH_INTENT: 'PAY-1' } };
+    const { lanes } = await run(repo, fiveFiles(repo), [...lane, touch, { text: REPORT }], options);
+    const files = ['src/billing/e.ts', 'src/billing/f.ts', 'auth/outside.py', 'src/billing/unpermitted'];
+    expect(files.map((file) => existsSync(repo.path(file)))).toEqual([true, true, false, false]);
+    expect(repo.events('tool.refused')).toMatchObject([{ reason: 'out-of-scope', intent: 'PAY-1' }]);
+    expect(lanes.main.saw).toMatch(new RegExp(`handed this implementation to[\\s\\S]*${REPORT}`));
+  });
+
+  it('starts the subagent for a suggestion accepted with orch respond', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const accept = () => {
+      repo.orch('respond', 'yes');
+      return read(repo, 'billing/invoice.py');
+    };
+    const { lanes } = await run(repo, [...authExample(repo), accept, read(repo, 'auth/utils.py')], [{ text: REPORT }]);
+    expect(lanes.main.saw).toContain(REPORT);
+    expectStory(repo, 'suggestion.answered', 'delegation.requested', ...DELEGATED);
+  });
+
+  it('starts no process for a call that brings no suggestion, and leaves it to the hooks when its own fails', async () => {
+    const repo = always();
+    const [mod, log] = ['.git/orch/claude/orch/hooks/register.js', repo.path('.git/started')];
+    const command = JSON.stringify(['/bin/sh', '-c', 'echo started >> "$0"; exit 1', log]);
+    repo.write(
+      mod,
+      repo.read(mod).replace(/\[.*\]/, () => command),
+    );
+    const { lanes } = await run(repo, authExample(repo), []);
+    expect(repo.read('.git/started')).toBe('started\n');
+    expect(lanes.main.saw).toContain('Agent({');
+  });
+
+  it('is gone after uninstall, and the client does not complain', async () => {
+    const [repo, home] = [always(), scratch()];
+    await run(repo, [], [], { home });
+    repo.orch('uninstall');
+    const { stdout, stderr } = await run(repo, authExample(repo), [], { home });
+    expect(existsSync(repo.path('.git/orch/claude'))).toBe(false);
+    expect(stdout + stderr).not.toMatch(/orch@|plugin_errors/);
+  });
+});
