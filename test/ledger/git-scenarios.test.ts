@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readFaults } from '../../src/project/faults.js';
 import { verify } from '../../src/replay/verify.js';
 import { Repo, scratch } from '../support/repo.js';
 import { Agent, TRACE } from './git-support.js';
@@ -33,6 +34,7 @@ const SCENARIOS: Record<string, string[]> = {
   'rebase with a conflict, continued': [
     ...REBASE_CLASH,
     ONLY_A_CONFLICTS,
+    'cat a',
     'echo both > a && git add -A',
     'git rebase --continue',
   ],
@@ -121,6 +123,7 @@ function repository() {
 
 function expectWhole(repo: Repo, ...agents: Agent[]) {
   expect(agents.flatMap((agent) => agent.failed)).toEqual([]);
+  expect(readFaults(repo.project)).toEqual([]);
   expect(agents.flatMap((agent) => agent.missingFrom(repo))).toEqual([]);
   expect(repo.git('ls-files', '--unmerged')).toBe('');
   expect(verify(repo.project).problems.listed.filter(({ kind }) => kind !== 'deleted')).toEqual([]);
