@@ -9,5 +9,7 @@ if (command === 'hook' && host && !host.startsWith('-') && rest.length === 0) {
   createRequire(import.meta.url)('./hook.cjs');
 } else {
   const { run } = await import('../cli/program.js');
+  // Left alone, V8 lets garbage pile up to three times the live heap. Set last, since it voids Node's own code cache.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
   await run(process.argv);
 }

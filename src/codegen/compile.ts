@@ -10,16 +10,6 @@ function withoutDescriptions(schema: Schema): Schema {
   );
 }
 
-/** ajv's code builds a copy of every schema when it loads. This builds each when a validator first looks at it. */
-function withLazySchemas(source: string): string {
-  const lazy = new Set<string>();
-  const declared = source.replace(/const (schema\d+) = (\{.*?\});(?=const |function |export )/g, (_, name, value) => {
-    lazy.add(name);
-    return `let ${name}Value;function ${name}(){return ${name}Value??=${value}}`;
-  });
-  return declared.replace(/\bschema\d+(?=[.[])/g, (name) => (lazy.has(name) ? `${name}()` : name));
-}
-
 /**
  * Compiling at run time would cost more than the rest of the hook together. The code is kept small, since the hook
  * loads it on every call: a definition is one function, and unless `verbose` is set, the code is made `terse`.
@@ -35,5 +25,5 @@ export function compile(
     ajv.addSchema(options.verbose ? schema : withoutDescriptions(schema), id);
   }
   const source = standalone(ajv, exported);
-  return options.verbose ? source : withLazySchemas(terse(source));
+  return options.verbose ? source : terse(source);
 }

@@ -39,13 +39,27 @@ function failure(path: string | undefined, keyword: string, params: string, mess
   return `fail(${message},${last})`;
 }
 
+/** ajv keeps a copy of each schema, to look a field's name up in. Comparing it with each name is smaller and quicker. */
+function withoutSchemas(source: string): string {
+  const fields = new Map<string, string[]>();
+  return source
+    .replace(/const (schema\d+) = (\{.*?\});(?=const |function |export )/g, (_, name, schema) => {
+      fields.set(name, Object.keys(JSON.parse(schema).properties ?? {}));
+      return '';
+    })
+    .replace(/func\d+\.call\((schema\d+)\.properties, (key\d+)\)/g, (call, name, key) => {
+      const tests = fields.get(name)?.map((field) => `${key}===${JSON.stringify(field)}`);
+      return tests?.join('||') ?? call;
+    });
+}
+
 /** Throws on code that goes on after an error, as that of `anyOf` does, and on any form that is new to it. */
 export function terse(source: string): string {
-  let code = source
+  let code = withoutSchemas(source)
     .replace(ERROR, (_, path, keyword, params, message) => `return ${failure(path, keyword, params, message)};`)
     .replace(REFERENCE, (_, name, data, path = '') => `if(!${name}(${data})){return within(${path});}`);
   for (const [pattern, replacement] of BOOKKEEPING) code = code.replace(pattern, replacement);
-  const left = /.{0,80}\b(vErrors|errors|instancePath|_?valid\d+|_errs\d+)\b.{0,80}/.exec(code);
+  const left = /.{0,80}\b(vErrors|errors|instancePath|_?valid\d+|_errs\d+|schema\d+)\b.{0,80}/.exec(code);
   if (left) throw new Error(`ajv generated code that cannot be shortened: ${left[0]}`);
   return RUNTIME + code;
 }

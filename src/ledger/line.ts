@@ -1,5 +1,6 @@
 import { FORMAT_VERSION, type LedgerEvent } from '../events/types.js';
 import { flawOf } from '../events/validate.js';
+import { validators } from '../events/validators.generated.js';
 import { isObject, parseOrUndefined } from '../support/json.js';
 import { sha256 } from '../support/sha256.js';
 
@@ -11,6 +12,7 @@ export const LINE_START = '{"v":';
 const HASH_DIGITS = 12;
 const PREV_DIGITS = 8;
 const HASH_SUFFIX_LENGTH = ',"hash":""}'.length + HASH_DIGITS;
+const TYPES = new Map([...validators.keys()].map((type) => [type, type]));
 
 export interface EventLine {
   kind: 'event';
@@ -69,6 +71,8 @@ export function decodeLine(raw: string | null): EventLine | DamagedLine | undefi
   const value = parseOrUndefined(text);
   if (!isObject(value)) return unreadable(text);
   if (typeof value.v === 'number' && value.v > FORMAT_VERSION) return { kind: 'newer', detail: `format ${value.v}` };
+  // The same text, but the copy that V8 can compare by its address, as every fold does many times.
+  value.type = TYPES.get(value.type) ?? value.type;
   const flaw = flawOf(value);
   if (flaw) return { kind: 'invalid', detail: `the event ${flaw.startsWith('"') ? 'field ' : ''}${flaw}` };
   const { prev, hash } = value as { prev?: string; hash?: string };

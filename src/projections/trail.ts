@@ -77,13 +77,18 @@ function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, name
   for (const setback of trail.setbacks) setback.retriesLeft = 0;
   if (!intent) return;
   const held = trail.work.find((work) => work.intent === intent);
-  const work = { intent, id, at, files: unique([...(held?.files ?? []), ...files]).slice(-MOST.files) };
-  if (held) Object.assign(held, work);
-  else pushCapped(trail.work, work, MOST.work);
+  const work = held ?? { intent, id, at, files: [] };
+  if (!held) pushCapped(trail.work, work, MOST.work);
+  work.id = id;
+  work.at = at;
+  for (const file of files) if (!work.files.includes(file)) work.files.push(file);
+  if (work.files.length > MOST.files) work.files = work.files.slice(-MOST.files);
 }
 
 function noteRun(trail: Trail, check: CheckRun, { id, at }: Moment, command: string): void {
-  const run: Run = { ...check, id, at, line: command.split(/ ?(?:\d?>|\|)/, 1)[0] ?? '', tick: trail.tick };
+  const end = command.search(/ ?(?:\d?>|\|)/);
+  // V8 is many times slower at adding fields to a copy than the other way round.
+  const run: Run = { id, at, line: end < 0 ? command : command.slice(0, end), tick: trail.tick, ...check };
   const last = trail.runs.findLast(
     (one) => one.command === run.command && one.dir === run.dir && one.outcome !== 'unknown',
   );
@@ -119,7 +124,7 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
       (setback) => !setback.stumble && setback.retriesLeft === 0 && setback.after.length === 0,
     );
     if (spent >= 0) trail.setbacks.splice(spent, 1);
-    pushCapped(trail.setbacks, { ...attempt, stumble, lookup, after: [], retriesLeft: RETRIES }, MOST.setbacks);
+    pushCapped(trail.setbacks, { stumble, lookup, after: [], retriesLeft: RETRIES, ...attempt }, MOST.setbacks);
   } else if (worked) {
     const repeat = trail.worked.findIndex((one) => one.command === command);
     if (repeat >= 0) trail.worked.splice(repeat, 1);

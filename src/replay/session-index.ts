@@ -3,12 +3,13 @@ import type { SessionEvent } from '../events/types.js';
 import type { Acceptance } from '../projections/acceptance.js';
 import { evolveHistory, type History, initialHistory } from '../projections/history.js';
 import { evolveSession, initialSession, type SessionState } from '../projections/session.js';
-import { isObject } from '../support/json.js';
-import { sha256 } from '../support/sha256.js';
 import { compareText } from '../support/text.js';
+import { digestOf } from './digest.js';
 
 /** Sessions held in memory at once. Others shrink to their entry, and are folded again if they are needed. */
-const MAX_OPEN = 600;
+const MAX_OPEN = 300;
+/** More than lessons draw on. */
+const KEPT_OPEN = 240;
 
 export interface Folded {
   state: SessionState;
@@ -33,13 +34,6 @@ export interface Entry {
   acceptance: Acceptance;
 }
 
-/** Keys are sorted, because the cache drops undefined fields and so changes the order in which they come back. */
-function digestOf(folded: Folded): string {
-  const sorted = (_: string, value: unknown): unknown =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
-  return sha256(JSON.stringify(folded, sorted)).slice(0, 32);
-}
-
 function newEntry(session: string, segments: string[]): Entry {
   return { session, seq: -1, id: '', at: '', segments, lines: 0, digest: '', events: 0, calls: 0, acceptance: {} };
 }
@@ -52,6 +46,7 @@ export class SessionIndex {
   readonly entries: Map<string, Entry>;
   readonly disordered = new Set<string>();
   private readonly open = new Map<string, Folded>();
+  private last: Entry | undefined;
 
   constructor(
     entries: readonly Entry[],
@@ -61,7 +56,11 @@ export class SessionIndex {
   }
 
   add(event: SessionEvent, segment: string): void {
-    const entry = this.entries.get(event.session) ?? this.restart(event.session, []);
+    // Looking a session up means hashing its id, which is a new string in each event.
+    if (this.last?.session !== event.session) {
+      this.last = this.entries.get(event.session) ?? this.restart(event.session, []);
+    }
+    const entry = this.last;
     entry.lines++;
     if (entry.segments.at(-1) !== segment && !entry.segments.includes(segment)) entry.segments.push(segment);
     if (this.disordered.size > 0 && this.disordered.has(entry.session)) return;
@@ -80,6 +79,7 @@ export class SessionIndex {
 
   /** Starts a session over from all its events, in any order and with any repeats. */
   refold(session: string, found: readonly { event: SessionEvent; segment: string }[]): void {
+    this.last = undefined;
     this.disordered.delete(session);
     this.entries.delete(session);
     this.open.delete(session);
@@ -124,7 +124,7 @@ export class SessionIndex {
       this.seal();
       const lastAt = (id: string): string => this.entries.get(id)?.at ?? '';
       const oldest = [...this.open.keys()].sort((a, b) => compareText(lastAt(a), lastAt(b)));
-      for (const id of oldest.slice(0, MAX_OPEN / 2)) this.open.delete(id);
+      for (const id of oldest.slice(0, -KEPT_OPEN)) this.open.delete(id);
     }
     this.open.set(session, folded);
   }
