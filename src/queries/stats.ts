@@ -32,7 +32,7 @@ export interface Stats {
   /** The files that main agents read most of. */
   files: { file: string; reads: number; resultChars: number }[];
   suggestions: Rated & { byPattern: Record<Pattern, Rated> };
-  /** What subagents took in, against what their reports brought back. */
+  /** What subagents took in, against what their reports brought back. A report with no call on record is left out. */
   subagents: { count: number; calls: number; readChars: number; returnedChars: number };
   refusals: { reason: string; count: number }[];
   checks: { command: string; passed: number; failed: number; unknown: number; passRate: number | null }[];
@@ -68,6 +68,8 @@ export class StatsCounter {
   private readonly acceptance: Acceptance = {};
   private readonly keptFree = { low: 0, high: 0 };
   private readonly subagents = { count: 0, calls: 0, readChars: 0, returnedChars: 0 };
+  /** Subagents that have made a call and not yet reported. */
+  private readonly working = new Set<string>();
   private readonly tools = new Table((tool) => ({ tool, calls: 0, failed: 0 }));
   private readonly context = new Table((kind) => ({ kind: kind as CallKind, calls: 0, inputChars: 0, resultChars: 0 }));
   private readonly files = new Table((file) => ({ file, reads: 0, resultChars: 0 }));
@@ -111,8 +113,10 @@ export class StatsCounter {
         const { kind, files } = event;
         this.totals.calls++;
         this.tools.at(event.tool).calls++;
-        if (event.agent) this.subagents.calls++;
-        else {
+        if (event.agent) {
+          this.subagents.calls++;
+          this.working.add(`${event.session} ${event.agent}`);
+        } else {
           const row = this.context.at(kind);
           row.calls++;
           row.inputChars += event.inputChars;
@@ -134,7 +138,7 @@ export class StatsCounter {
         this.subagents.count++;
         break;
       case 'subagent.finished':
-        this.subagents.returnedChars += event.resultChars;
+        if (this.working.delete(`${event.session} ${event.agent}`)) this.subagents.returnedChars += event.resultChars;
         break;
       case 'suggestion.made':
         this.offered.set(event.id, event.estimate);

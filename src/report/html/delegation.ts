@@ -33,7 +33,7 @@ function subagents({ count, calls, readChars, returnedChars }: Stats['subagents'
   return html`${bars(
     rows.map(([label, value]) => ({ label, value, tone: 'subagent' })),
     short,
-  )}${note(`${plural(count, 'subagent')}, with ${plural(calls, 'call')} on record. An imported session may lack its subagents' calls.`)}`;
+  )}${note(`${plural(count, 'subagent')}, with ${plural(calls, 'call')} on record. Only reports of subagents with calls on record are counted.`)}`;
 }
 
 function estimate({ low, high }: Stats['estimates']['keptFreeTokens']): Markup | false {
