@@ -6,8 +6,11 @@ import { gitLines } from '../support/git.js';
 import { unique } from '../support/lists.js';
 
 /** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
-function committedSince(top: string, timeMs: number): string[] {
+function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
   const seconds = Math.floor(timeMs / 1000);
+  // Every commit adds to this log, where there is one. Some file systems round its time down by two seconds.
+  const movedMs = statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs;
+  if (movedMs !== undefined && movedMs < (seconds - 2) * 1000) return [];
   const commits = gitLines(top, [
     'log',
     '--no-merges',
@@ -23,7 +26,8 @@ function committedSince(top: string, timeMs: number): string[] {
 }
 
 /** Absolute paths that git sees as changed, and that were touched since the time. A deleted file goes by its folder's time. */
-export function changedInRepository({ top }: Repository, timeMs: number): string[] {
+export function changedInRepository(repository: Repository, timeMs: number): string[] {
+  const { top } = repository;
   const dirty = gitLines(top, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--ignore-submodules']);
   const isRecent = (path: string): boolean => {
     for (const candidate of ancestors(path)) {
@@ -32,6 +36,6 @@ export function changedInRepository({ top }: Repository, timeMs: number): string
     }
     return false;
   };
-  const paths = unique([...dirty.map((line) => line.slice(3)), ...committedSince(top, timeMs)]);
+  const paths = unique([...dirty.map((line) => line.slice(3)), ...committedSince(repository, timeMs)]);
   return paths.map((path) => join(top, path)).filter(isRecent);
 }
