@@ -10,22 +10,19 @@ import { refreshLessons } from '../lessons/refresh.js';
 import { reportFault } from '../project/faults.js';
 import type { Project } from '../project/project.js';
 import { initialSession } from '../projections/session.js';
-import type { Snapshot } from '../replay/snapshot.js';
+import type { Latest } from '../replay/snapshot.js';
 import { currentSnapshot } from '../replay/snapshot-cache.js';
 import { messageOf } from '../support/errors.js';
 import { stringsOf } from '../support/json.js';
 import { loadSession } from './caches.js';
 import { renew } from './renew.js';
 
-function recentFilesOf(snapshot: Snapshot, intent: Intent): string[] {
-  return recentlyChangedUnder(
-    snapshot.recent().map(({ history }) => history),
-    intent.id,
-  );
+function recentFilesOf(snapshot: Latest, intent: Intent): string[] {
+  return recentlyChangedUnder(snapshot.histories(), intent.id);
 }
 
 /** What selecting an intent returns: its scope, constraints and criteria, its recent history, and the lessons. */
-export function briefOn(project: Project, settings: Settings, snapshot: Snapshot, intent: Intent): string {
+export function briefOn(project: Project, settings: Settings, snapshot: Latest, intent: Intent): string {
   const lessons = settings.middleware.lessons.enabled ? refreshLessons(project, snapshot, 'nobody').body : '';
   return intentContext(intent, { files: recentFilesOf(snapshot, intent), lessons });
 }
@@ -51,7 +48,7 @@ interface Listener {
 export function briefing(
   project: Project,
   { middleware }: Settings,
-  snapshot: Snapshot,
+  snapshot: Latest,
   { intents, lessons, who }: { intents: Intents; lessons: string; who: Listener },
 ): string[] {
   const prompted = middleware['intent-prompt'].enabled && intents.all.length > 0;

@@ -7,15 +7,13 @@ import { sweepLocks } from '../ledger/lock.js';
 import { describeRescue, rescue } from '../ledger/rescue.js';
 import { firstTime } from '../project/faults.js';
 import type { Project } from '../project/project.js';
-import { currentSnapshot } from '../replay/snapshot-cache.js';
+import { currentLatest } from '../replay/snapshot-cache.js';
 import { namesIn, statOf } from '../support/files.js';
 import { memoryDir } from '../workspace/disk-files.js';
 import { briefing } from './briefing.js';
 import { renew } from './renew.js';
 import type { Signal, Verdict } from './signal.js';
 
-/** Closed segments do not change, so a hook looks only at the newest for growth. */
-const RECHECKED_SEGMENTS = 500;
 const LOCAL_STATE_MS = 30 * 24 * 60 * 60 * 1000;
 
 const LEDGER_NOTE = `${SENDER} adds files under .orchestration/agent_trace after any tool call. That is expected: commit them along with your work, and do not edit, delete or chase them.`;
@@ -40,7 +38,7 @@ export function upkeep(project: Project, settings: Settings, signal: Signal, int
     const rescued = rescue(project, settings.ledger.rescue);
     if (rescued > 0) verdict.notices.push(`orch: ${describeRescue(rescued)}`);
   }
-  const snapshot = currentSnapshot(project, RECHECKED_SEGMENTS);
+  const snapshot = currentLatest(project);
   const { body } = renew(project, snapshot, middleware.lessons.enabled ? 'hook' : 'nobody');
   if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') return verdict;
   verdict.context.push(...briefing(project, settings, snapshot, { intents, lessons: body, who: signal }));

@@ -87,7 +87,7 @@ export function rescue(project: Project, enabled: boolean): number {
     if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
     if (name.startsWith(DECISIONS)) continue;
     if (Date.now() - stats.mtimeMs > KEEP_MS) rmSync(join(kept, name), { force: true });
-    else if (!inWorkTree(name)) absent.push(name);
+    else if (!inWorkTree(name, stats.size)) absent.push(name);
   }
   if (!enabled) return 0;
   const inRefs = absent.length > 0 ? sizesInRefs(project, absent) : new Map<string, number>();

@@ -27,10 +27,11 @@ export function looksLikeOurs(path: string): boolean {
   return start === '' || /^\{\s*"v":\s*\d+,\s*"id":\s*"[0-9A-Z]{26}"/.test(start);
 }
 
-function walk(dir: string, prefix: string, depth: number): string[] {
+function walk(dir: string, prefix: string, depth: number, skipped: readonly string[] = []): string[] {
+  if (skipped.includes(prefix)) return [];
   const entries: Dirent[] = unlessMissing(() => readdirSync(join(dir, prefix), { withFileTypes: true })) ?? [];
   return entries.flatMap((entry) => {
-    if (entry.isDirectory()) return depth < MAX_DEPTH ? walk(dir, `${prefix}${entry.name}/`, depth + 1) : [];
+    if (entry.isDirectory()) return depth < MAX_DEPTH ? walk(dir, `${prefix}${entry.name}/`, depth + 1, skipped) : [];
     return entry.isFile() && /\.jsonl$/i.test(entry.name) ? [prefix + entry.name] : [];
   });
 }
@@ -43,10 +44,10 @@ export interface Listing {
 }
 
 /** `dir` is a project's `agent_trace`, or its kept links. A segment that was copied or renamed still counts. */
-export function listSegments(dir: string): Listing {
+export function listSegments(dir: string, skippedFolders?: readonly string[]): Listing {
   const dated: [string, string][] = [];
   const foreign: string[] = [];
-  for (const name of walk(dir, '', 0)) {
+  for (const name of walk(dir, '', 0, skippedFolders)) {
     if (!SEGMENT_NAME.test(name) && !looksLikeOurs(join(dir, name))) foreign.push(name);
     else if (name !== VIEW) dated.push([name.slice(name.lastIndexOf('/') + 1) + name, name]);
   }

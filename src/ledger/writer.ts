@@ -31,6 +31,11 @@ function headPath(project: Project): string {
   return join(project.local, 'head');
 }
 
+/** The only segment of this work tree that may still grow. */
+export function openSegment(project: Project): string | undefined {
+  return readState<Head>(headPath(project))?.name;
+}
+
 /** Writes a segment that nothing will be added to. It needs no lock. */
 export function writeClosedSegment(project: Project, events: readonly LedgerEvent[], folder?: string): void {
   const { text } = encodeLines(events);

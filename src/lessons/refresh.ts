@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mayBeStashed, type Project } from '../project/project.js';
-import type { Snapshot } from '../replay/snapshot.js';
+import type { Latest } from '../replay/snapshot.js';
 import { writeAtomic } from '../support/files.js';
 import { isTracked } from '../support/git.js';
 import { deriveLessons, type Lessons } from './derive.js';
 import { composeFile, LESSONS_FILE, NOTES_FILE, readLessonsText, typedText } from './file.js';
 import { renderLessons } from './render.js';
+
+export type Author = 'person' | 'hook' | 'nobody';
 
 export interface Refreshed {
   lessons: Lessons;
@@ -29,11 +31,7 @@ function compose(project: Project, lessons: Lessons): { body: string; text: stri
  * Brings `lessons/CLAUDE.md` up to date, writing only on change. A `hook` never writes a tracked file, so it leaves
  * a tracked or edited one for a `person`'s command, which first moves typed text to the notes. `nobody` only looks.
  */
-export function refreshLessons(project: Project, snapshot: Snapshot, by: 'person' | 'hook' | 'nobody'): Refreshed {
-  const lessons = deriveLessons(
-    snapshot.recent().map(({ history }) => history),
-    snapshot.decisions(),
-  );
+export function writeLessons(project: Project, lessons: Lessons, by: Author): Refreshed {
   let fresh = compose(project, lessons);
   const existing = readLessonsText(project, LESSONS_FILE);
   if (existing === fresh.text) return { lessons, ...fresh, found: 'current', written: false };
@@ -53,4 +51,9 @@ export function refreshLessons(project: Project, snapshot: Snapshot, by: 'person
   }
   writeAtomic(join(project.root, LESSONS_FILE), fresh.text);
   return { lessons, ...fresh, found, written: true };
+}
+
+/** `writeLessons`, with the lessons that `snapshot` gives. */
+export function refreshLessons(project: Project, snapshot: Latest, by: Author): Refreshed {
+  return writeLessons(project, deriveLessons(snapshot.histories(), snapshot.decisions()), by);
 }

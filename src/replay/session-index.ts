@@ -16,6 +16,9 @@ export interface Folded {
   history: History;
 }
 
+/** Reads one part of a session's state from the cache. */
+export type Fetch = <Part extends keyof Folded>(entry: Entry, part: Part) => Folded[Part] | undefined;
+
 /** What is kept of every session, however old. */
 export interface Entry {
   session: string;
@@ -50,7 +53,7 @@ export class SessionIndex {
 
   constructor(
     entries: readonly Entry[],
-    private readonly fetch: (entry: Entry) => Folded | undefined,
+    private readonly fetch: Fetch,
   ) {
     this.entries = new Map(entries.map((entry) => [entry.session, entry]));
   }
@@ -97,9 +100,15 @@ export class SessionIndex {
   folded(entry: Entry): Folded | undefined {
     const held = this.open.get(entry.session);
     if (held) return held;
-    const fetched = this.fetch(entry);
+    const state = this.fetch(entry, 'state');
+    const history = state && this.fetch(entry, 'history');
+    const fetched = history && { state, history };
     if (fetched) this.hold(entry.session, fetched);
     return fetched;
+  }
+
+  history(entry: Entry): History | undefined {
+    return this.open.get(entry.session)?.history ?? this.fetch(entry, 'history');
   }
 
   /** Brings every entry's summary up to date. */

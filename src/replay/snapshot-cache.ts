@@ -3,27 +3,38 @@ import { join } from 'node:path';
 import type { Project } from '../project/project.js';
 import { namesIn } from '../support/files.js';
 import { readState, tryWriteState } from '../support/state-file.js';
-import type { Folded } from './session-index.js';
-import { type Saved, Snapshot } from './snapshot.js';
+import { type Latest, type Saved, Snapshot } from './snapshot.js';
+import { isUsable, RECHECKED_SEGMENTS, standsForWhole, type Tip, tipOf } from './tip.js';
 
 const manifestPath = (project: Project): string => join(project.cache, 'snapshot');
+const tipPath = (project: Project): string => join(project.cache, 'tip');
 /** Each file is named by the digest of its content, so processes that save at once cannot mix their states. */
 const foldedDir = (project: Project): string => join(project.cache, 'folded');
+const PARTS = ['state', 'history'] as const;
 
-/** As it was last saved, or empty. Call `update` next. */
-export function loadSnapshot(project: Project): Snapshot {
+function restore(project: Project, saved: Saved | undefined, settled?: readonly string[]): Snapshot {
+  const dir = foldedDir(project);
   return new Snapshot(project, {
-    saved: readState<Saved>(manifestPath(project)),
-    fetch: ({ digest }) => (digest ? readState<Folded>(join(foldedDir(project), digest)) : undefined),
+    saved,
+    settled,
+    fetch: ({ digest }, part) => (digest ? readState(`${dir}/${digest}.${part}`) : undefined),
   });
 }
 
-export function saveSnapshot(project: Project, snapshot: Snapshot): void {
+/** As it was last saved, or empty. Call `update` next. */
+export function loadSnapshot(project: Project): Snapshot {
+  return restore(project, readState<Saved>(manifestPath(project)));
+}
+
+function saveFolded(project: Project, snapshot: Snapshot): void {
   const unused = new Set(namesIn(foldedDir(project)));
-  for (const { digest, state, history } of snapshot.recent()) {
-    if (!unused.delete(digest)) tryWriteState(join(foldedDir(project), digest), { state, history });
+  const unsaved = snapshot.latest().filter(({ digest }) => {
+    const found = PARTS.map((part) => unused.delete(`${digest}.${part}`));
+    return found.includes(false);
+  });
+  for (const folded of snapshot.foldedOf(unsaved)) {
+    for (const part of PARTS) tryWriteState(join(foldedDir(project), `${folded.digest}.${part}`), folded[part]);
   }
-  tryWriteState(manifestPath(project), snapshot.save());
   try {
     for (const name of unused) rmSync(join(foldedDir(project), name), { force: true });
   } catch {
@@ -31,9 +42,37 @@ export function saveSnapshot(project: Project, snapshot: Snapshot): void {
   }
 }
 
+function saveTip(project: Project, snapshot: Snapshot): void {
+  tryWriteState(tipPath(project), tipOf(project, snapshot.save(), snapshot.listedMs) ?? null);
+}
+
+export function saveSnapshot(project: Project, snapshot: Snapshot): void {
+  saveFolded(project, snapshot);
+  tryWriteState(manifestPath(project), snapshot.save());
+  saveTip(project, snapshot);
+}
+
 /** The ledger as it is now, reading only what the cache lacks. */
-export function currentSnapshot(project: Project, recheck?: number): Snapshot {
+export function currentSnapshot(project: Project): Snapshot {
   const snapshot = loadSnapshot(project);
-  if (snapshot.update({ recheck })) saveSnapshot(project, snapshot);
+  if (snapshot.update()) saveSnapshot(project, snapshot);
   return snapshot;
+}
+
+/** The latest sessions and the decisions, for a hook: its cost seldom depends on the size of the ledger. */
+export function currentLatest(project: Project): Latest {
+  const tip = readState<Tip | null>(tipPath(project));
+  if (tip && isUsable(project, tip)) {
+    const part = restore(project, tip.saved, Object.keys(tip.settled));
+    const changed = part.update({ recheck: RECHECKED_SEGMENTS });
+    if (standsForWhole(tip, part)) {
+      if (changed) saveFolded(project, part);
+      if (changed) tryWriteState(tipPath(project), { ...tip, saved: part.save() });
+      return part;
+    }
+  }
+  const whole = loadSnapshot(project);
+  if (whole.update({ recheck: RECHECKED_SEGMENTS })) saveSnapshot(project, whole);
+  else saveTip(project, whole);
+  return whole;
 }

@@ -6,13 +6,15 @@ import { decisionsIn } from '../ledger/decisions.js';
 import type { DamagedLine, EventLine } from '../ledger/line.js';
 import { scanSegment } from '../ledger/read.js';
 import { listSegments } from '../ledger/segments.js';
+import { openSegment } from '../ledger/writer.js';
 import type { Project } from '../project/project.js';
 import { type Decisions, foldDecisions } from '../projections/decisions.js';
+import type { History } from '../projections/history.js';
 import { statOf } from '../support/files.js';
 import { sumOf } from '../support/lists.js';
 import { sha256 } from '../support/sha256.js';
 import { compareText } from '../support/text.js';
-import { type Entry, type Folded, SessionIndex } from './session-index.js';
+import { type Entry, type Fetch, type Folded, SessionIndex } from './session-index.js';
 
 /** Lessons draw on this many of the latest sessions, which is also how they come to forget. */
 export const RECENT_SESSIONS = 200;
@@ -33,44 +35,62 @@ export interface Saved {
   entries: Entry[];
   /** Stands for the purges that were in force. */
   purged: string;
+  /** The segment that was being appended to. */
+  open?: string;
 }
 
 export interface UpdateOptions {
   /** Sees each line that is read for the first time. */
   onLine?: (line: EventLine | DamagedLine, segment: string, number: number) => void;
-  /** Only this many of the newest segments are checked for changes. Closed ones change only by hand. */
+  /** Of the segments read before, only the open one and this many of the newest are checked for changes. */
   recheck?: number;
 }
 
 export interface SnapshotOptions {
   saved?: Saved;
-  fetch?: (entry: Entry) => Folded | undefined;
+  fetch?: Fetch;
   /** Later events are left out. */
   until?: string;
+  /** Folders, each with its slash, that hold nothing new and that `saved` leaves out. */
+  settled?: readonly string[];
 }
+
+/** What lessons and advice draw on. */
+export type Latest = Pick<Snapshot, 'latest' | 'histories' | 'decisions'>;
 
 /** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
 export class Snapshot {
   foreign: string[] = [];
   purges: Purges = new Map();
+  /** When the ledger's files were last listed. */
+  listedMs = 0;
+  /** Whether a segment that it had read has since gone or been rewritten. */
+  hasForgotten = false;
   private purged: string | undefined;
+  private open: string | undefined;
   private readonly progress: Map<string, Progress>;
   private readonly index: SessionIndex;
   private readonly until: string | undefined;
+  private readonly settled: readonly string[];
 
   constructor(
     private readonly project: Project,
-    { saved, fetch, until }: SnapshotOptions = {},
+    { saved, fetch, until, settled = [] }: SnapshotOptions = {},
   ) {
     this.progress = new Map(saved?.segments);
     this.index = new SessionIndex(saved?.entries ?? [], fetch ?? (() => undefined));
     this.until = until;
+    this.settled = settled;
     this.purged = saved?.purged;
+    this.open = saved?.open;
   }
 
   /** True when anything had changed. */
   update({ onLine, recheck = Number.POSITIVE_INFINITY }: UpdateOptions = {}): boolean {
-    const { segments, foreign } = listSegments(this.project.trace);
+    const wasOpen = this.open;
+    this.open = openSegment(this.project);
+    this.listedMs = Date.now();
+    const { segments, foreign } = listSegments(this.project.trace, this.settled);
     this.purges = purgesIn(decisionsIn(this.project.trace));
     const purged = sha256(String([...this.purges].sort()));
     if (purged !== this.purged) this.forget(new Set(this.progress.keys()));
@@ -79,15 +99,16 @@ export class Snapshot {
     const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name)));
     const pending: [string, Progress][] = [];
     this.foreign = foreign;
-    segments.forEach((name, position) => {
+    let unchecked = this.progress.size - gone.size - recheck;
+    for (const name of segments) {
       const known = this.progress.get(name);
-      const stats = known && segments.length - position > recheck ? undefined : statOf(join(this.project.trace, name));
-      if (!stats || (known?.size === stats.size && known.modifiedMs === stats.mtimeMs)) return;
+      const stats = known && unchecked-- > 0 && name !== wasOpen ? undefined : statOf(`${this.project.trace}/${name}`);
+      if (!stats || (known?.size === stats.size && known.modifiedMs === stats.mtimeMs)) continue;
       const grown = known !== undefined && known.inode === stats.ino && known.size < stats.size;
       if (known && !grown) gone.add(name);
       const from = grown ? known : { offset: 0 };
       pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
-    });
+    }
     this.forget(gone);
     const changed = gone.size + pending.length + this.index.disordered.size > 0;
     for (const [name, progress] of pending) this.read(name, progress, onLine);
@@ -102,10 +123,24 @@ export class Snapshot {
   }
 
   /** The latest sessions that made a call, the latest first. */
-  recent(count: number = RECENT_SESSIONS): (Folded & { digest: string })[] {
-    const entries = this.sessions()
+  latest(count: number = RECENT_SESSIONS): Entry[] {
+    return this.sessions()
       .filter((entry) => entry.calls > 0)
       .slice(0, count);
+  }
+
+  /** The states of the latest sessions. */
+  recent(count?: number): (Folded & { digest: string })[] {
+    return this.foldedOf(this.latest(count));
+  }
+
+  /** Theirs too, without reading the rest of each state from the cache. */
+  histories(): History[] {
+    const held = this.latest().map((entry) => this.index.history(entry));
+    return held.every((history) => history !== undefined) ? held : this.recent().map(({ history }) => history);
+  }
+
+  foldedOf(entries: readonly Entry[]): (Folded & { digest: string })[] {
     const held = entries.map((entry) => this.index.folded(entry));
     const refolded = this.refold(entries.filter((_, at) => !held[at]).map((entry) => entry.session));
     return entries.flatMap(({ session, digest }, at) => {
@@ -135,7 +170,7 @@ export class Snapshot {
   }
 
   save(): Saved {
-    return { segments: [...this.progress], entries: this.sessions(), purged: this.purged ?? '' };
+    return { segments: [...this.progress], entries: this.sessions(), purged: this.purged ?? '', open: this.open };
   }
 
   /** The event that a line contributes, if any. */
@@ -146,6 +181,7 @@ export class Snapshot {
 
   private forget(gone: ReadonlySet<string>): void {
     if (gone.size === 0) return;
+    this.hasForgotten = true;
     for (const name of gone) this.progress.delete(name);
     for (const entry of this.index.entries.values()) {
       if (entry.segments.some((name) => gone.has(name))) this.index.disordered.add(entry.session);
@@ -185,7 +221,7 @@ export class Snapshot {
   private gather(batch: readonly Entry[]): Map<string, { event: SessionEvent; segment: string }[]> {
     const found = new Map(batch.map((entry) => [entry.session, [] as { event: SessionEvent; segment: string }[]]));
     for (const segment of new Set(batch.flatMap((entry) => entry.segments))) {
-      if (!this.progress.has(segment)) continue;
+      if (!this.progress.has(segment) && !this.settled.some((folder) => segment.startsWith(folder))) continue;
       scanSegment(join(this.project.trace, segment), 0, (line) => {
         const event = this.admit(line);
         if (event && !isDecision(event)) found.get(event.session)?.push({ event, segment });
