@@ -28,7 +28,7 @@ export const TYPICAL: Record<Pattern, Estimate> = {
 };
 
 /** For code and tool output. */
-export const CHARS_PER_TOKEN = 2.8;
+const CHARS_PER_TOKEN = 2.8;
 
 export function tokensOf(chars: number): number {
   return Math.round(chars / CHARS_PER_TOKEN);

@@ -17,7 +17,7 @@ function foldersOf(path: string): string[] {
 }
 
 /** The deepest folder that holds most of `files`. */
-export function commonFolder(files: readonly string[]): string | undefined {
+function commonFolder(files: readonly string[]): string | undefined {
   const shares = groupBy(files.flatMap(foldersOf), (folder) => folder);
   const holding = [...shares].filter(([, held]) => held.length >= files.length * 0.6).map(([folder]) => folder);
   return holding.sort((a, b) => b.length - a.length)[0];

@@ -29,7 +29,7 @@ const PLAIN: Palette = { strong: same, key: same, value: same };
 export const SENDER = 'orch (a hook that this project set up)';
 export const QUESTION_HEADER = 'orch';
 
-export function formatEstimate(estimate: Estimate): string {
+function formatEstimate(estimate: Estimate): string {
   return `about ${grouped(estimate.low)}-${grouped(estimate.high)} tokens out of the main context (a ${levelOf(estimate)} gain)`;
 }
 
@@ -42,7 +42,7 @@ export function formatHeadline(made: SuggestionMade): string {
 }
 
 /** On one line, for the model to copy. */
-export function formatCallLine({ tool, input }: HostCall): string {
+function formatCallLine({ tool, input }: HostCall): string {
   return `${tool}(${JSON.stringify(input)})`;
 }
 

@@ -1,14 +1,9 @@
 import type { ErrandTexts, HostCall, Question } from '../delegation/response-formatter.js';
 import type { Task } from '../delegation/suggestion-engine.js';
 import type { SessionStarted, ToolCompleted } from '../events/types.js';
+import type { FileEdit } from '../support/patch.js';
 
-/** A change to one file. `replace` gives its whole content, and `modify` changes part of it. */
-export interface FileEdit {
-  path: string;
-  mode: 'replace' | 'modify' | 'remove';
-  /** Characters added less characters removed, where the call shows it. */
-  growth?: number;
-}
+export type { FileEdit };
 
 /** What a tool call does, in no host's words. Paths are absolute, or relative to the signal's `cwd`. */
 export type Action =

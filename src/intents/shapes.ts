@@ -14,7 +14,7 @@ export const DEFAULT_KEYS = [
   'selected_intent',
 ];
 export const STATUS_KEYS = ['status', 'state'];
-export const ID_KEYS = ['id', 'intent_id'];
+const ID_KEYS = ['id', 'intent_id'];
 export const SCOPE_KEYS = [
   'owned_scope',
   'owned_scopes',

@@ -3,7 +3,7 @@ import { type Event, parseEvents, YAMLException } from 'js-yaml';
 import { InputError } from '../support/errors.js';
 import { splitLines } from '../support/text.js';
 
-export const INTENTS_LABEL = '.orchestration/active_intents.yaml';
+const INTENTS_LABEL = '.orchestration/active_intents.yaml';
 export const QUOTE_GLOBS = 'a glob that starts with * or ! must be in quotes';
 
 const MAX_DEPTH = 32;

@@ -2,7 +2,7 @@ import type { ToolCompleted, ToolRefused, ToolRequested } from '../events/types.
 import type { CallKind, CheckRun } from '../events/values.js';
 import { pushCapped } from '../support/lists.js';
 
-export const WINDOW_CALLS = 10;
+const WINDOW_CALLS = 10;
 /** How many running calls, and how many finished ones, are remembered for each agent. */
 export const REMEMBERED_CALLS = 64;
 

@@ -1,7 +1,7 @@
 /** The `item_completed` rows of newer rollouts. They hold each call of a script, under the id that the hooks saw. */
 import type { FileEdit, Happening, ToolCall, ToolResult } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, jsonLength, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
-import { editsOfPatch } from '../patch.js';
+import { editsOfPatch } from '../../support/patch.js';
 import { callOf, PATCH, resultOf, SHELL } from './tools.js';
 
 /** A command is given as a string, or as the arguments of a shell or of a program. */

@@ -9,7 +9,7 @@ import {
   stringOf,
   textOf,
 } from '../../support/json.js';
-import { editsOfPatch } from '../patch.js';
+import { editsOfPatch } from '../../support/patch.js';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';

@@ -11,7 +11,7 @@ import {
   stringsOf,
   textOf,
 } from '../../support/json.js';
-import { editsOfPatch } from '../patch.js';
+import { editsOfPatch } from '../../support/patch.js';
 
 export function isOurQuestion(question: unknown): boolean {
   return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;

@@ -13,7 +13,7 @@ import {
   textOf,
 } from '../../support/json.js';
 import { sumOf } from '../../support/lists.js';
-import { editsOfPatch } from '../patch.js';
+import { editsOfPatch } from '../../support/patch.js';
 import { isOurQuestion } from './dialect.js';
 import type { RooToolUse } from './types.js';
 

@@ -1,4 +1,5 @@
 import { PATCH_PROGRAMS } from '../../hosts/programs.js';
+import { editsOfPatch } from '../../support/patch.js';
 import type { Arg, Call, Effect, Target } from '../model.js';
 import { baseName, isDevice } from '../paths.js';
 import { literal } from '../scope.js';
@@ -93,8 +94,5 @@ function download(program: string, args: Arg[]): Effect {
 
 /** The files named in a patch of the `*** Begin Patch` format. */
 function patched(patch: string): Target[] {
-  return [...patch.matchAll(/^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm)].map(([, verb, path]) => ({
-    arg: literal(path?.trim() ?? ''),
-    mode: among('Add Move', verb?.split(' ')[0] ?? '') ? 'replace' : verb === 'Delete File' ? 'remove' : 'modify',
-  }));
+  return editsOfPatch(patch).map(({ path, mode }) => ({ arg: literal(path), mode }));
 }

@@ -1,4 +1,10 @@
-import type { FileEdit } from '../engine/signal.js';
+/** A change to one file. `replace` gives its whole content, and `modify` changes part of it. */
+export interface FileEdit {
+  path: string;
+  mode: 'replace' | 'modify' | 'remove';
+  /** Characters added less characters removed, where the call shows it. */
+  growth?: number;
+}
 
 const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):\s*(.+?)\s*$/;
 
