@@ -43,6 +43,10 @@ export function scaffold(plan: Plan, trackLessons: boolean): void {
     tracked ? [LESSONS_RULE] : [],
   );
   plan.editLines(join(dir, '.gitattributes'), ['agent_trace/**/*.jsonl -text linguist-generated']);
+  plan.create(
+    join(dir, '.ignore'),
+    "# Keeps the ledger out of ripgrep's results, and so out of agents' searches.\n/agent_trace/\n",
+  );
 
   // A branch from before `init` has no .gitignore for the generated files.
   plan.exclude(viewPath(project));

@@ -63,6 +63,7 @@ describe('Claude Code without the mod, headless', () => {
     const { lanes } = await runClaude({ project: repo.root, args, script: { main: authExample(repo) } });
     expect(repo.events('suggestion.made')).toMatchObject([{ pattern: 'exploration', action: 'advise' }]);
     expect(lanes.main.saw).toContain(MARKER);
+    expect(lanes.main.results.find(({ tool }) => tool === 'Grep')?.text).toMatch(/^Found 2 files/);
     expect(lanes.main.results.filter(({ isError }) => isError)).toEqual([]);
   });
 
