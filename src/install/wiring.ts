@@ -17,6 +17,16 @@ export function serverCommand(): { command: string; args: string[] } {
   return { command: process.execPath, args: [CLI_PATH, 'mcp'] };
 }
 
+/** A file can become the team's after `init`, and must then lose the server that names this machine's paths. */
+export function unwireServer(file: JsonEdit): void {
+  const path = ['mcpServers', 'orch'];
+  if (isLocalServer(file.get(path))) file.set(path, undefined);
+}
+
+export function isLocalServer(server: unknown): boolean {
+  return wiredPaths(JSON.stringify(server ?? '')).length > 0;
+}
+
 export function isOurHandler(handler: unknown): boolean {
   const { command, args } = objectOf(handler);
   return /([\\/]dist[\\/]hook\.cjs['"]? \w+|then orch hook \w+; fi)$/.test(stringsOf(command, args).join(' '));

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, it } from 'vitest';
@@ -121,5 +121,33 @@ describe('orch init', () => {
     session.stop();
     expect(repo.quickSession('later').start().context).toContain('npm test');
     expect(repo.git('diff', '--name-only')).toBe('');
+  });
+
+  it("takes this machine's paths out of files that the team came to share, and keeps what people added", () => {
+    const repo = bare();
+    repo.orch('init', '--host', 'claude', 'codex', 'gemini', 'roo');
+    repo.write('.mcp.json', repo.read('.mcp.json').replace('"orch"', '"db": { "command": "db" }, "orch"'));
+    repo.git('add', '-f', '.mcp.json', '.codex', '.gemini', '.roo');
+    expect(repo.orch('doctor').status).toBe(1);
+    repo.orch('init');
+    expect(repo.run('git', ['grep', '-lF', dirname(CLI)])).toMatchObject({ status: 1, stdout: '' });
+    expect(repo.orch('doctor').status).toBe(0);
+    repo.orch('uninstall');
+    expect(JSON.parse(repo.read('.mcp.json'))).toEqual({ mcpServers: { db: { command: 'db' } } });
+  });
+
+  it('forgets the plugin at the old place of a repository that has moved', () => {
+    const old = Repo.create();
+    const moved = new Repo(scratch());
+    cpSync(old.root, moved.root, { recursive: true });
+    moved.orch('init');
+    expect(moved.read(SETTINGS)).not.toContain(old.root);
+    expect(Object.keys(JSON.parse(moved.read(SETTINGS)).enabledPlugins)).toHaveLength(1);
+  });
+
+  it('wires the same hosts again in a subfolder, whose signs are not at the top', () => {
+    const folder = new Repo(bare().path('app'));
+    folder.orch('init', '--host', 'gemini');
+    expect(folder.json('init').hosts).toEqual(['gemini']);
   });
 });

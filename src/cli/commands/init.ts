@@ -7,7 +7,7 @@ import { renew } from '../../engine/renew.js';
 import type { Installer } from '../../hosts/installer.js';
 import { DEFAULT_INSTALLER, INSTALLERS } from '../../hosts/installers.js';
 import { isVisible, Plan } from '../../install/plan.js';
-import { addToReceipt } from '../../install/receipt.js';
+import { addToReceipt, readReceipt } from '../../install/receipt.js';
 import { scaffold } from '../../install/scaffold.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../project/project.js';
 import { rebuild } from '../../replay/replay.js';
@@ -33,7 +33,9 @@ function projectToSetUp(): Project {
 function installersFor(plan: Plan, typed: readonly string[] | undefined): Installer[] {
   const known = INSTALLERS.map(({ name }) => name);
   const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, known, 'a host'));
-  const isUsed = ({ signs }: Installer): boolean => signs.some((sign) => existsSync(join(plan.top, sign)));
+  const wired = readReceipt(plan.project).hosts;
+  const isUsed = ({ name, signs }: Installer): boolean =>
+    wired.includes(name) || signs.some((sign) => existsSync(join(plan.top, sign)));
   const chosen = INSTALLERS.filter((installer) => (names ? names.includes(installer.name) : isUsed(installer)));
   return chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
 }

@@ -1,11 +1,12 @@
 /** The plugin that holds the mod and, where `.mcp.json` is the team's, the MCP server. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { JsonEdit } from '../../install/json-edit.js';
 import { distPath, HOOK_PATH } from '../../install/package-files.js';
 import type { Plan } from '../../install/plan.js';
-import { serverCommand } from '../../install/wiring.js';
+import { mentionsOrch, serverCommand, unwireServer } from '../../install/wiring.js';
 import { fileKey } from '../../support/fnv.js';
+import { objectOf, stringOf } from '../../support/json.js';
 
 const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
 
@@ -13,12 +14,23 @@ const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Beside the project's local state, and offered as a marketplace: only so does it load from any subdirectory. */
 const marketplaceDir = (plan: Plan): string => join(plan.project.common, 'claude');
+/** The client keeps one list of marketplaces for all of a person's projects, by name. */
+const nameOf = (dir: string): string => `orch-${fileKey(dir)}`;
 const pluginPath = (plan: Plan, ...parts: string[]): string => join(marketplaceDir(plan), 'orch', ...parts);
+
+/** A repository that was moved or copied brings along settings that name the plugin in its old place. */
+function dropStrayPlugins(plan: Plan, settings: JsonEdit): void {
+  for (const [name, entry] of Object.entries(objectOf(settings.get(['extraKnownMarketplaces'])))) {
+    const dir = stringOf(objectOf(objectOf(entry).source).path);
+    if (!dir || name !== nameOf(dir) || dirname(dirname(dir)) === dirname(plan.project.common)) continue;
+    settings.set(['extraKnownMarketplaces', name], undefined);
+    settings.set(['enabledPlugins', `orch@${name}`], undefined);
+  }
+}
 
 export function wirePlugin(plan: Plan, settings: JsonEdit): void {
   const dir = marketplaceDir(plan);
-  // The client keeps one list of marketplaces for all of a person's projects, by name.
-  const name = `orch-${fileKey(dir)}`;
+  const name = nameOf(dir);
   const description = 'Asks about delegation, and starts the subagent';
   const plugins = [{ name: 'orch', source: './orch' }];
   const command = `const ORCH_COMMAND = ${JSON.stringify([process.execPath, HOOK_PATH, 'claude'])};\n`;
@@ -28,6 +40,7 @@ export function wirePlugin(plan: Plan, settings: JsonEdit): void {
   plan.write(pluginPath(plan, 'hooks', 'register.js'), command + readFileSync(distPath('claude-mod.js'), 'utf8'));
   settings.set(['extraKnownMarketplaces', name], { source: { source: 'directory', path: dir } });
   settings.set(['enabledPlugins', `orch@${name}`], settings.get(['enabledPlugins', `orch@${name}`]) ?? true);
+  dropStrayPlugins(plan, settings);
 }
 
 /**
@@ -37,8 +50,10 @@ export function wirePlugin(plan: Plan, settings: JsonEdit): void {
 export function wireServer(plan: Plan, settings: JsonEdit): void {
   const path = join(plan.project.root, '.mcp.json');
   const inPlugin = plan.isShared(path);
-  if (inPlugin) plan.write(pluginPath(plan, '.mcp.json'), json({ mcpServers: { orch: serverCommand() } }));
-  else {
+  if (inPlugin) {
+    plan.write(pluginPath(plan, '.mcp.json'), json({ mcpServers: { orch: serverCommand() } }));
+    if (mentionsOrch(plan.read(path) ?? '')) plan.editJson(path, unwireServer);
+  } else {
     plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], serverCommand()));
     plan.exclude(path);
     settings.include(['enabledMcpjsonServers'], 'orch');

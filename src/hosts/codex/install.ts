@@ -22,7 +22,7 @@ const INSTRUCTIONS = `This project uses orch, a hook around your tools. If no me
 - When orch asks for an intent, call \`mcp__orch__select_active_intent\`, or run \`orch intent select ID\`.
 - Record a lasting finding with \`mcp__orch__record_lesson\`, or run \`orch lessons add TEXT\`.`;
 
-const OUR_BLOCK = /# orch: begin[\s\S]*# orch: end/;
+const OUR_BLOCK = /# orch: begin[\s\S]*# orch: end\r?\n?/;
 /** TOML lets a table be defined once, and an inline table is closed to additions. */
 const CLASHES = /^\s*(\[?\s*mcp_servers\s*\.\s*["']?orch["']?\s*[\].=]|mcp_servers\s*=|orch\s*=\s*\{)/m;
 
@@ -44,8 +44,10 @@ function wireHooks(plan: Plan): void {
 /** A shared file gets no server, since it would fail to start for a teammate without `orch`. */
 function wireServer(plan: Plan): void {
   const path = join(plan.top, '.codex', 'config.toml');
-  const clashes = CLASHES.test(plan.read(path)?.replace(OUR_BLOCK, '') ?? '');
+  const theirs = plan.read(path)?.replace(OUR_BLOCK, '');
+  const clashes = CLASHES.test(theirs ?? '');
   if (clashes || plan.isShared(path)) {
+    if (theirs !== undefined) plan.write(path, theirs);
     const why = clashes ? 'has its own entry in the way' : 'is shared';
     plan.notes.push(`${plan.label(path)} ${why}, so it gets no MCP server. Agents can select intents from the shell.`);
     return;

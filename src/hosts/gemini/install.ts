@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { Plan } from '../../install/plan.js';
-import { hookCommand, serverCommand, wireHook } from '../../install/wiring.js';
+import { hookCommand, serverCommand, unwireServer, wireHook } from '../../install/wiring.js';
 import { readText } from '../../support/files.js';
 import type { JsonObject } from '../../support/json.js';
 import { parseJsonObject } from '../../support/jsonc.js';
@@ -25,7 +25,8 @@ function install(plan: Plan): void {
   plan.editJson(path, (settings) => {
     for (const event of EVENTS) wireHook(settings, event, handlerFor(shared));
     // `trust` spares the person a prompt for each handshake. A teammate without orch would see the server fail.
-    if (!shared) settings.set(['mcpServers', 'orch'], { ...serverCommand(), trust: true });
+    if (shared) unwireServer(settings);
+    else settings.set(['mcpServers', 'orch'], { ...serverCommand(), trust: true });
   });
   if (shared)
     plan.notes.push(

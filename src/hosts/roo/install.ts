@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Plan } from '../../install/plan.js';
-import { serverCommand } from '../../install/wiring.js';
+import { isLocalServer, serverCommand } from '../../install/wiring.js';
 import { LESSONS_FILE } from '../../lessons/file.js';
 import { namesIn, statOf } from '../../support/files.js';
 import { objectOf, parseOrUndefined } from '../../support/json.js';
@@ -34,7 +34,7 @@ function wireServer(plan: Plan): void {
   const path = join(plan.project.root, '.roo', 'mcp.json');
   const shared = plan.isShared(path);
   const held = objectOf(objectOf(parseOrUndefined(plan.read(path) ?? '')).mcpServers).orch;
-  if (shared && held) return;
+  if (shared && held && !isLocalServer(held)) return;
   // Switched off, since a teammate without orch would see a failing server.
   const server = shared ? { command: 'orch', args: ['mcp'], disabled: true } : serverCommand();
   plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], { alwaysAllow: TOOLS, ...objectOf(held), ...server }));
