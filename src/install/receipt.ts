@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import type { Project } from '../project/project.js';
+import { type Project, toPosix } from '../project/project.js';
+import { everyWorkTree } from '../project/work-trees.js';
 import { unlessMissing, writeAtomic } from '../support/files.js';
 import { arrayOf, objectOf, parseOrUndefined } from '../support/json.js';
 import { unique } from '../support/lists.js';
@@ -55,6 +56,23 @@ export function addToReceipt(project: Project, hosts: readonly string[], written
     receiptPath(project),
     JSON.stringify({ hosts: unique([...receipt.hosts, ...hosts]), files: [...files.values()] }),
   );
+}
+
+/**
+ * Work trees share the files in git's own folder. While another is wired, it inherits their receipts, so that the last
+ * to leave takes them back. Gives the rest.
+ */
+export function bequeathShared(project: Project, files: readonly FileReceipt[]): FileReceipt[] {
+  const heir = everyWorkTree(project).find((tree, at) => at > 0 && readReceipt(tree).hosts.length > 0);
+  if (!heir) return [...files];
+  const pathOf = ({ file }: FileReceipt): string => resolve(project.root, file);
+  const shared = files.filter((entry) => pathOf(entry).startsWith(`${project.repository?.commonDir}${sep}`));
+  addToReceipt(
+    heir,
+    [],
+    shared.map((entry) => ({ ...entry, file: toPosix(relative(heir.root, pathOf(entry))), found: '' })),
+  );
+  return files.filter((entry) => !shared.includes(entry));
 }
 
 export function dropReceipt(project: Project): void {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { INSTALLERS } from '../../src/hosts/installers.js';
 import { Repo, scratch } from '../support/repo.js';
@@ -78,5 +78,22 @@ describe('uninstall', () => {
     repo.orch('uninstall');
     expect(JSON.parse(repo.read(LOCAL))).toEqual({ model: 'mine' });
     expect(readdirSync(repo.root)).not.toContain('.mcp.json');
+  });
+
+  it('leaves another work tree wired, and the last to go takes back what they shared', () => {
+    const main = before({ 'a.txt': 'a' }, true);
+    const excludes = main.read('.git/info/exclude');
+    main.orch('init');
+    main.commit();
+    const linked = new Repo(scratch());
+    main.git('worktree', 'add', '-q', linked.root);
+    linked.orch('init', '--host', 'claude', 'gemini');
+    main.orch('uninstall');
+    expect(readdirSync(main.root)).not.toContain('.claude');
+    expect(linked.git('status', '--porcelain')).toBe('');
+    expect(linked.orch('doctor').status).toBe(0);
+    linked.orch('uninstall');
+    expect(main.read('.git/info/exclude')).toBe(excludes);
+    expect(existsSync(main.path('.git/orch/claude'))).toBe(false);
   });
 });

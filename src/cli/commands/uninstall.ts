@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import type { Command } from 'commander';
 import { INSTALLERS } from '../../hosts/installers.js';
 import { isVisible, Plan } from '../../install/plan.js';
-import { dropReceipt, type FileReceipt, readReceipt } from '../../install/receipt.js';
+import { bequeathShared, dropReceipt, type FileReceipt, readReceipt } from '../../install/receipt.js';
 import { takeBack } from '../../install/undo.js';
 import { mentionsOrch } from '../../install/wiring.js';
 import { installedMark, type Project } from '../../project/project.js';
@@ -28,7 +28,8 @@ function unrecorded(project: Project, recorded: readonly FileReceipt[]): FileRec
 function uninstall({ json }: JsonFlag): void {
   const project = here();
   const { files } = readReceipt(project);
-  const changes = takeBack(project, [...files, ...unrecorded(project, files)]).filter(({ file }) => isVisible(file));
+  const receipts = [...bequeathShared(project, files), ...unrecorded(project, files)];
+  const changes = takeBack(project, receipts).filter(({ file }) => isVisible(file));
   dropReceipt(project);
   for (const path of [installedMark(project), project.cache]) rmSync(path, { recursive: true, force: true });
   if (json) printJson({ changes });
