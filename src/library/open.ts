@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { requireSettings } from '../config/settings.js';
+import { isSwitchedOff, requireSettings } from '../config/settings.js';
 import { taskFor } from '../delegation/suggestion-engine.js';
-import { systemPrompt } from '../engine/briefing.js';
+import { answerSelection, systemPrompt } from '../engine/briefing.js';
 import { cachedSession } from '../engine/caches.js';
 import { answerSuggestion, findSuggestion } from '../engine/commands.js';
 import { handleSignal } from '../engine/engine.js';
@@ -13,11 +13,12 @@ import type { SuggestionMade } from '../events/types.js';
 import { ANSWERS } from '../events/values.js';
 import { rescue } from '../ledger/rescue.js';
 import { timeline } from '../ledger/timeline.js';
-import { requireProject } from '../project/project.js';
+import { reportFault } from '../project/faults.js';
+import { type Project, requireProject } from '../project/project.js';
 import { preferencesOf } from '../projections/decisions.js';
 import { rebuild } from '../replay/replay.js';
-import { InputError } from '../support/errors.js';
-import { jsonLength } from '../support/json.js';
+import { InputError, messageOf } from '../support/errors.js';
+import { jsonLength, stringsOf } from '../support/json.js';
 import { memberFor } from './custom.js';
 import type { Agent, Call, Middleware, Options, Orch, Replayed, Reply, Result, Suggestion } from './types.js';
 
@@ -47,6 +48,16 @@ function suggestionOf(made: SuggestionMade): Suggestion {
 
 const toolCallOf = ({ id, tool, action }: Call): ToolCall => ({ id, tool, action, inputChars: jsonLength(action) });
 
+/** In a host the server's tool answers a selection. Here the reply does. */
+function withSelection(project: Project, { session, action }: Call, reply: Reply): Reply {
+  try {
+    if (action.kind !== 'select-intent' || isSwitchedOff(project)) return reply;
+    return { ...reply, context: [answerSelection(project, action.intent).text, ...reply.context] };
+  } catch (error) {
+    return { ...reply, notices: stringsOf(reply.notices, reportFault(project, session, messageOf(error))) };
+  }
+}
+
 /** Opens the project at or above `dir`. Throws if there is none: `orch init` makes one. */
 export function openProject(dir: string = process.cwd(), options: Options = {}): Orch {
   const project = requireProject(dir);
@@ -73,14 +84,13 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
         reply.context.length > 0
           ? cachedSession(project, storableId(call.session))?.suggestions.at(-1)?.made
           : undefined;
-      return made?.callId === storableId(call.id) ? { ...reply, suggestion: suggestionOf(made) } : reply;
+      return made && made.callId === storableId(call.id) ? { ...reply, suggestion: suggestionOf(made) } : reply;
     },
-    post: (call, result) =>
-      send(
-        call,
-        { kind: 'post', call: toolCallOf(call), result: { ...result, chars: result.output?.length ?? 0 } },
-        pipeline(call, result),
-      ),
+    post(call, result): Reply {
+      const heard = { ...result, chars: result.output?.length ?? 0 };
+      const reply = send(call, { kind: 'post', call: toolCallOf(call), result: heard }, pipeline(call, result));
+      return result.status === 'ok' ? withSelection(project, call, reply) : reply;
+    },
     turn: (session, edge) => send({ session }, { kind: edge === 'start' ? 'turn-start' : 'turn-end' }),
     promptSection: (agent) => systemPrompt(project, { ...agent, presetIntent: process.env.ORCH_INTENT || undefined }),
     use(middleware): Orch {

@@ -43,7 +43,9 @@ describe('the library', () => {
     repo.orch('intent', 'add', 'A-1', '--scope', 'a/**');
     expect(orch.promptSection()).toContain('A-1');
     expect(orch.pre(write('a/x.ts')).denied).toContain('no intent is selected');
-    orch.post(call({ kind: 'select-intent', intent: 'A-1' }), { status: 'ok' });
+    const select = (intent) => orch.post(call({ kind: 'select-intent', intent }), { status: 'ok' }).context.join();
+    expect(select('B-2')).toContain('Open intents');
+    expect(select('A-1')).toContain('Scope: a/**');
     expect(orch.promptSection({ session: 's1' })).toContain('Scope: a/**');
     expect(orch.pre(write('a/x.ts')).denied).toBeUndefined();
     expect(orch.pre(write('b/x.ts')).denied).toContain('outside the scope');
@@ -60,6 +62,11 @@ describe('the library', () => {
     expect(orch.post(write('y'), { status: 'failed' }).context).toEqual(['failed']);
     repo.configure({ custom: { strict: { enabled: false } } });
     expect(orch.pre(write('x')).denied).toBeUndefined();
+  });
+
+  it('says so when middleware is async, whose denial would come too late', () => {
+    const orch = openProject(Repo.create().root).use({ name: 'late', pre: async () => ({ deny: 'no' }) });
+    expect(orch.pre(write('x')).notices).toEqual([expect.stringContaining('must be synchronous')]);
   });
 
   it("runs the manual's example", () => {
