@@ -12,6 +12,8 @@ import { within } from './names.js';
 import { newTally, openTranscript, startOf, type Tally } from './transcript-file.js';
 
 const TRANSCRIPT_NAME = /\.jsonl?(\.gz)?$/i;
+/** Hosts keep indexes and notes beside their transcripts. Unless one was asked for, it is not worth a mention. */
+const SIDE_FILE = /\.json$/i;
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.orchestration']);
 
 interface Part {
@@ -59,10 +61,11 @@ async function partAt(path: string): Promise<Part | undefined> {
 async function discover(paths: readonly string[], wanted: (cwd: string) => boolean): Promise<Discovered> {
   const parts: Part[] = [];
   const skipped: string[] = [];
+  const named = new Set(paths.map((path) => realpathSync(path)));
   for (const path of unique(paths.flatMap(filesAt).map((file) => realpathSync(file)))) {
     const part = await partAt(path);
     if (part) parts.push(part);
-    else skipped.push(path);
+    else if (!SIDE_FILE.test(path) || named.has(path)) skipped.push(path);
   }
   parts.sort((a, b) => a.first.atMs - b.first.atMs || compareText(a.path, b.path));
   const recordings = [...groupBy(parts, ({ first }) => first.session).values()]

@@ -51,6 +51,16 @@ describe('an import', () => {
     expect(repo.events()).toEqual(other.events());
   });
 
+  it("does not report a host's side files as skipped, unless one was named", () => {
+    const repo = exampleRepo();
+    const folder = scratch();
+    const side = join(folder, 'agent-1.meta.json');
+    writeFileSync(side, '{"agentType":"Explore"}');
+    work(exampleRepo()).taped.save(join(folder, 'session-1.jsonl'));
+    expect(repo.json('import', folder).skippedFiles).toEqual([]);
+    expect(repo.json('import', folder, side).skippedFiles).toEqual([side]);
+  });
+
   it('by two people merges into one set of events', () => {
     const repo = exampleRepo();
     const clone = repo.clone();
