@@ -7,6 +7,9 @@ export interface JsonFlag {
 
 export const JSON_FLAG = ['--json', 'print JSON'] as const;
 
+/** For an option that may be given many times. Unlike a list, it does not swallow the argument after it. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function here(): Project {
   return requireProject(process.cwd());
 }

@@ -50,10 +50,15 @@ function summaryOf(event: LedgerEvent): string {
   }
 }
 
+/** Some hosts' ids begin with the time, and only this many characters tell two sessions of one minute apart. */
+const ID_CHARS = 13;
+
+export const shortId = (id: string): string => id.slice(0, ID_CHARS);
+
 /** One event for a person: UTC time, session, type and gist. A subagent's events are marked with `>`. */
 export function eventLine(event: LedgerEvent): string {
   const when = event.at.slice(0, 19).replace('T', ' ');
-  const who = oneLine((event.session ?? '').slice(0, 8)).padEnd(8) + ('agent' in event && event.agent ? '>' : ' ');
+  const who = oneLine(shortId(event.session ?? '')).padEnd(ID_CHARS) + ('agent' in event && event.agent ? '>' : ' ');
   const type = event.type.padEnd(20);
   const routine = event.type === 'tool.requested' || event.type === 'tool.completed';
   return `${paint('dim', `${when} ${who}`)} ${routine ? type : paint('cyan', type)} ${oneLine(summaryOf(event))}`.trimEnd();

@@ -30,6 +30,14 @@ export function withFilters(command: Command): Command {
     .option('--until <time>', 'up to a time');
 }
 
+export function noEvents(filter: Filter): string {
+  if (filter.range)
+    return 'No events match. A range holds only those that its commits add, so commit .orchestration first.';
+  return Object.values(filter).some(Boolean)
+    ? 'No events match.'
+    : 'No events. Work with your agent, or read past sessions with "orch import".';
+}
+
 export function pathInProject(project: Project, typed: string): string {
   const { path } = new DiskWorkspace(project).locate(typed, process.cwd());
   if (path === undefined) throw new InputError(`${typed} is outside this repository`);

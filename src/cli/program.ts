@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, isInputError, messageOf } from '../support/errors.js';
+import { choose } from './arguments.js';
 import { register as backtest } from './commands/backtest.js';
 import { register as blame } from './commands/blame.js';
 import { register as demo } from './commands/demo.js';
@@ -53,6 +54,12 @@ const COMMANDS = [
   hook,
 ];
 
+/** A command that works alone too would take a mistyped subcommand for one argument too many. */
+function checkSubcommand(program: Command, [name, word]: readonly string[]): void {
+  const names = program.commands.find((one) => one.name() === name)?.commands.map((one) => one.name()) ?? [];
+  if (names.length > 0 && word && !/^(-|help$)/.test(word)) choose(word, names, `a command of "orch ${name}"`);
+}
+
 /** Exits 0 on success, 1 on a finding, and 2 on bad usage or input. */
 export async function run(argv: readonly string[]): Promise<void> {
   // A reader such as `head` has seen enough.
@@ -67,6 +74,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     if (examples) command.addHelpText('after', `\nExamples:\n  ${examples.join('\n  ')}`);
   }
   try {
+    checkSubcommand(program, argv.slice(2));
     await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -68,9 +68,7 @@ function checkHost(project: Project, installer: Installer, env: Environment, hom
   const step = installer.untrusted?.(plan.top, home);
   if (step) findings.push(warning(title, 'may not run the hooks yet', step));
   if (adapterFor(name) && !isOnPath(name, env))
-    findings.push(
-      warning(title, `"${name}" is not on the PATH`, 'Nothing, if you start it from an editor. Otherwise install it.'),
-    );
+    findings.push(warning(title, `"${name}" is not on the PATH`, 'Install it, unless you start it from an editor.'));
   if (paths.length === 0 && !isOnPath('orch', env))
     findings.push(warning(title, 'its wiring looks for "orch" on the PATH, where it is not', 'Install orch globally.'));
   const hook = moved ? undefined : paths.find(({ script }) => script.endsWith('hook.cjs'));

@@ -66,5 +66,6 @@ describe('doctor', () => {
 it('suggests the command that was meant, and has examples in its help', () => {
   const repo = Repo.create();
   expect(repo.orch('repaly')).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean replay?') });
+  expect(repo.orch('intent', 'lst')).toMatchObject({ status: 2, stderr: expect.stringContaining('from list, show') });
   expect(repo.orch('log', '--help').stdout).toContain('Examples:\n  orch log main..HEAD');
 });

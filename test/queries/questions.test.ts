@@ -59,6 +59,15 @@ describe('log', () => {
     repo.git('switch', '-q', 'main');
     expect(log(repo, 'main..work')).toEqual(added);
     expect(log(repo, '--range', 'work..main')).toEqual([]);
+    expect(log(repo, '--type', 'intent', '--type', 'tool.refused', 'main..work')).toHaveLength(2);
+    expect(repo.orch('stats', 'work..main').stdout).toContain('commit .orchestration first');
+  });
+
+  it('tells apart sessions whose ids begin with the same minute', () => {
+    const repo = Repo.create();
+    for (const id of ['01a2aba8-0001-7000', '01a2aba8-0002-7000']) repo.quickSession(id).start();
+    const shown = repo.orch('log').stdout.trim().split('\n');
+    expect(new Set(shown.map((line) => line.split(' ')[2])).size).toBe(2);
   });
 
   it.each([

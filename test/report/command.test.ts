@@ -21,6 +21,12 @@ it('writes orch-report.html and says where, with the same bytes as on standard o
   expect(printed).toContain('No session is on record yet');
 });
 
+it('writes Markdown to a file that is named so', () => {
+  const repo = Repo.create();
+  repo.orch('report', '--out', 'pr.md');
+  expect(repo.read('pr.md')).toMatch(/^## Agent activity/);
+});
+
 it('does not write through a link that has the default name', () => {
   const repo = Repo.create({ 'kept.txt': 'mine' });
   symlinkSync('kept.txt', repo.path('orch-report.html'));

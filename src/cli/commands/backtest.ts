@@ -19,7 +19,7 @@ import { everyWorkTree } from '../../project/work-trees.js';
 import { unlessMissing } from '../../support/files.js';
 import { unique } from '../../support/lists.js';
 import { clip, decode, grouped, oneLine, plural } from '../../support/text.js';
-import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
+import { here, JSON_FLAG, type JsonFlag, repeatable } from '../arguments.js';
 import { paint, print, printJson } from '../output.js';
 
 interface Flags extends JsonFlag {
@@ -133,7 +133,6 @@ async function backtest(paths: string[], flags: Flags): Promise<void> {
 }
 
 export function register(program: Command): void {
-  const repeatable = (spec: string, earlier: string[] = []): string[] => [...earlier, spec];
   program
     .command('backtest')
     .description('say what would have been suggested in past sessions, and how good it was; writes nothing')

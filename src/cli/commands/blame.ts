@@ -7,6 +7,7 @@ import { clip, grouped, oneLine, plural } from '../../support/text.js';
 import { DiskWorkspace } from '../../workspace/disk.js';
 import { linesOf } from '../../workspace/line-ranges.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
+import { shortId } from '../event-line.js';
 import { pathInProject } from '../filters.js';
 import { paint, print, printJson, working } from '../output.js';
 
@@ -15,7 +16,7 @@ function describe(
   lines: readonly string[],
 ): string[] {
   const span = (startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`).padEnd(9);
-  const who = [host, model, `session ${session.slice(0, 8)}`, agent && `subagent ${agent.slice(0, 8)}`]
+  const who = [host, model, `session ${shortId(session)}`, agent && `subagent ${shortId(agent)}`]
     .filter(Boolean)
     .join(', ');
   const after = check

@@ -4,9 +4,9 @@ import { IdSet } from '../../ledger/id-set.js';
 import { matcherFor, sourceOf } from '../../queries/select.js';
 import { InputError, messageOf } from '../../support/errors.js';
 import { pushCapped } from '../../support/lists.js';
-import { here, type JsonFlag } from '../arguments.js';
+import { here, type JsonFlag, repeatable } from '../arguments.js';
 import { eventLine } from '../event-line.js';
-import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
+import { type FilterFlags, filterFrom, noEvents, withFilters } from '../filters.js';
 import { print, printAll, toJson, warn } from '../output.js';
 
 const MAX_LIMIT = 10_000;
@@ -53,13 +53,17 @@ async function log(range: string | undefined, flags: Flags): Promise<void> {
   await printAll(lines(flags.limit === undefined ? past : lastOf(past, flags.limit)));
   print(...lines(wanted(held)));
   held = undefined;
-  if (count === 0 && !flags.json && !flags.follow) warn('no events');
+  if (count === 0 && !flags.json && !flags.follow) warn(noEvents(filter));
 }
 
 export function register(program: Command): void {
   withFilters(program.command('log'))
     .description('show the ledger, oldest first; times are UTC')
-    .option('--type <type...>', 'only types such as tool.refused, or families such as suggestion')
+    .option(
+      '--type <type>',
+      'only a type such as tool.refused, or a family such as suggestion; may be repeated',
+      repeatable,
+    )
     .option('-n, --limit <count>', 'only the last so many')
     .option('-f, --follow', 'go on showing events as they arrive')
     .option('--json', 'print one JSON event a line')

@@ -26,7 +26,8 @@ const RENDERERS = {
 
 function report(range: string | undefined, flags: Flags): void {
   if (flags.json && flags.format) throw new InputError('give --json or --format, not both');
-  const format = flags.json ? 'json' : choose(flags.format ?? 'html', ['html', 'markdown'] as const, 'a format');
+  const byName = /\.(md|markdown)$/i.test(flags.out ?? '') ? 'markdown' : 'html';
+  const format = flags.json ? 'json' : choose(flags.format ?? byName, ['html', 'markdown'] as const, 'a format');
   const project = here();
   const gathered = gatherReport(project, filterFrom(project, range, flags));
   const text = RENDERERS[format](gathered);
@@ -42,7 +43,7 @@ export function register(program: Command): void {
   withFilters(program.command('report'))
     .description('write an offline HTML report, or a Markdown summary for a pull request')
     .option('--out <file>', `where to write; - is standard output (default: ${DEFAULT_FILE} for HTML, else -)`)
-    .option('--format <format>', 'html (the default) or markdown')
+    .option('--format <format>', 'html or markdown (default: markdown for a .md file, else html)')
     .option(...JSON_FLAG)
     .action(report);
 }

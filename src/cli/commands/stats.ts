@@ -4,7 +4,7 @@ import { type Stats, statsOf } from '../../queries/stats.js';
 import { sumOf } from '../../support/lists.js';
 import { clip, grouped, oneLine, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
-import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
+import { type FilterFlags, filterFrom, noEvents, withFilters } from '../filters.js';
 import { paint, print, printJson, working } from '../output.js';
 
 const ROWS = 8;
@@ -104,11 +104,10 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action((range: string | undefined, flags: FilterFlags & JsonFlag) => {
       const project = here();
-      const stats = working('Reading the ledger', () =>
-        statsOf(selectEvents(project, filterFrom(project, range, flags))),
-      );
+      const filter = filterFrom(project, range, flags);
+      const stats = working('Reading the ledger', () => statsOf(selectEvents(project, filter)));
       if (flags.json) printJson(stats);
-      else if (stats.events === 0) print('No events. Work with your agent, or read past sessions with "orch import".');
-      else show(stats);
+      else if (stats.events > 0) show(stats);
+      else print(noEvents(filter));
     });
 }

@@ -17,7 +17,7 @@ import { printFields, printJson } from '../output.js';
 
 const FLOWS = {
   mod: 'mod: the client itself asks and starts the subagent',
-  hooks: 'hooks: the model is asked to, as no mod was loaded in this session',
+  hooks: 'hooks: the model is asked to start the subagent',
 };
 
 function status({ json }: JsonFlag): void {
