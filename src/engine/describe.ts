@@ -38,6 +38,14 @@ function queryOf({ commands }: ShellAnalysis): string | undefined {
   return search?.args.find((argument, index) => !argument.startsWith('-') && !afterOption(index));
 }
 
+/** What `sed -i s/old/new/` adds where it matches, so that a rename in the shell looks like one made with a tool. */
+function growthOf({ commands }: ShellAnalysis): number | undefined {
+  const scripts = commands.flatMap(({ program, args }) => (/^(g?sed|perl)$/.test(program) ? args : []));
+  const script = scripts.find((argument) => /^s[/|#,@]/.test(argument)) ?? '';
+  const [, from, to, flags] = script.replaceAll('\\/', '_').split(script.charAt(1));
+  return from && to !== undefined && /^[gIi]*$/.test(flags ?? '?') ? to.length - from.length : undefined;
+}
+
 function kindOfWrites(writes: readonly Target[]): CallKind {
   return writes.length > 0 && writes.every((write) => write.mode === 'replace') ? 'write' : 'edit';
 }
@@ -113,6 +121,7 @@ export function describeCall(
         writes,
         unforeseen: reported.map((place) => ({ ...place, mode: 'modify' })),
         query: analysis.kind === 'lookup' ? queryOf(analysis) : undefined,
+        growth: kinds[analysis.kind] === 'edit' ? growthOf(analysis) : undefined,
         shell: { analysis, checks, start },
       };
     }

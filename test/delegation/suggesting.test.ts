@@ -21,6 +21,19 @@ describe('with default settings', () => {
     expect(context).toContain(file);
   });
 
+  it.each(["sed -i 's/getUser/fetchUser/g'", "perl -pi -e 's|\\bgetUser\\b|fetchUser|g'"])(
+    'a rename made with %s is refactoring too',
+    (rename) => {
+      const repo = exampleRepo();
+      const session = started(repo);
+      for (const name of 'abcde') {
+        repo.write(`lib/${name}.ts`, 'getUser();\n');
+        session.shell(`${rename} lib/${name}.ts`);
+      }
+      expect(repo.events('suggestion.made')).toMatchObject([{ pattern: 'refactoring' }]);
+    },
+  );
+
   it('ordinary short work gives none', () => {
     const session = started(exampleRepo());
     const work = [...EXAMPLES.exploration.slice(0, 3), ...EXAMPLES.refactoring.slice(0, 2)];
