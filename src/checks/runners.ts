@@ -24,6 +24,10 @@ const PYTHON_OPTIONS = [
   ...['--group', '--env-file', '--from', '-C', '-e', '--env', '-n'],
 ];
 const TASK_OPTIONS = ['-C', '--directory', '-f', '--file', '--justfile', '-d', '--dir', '--cd', '-t', '--taskfile'];
+const CONTAINER_OPTIONS = [
+  ...['-f', '--file', '-p', '--project-name', '--profile', '--env-file', '-e', '--env', '-u', '--user'],
+  ...['-w', '--workdir', '-v', '--volume', '--name', '--network', '--platform', '--mount'],
+];
 
 function script(kind: CheckKind | undefined): Identity | undefined {
   return kind && { kind };
@@ -104,6 +108,14 @@ function mise(args: readonly string[], next: Next): Identity | undefined {
   return tasks(names.filter((_, at) => at === 0 || names[at - 1] === ':::'));
 }
 
+function container(args: readonly string[], next: Next): Identity | undefined {
+  const [verb, ...rest] = skipOptions(args[0] === 'compose' ? args.slice(1) : args, CONTAINER_OPTIONS);
+  const [, ...command] = skipOptions(rest, CONTAINER_OPTIONS);
+  // A detached container exits 0 as soon as it has started.
+  const detached = rest.slice(0, -command.length).some((arg) => /^(?:-[it]*d[it]*|--detach)$/.test(arg));
+  return (verb === 'exec' || verb === 'run') && !detached ? next(command) : undefined;
+}
+
 function throughRunner(program: string, args: readonly string[], next: Next): Identity | undefined {
   switch (/^python[\d.]*$/.test(program) ? 'python' : program) {
     case 'npm':
@@ -159,6 +171,10 @@ function throughRunner(program: string, args: readonly string[], next: Next): Id
       return tasks(operands(args, TASK_OPTIONS));
     case 'mise':
       return mise(args, next);
+    case 'docker':
+    case 'docker-compose':
+    case 'podman':
+      return container(args, next);
     default:
       return undefined;
   }

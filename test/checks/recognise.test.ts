@@ -19,7 +19,8 @@ const KINDS: Record<CheckKind, string[]> = {
     coverage run -m pytest, python manage.py test, tox, go test ./..., gotestsum, cargo +nightly test,
     cargo nextest run, mvn clean verify, ./mvnw -pl api test, ./gradlew :app:testDebugUnitTest, dotnet test,
     bundle exec rspec, bin/rails test, rake test, make -j 4 check, just test, task test, mise run test:ci,
-    mise exec -- go test ./...`),
+    mise exec -- go test ./..., docker compose exec -T web pytest, docker exec -e CI=1 api npm test,
+    docker-compose -f ci.yml run --rm web bin/rails test, docker run --rm -v .:/app -w /app golang go test ./...`),
   lint: list(`
     npm run lint, bun run lint:fix, npm run format:check, pnpm check, npx eslint ., npx @biomejs/biome check --write,
     npx prettier --check ., deno lint, uvx ruff check, ruff format --check, go vet ./..., golangci-lint run,
@@ -40,7 +41,8 @@ const NOT_CHECKS = list(`
   cargo fmt, gofmt -w ., pytest --help, pytest --collect-only, pip install pytest, uv add pytest, uv run test.py,
   python test.py, node test.js, bun run scripts/build.ts, go test -list ., go run ., cargo install cargo-nextest,
   cargo watch -x test, mvn dependency:tree, ./gradlew tasks, dotnet watch test, make clean, make install, make -n test,
-  just --list, rake -T, mise run fmt, mise install, test -f a, echo npm test, grep -r pytest ., git commit -m "npm test"`);
+  just --list, rake -T, mise run fmt, mise install, test -f a, echo npm test, grep -r pytest ., git commit -m "npm test",
+  docker compose up test, docker compose run -d web pytest, docker exec db psql, docker run pytest`);
 
 describe.each(Object.entries(KINDS))('a %s check', (kind, lines) => {
   it.each(lines)('is recognised in %s, and named as typed', (line) => {

@@ -10,9 +10,13 @@ const MAX_CHECKS = 8;
 /** Spares a command that went well the cost of compiling every error's pattern. */
 const MAY_BE_ERROR = /err|no[t ]|unknown|invalid|illegal|unrecogni|denied|blocked|fatal|can't|go: /i;
 
+/** How `timeout` exits, and a shell whose command got SIGINT, SIGKILL or SIGTERM. */
+const STOPPED = [124, 130, 137, 143];
+
 function shellResultOf({ status, exitCode, output = '' }: ToolResult): ShellResult {
   const known = exitCode === 0 ? 'zero' : 'nonzero';
-  return { output, exit: exitCode === undefined ? 'unknown' : known, unfinished: status === 'unfinished' };
+  const unfinished = status === 'unfinished' || STOPPED.includes(exitCode ?? 0);
+  return { output, exit: exitCode === undefined ? 'unknown' : known, unfinished };
 }
 
 export const checks: Middleware = {
