@@ -53,9 +53,11 @@ export const CLIENTS: readonly Client[] = [
   },
   { programs: 'npm', when: 'set', operands: 'after-secret-name' },
   { programs: 'dotnet', when: 'user-secrets', operands: 'last' },
+  { programs: 'dotnet', when: 'nuget', flags: '-k' },
+  { programs: 'rabbitmqctl', when: 'add_user', operands: 'last' },
   { programs: 'setx setenv ngrok ENV', operands: 'after-secret-name' },
   { programs: 'sudo', when: '-S', stdin: true },
-  { programs: 'chpasswd passwd smbpasswd kinit', stdin: true },
+  { programs: 'chpasswd passwd smbpasswd kinit base64', stdin: true },
 ];
 
 /** Flags by which any program reads a secret from standard input. */

@@ -71,7 +71,7 @@ function findSecrets(text: string, options: MaskOptions): Span[] {
   return findKnown(text, options).concat(
     hasAny(text, ['PRIVATE KEY', 'PuTTY']) ? findKeyBlocks(text) : [],
     hasAny(lower, NAME_HINTS) ? findAssignments(text) : [],
-    hasAny(lower, ['</', 'identified ', 'machine ']) ? findEmbeddedPasswords(text, lower) : [],
+    hasAny(lower, ['</', 'identified ', 'machine ', ' is ', 'password `']) ? findEmbeddedPasswords(text, lower) : [],
     hasAny(lower, ['authorization', 'cookie', 'bearer ']) ? findHeaders(text, lower) : [],
     hasAny(text, ['://', '.com/', '@tcp(']) ? findUrlSecrets(text) : [],
     findClientSecrets(text, text.endsWith(CUT_MARK)),

@@ -4,7 +4,8 @@ export const NAME_HINTS: readonly string[] =
     ' ',
   );
 
-const ENDINGS = 'password passwd passphrase passcode secret token apikey accesskey secretkey privatekey'.split(' ');
+const ENDINGS =
+  'password passwd passphrase passcode secret token apikey accesskey secretkey privatekey masterkey'.split(' ');
 const WORDS = 'credential credentials jwt bearer mnemonic sshpass storepass keypass phpsessid jsessionid'.split(' ');
 /** Secret in `DB_PASS` or `--auth=x`, but as often prose, as in `PASS: TestLogin` or `auth: fix the redirect`. */
 const WEAK_WORDS = 'pass pwd pw auth authorization creds cookie cookies salt webhook dsn pat pin otp'.split(' ');

@@ -33,6 +33,22 @@ describe('a password', () => {
   });
 });
 
+describe('a secret in a sentence', () => {
+  it.each(['The staging password is §.', 'The API key for CI is `§`, for now', 'Log in as admin with password `§`'])(
+    'is masked in %j',
+    (text) => {
+      expect(maskText(text.replace('§', 'Zebra42x'))).toBe(text.replace('§', MASK));
+    },
+  );
+
+  it.each(['The password is required.', 'The token is base64.', 'A token is RS256-signed', 'The secret is $S3_SECRET'])(
+    'is not seen in %j',
+    (text) => {
+      expect(maskText(text)).toBe(text);
+    },
+  );
+});
+
 describe('a key block', () => {
   it.each(['', 'RSA ', 'OPENSSH ', 'ENCRYPTED '])('of kind %j is masked from its first line to its last', (kind) => {
     const block = `${keyLine('BEGIN', kind)}\nshort\nlines\n${keyLine('END', kind)}`;
