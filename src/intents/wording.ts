@@ -79,6 +79,6 @@ export function outOfScopeMessage(intents: Intents, intent: Intent, paths: reado
   const way =
     owners.length > 0
       ? `It belongs to ${listed(owners, 3)}. If the change is part of that work, ${HOW}; otherwise leave it and tell the user.`
-      : 'No open intent owns it. If the change is needed, ask the user to add the path to owned_scope in .orchestration/active_intents.yaml.';
+      : 'No open intent owns it. A scratch file can go outside the repository. If the change is needed, ask the user to add the path to owned_scope in .orchestration/active_intents.yaml.';
   return `orch: ${oneLine(listed(paths, 3))} is outside the scope of ${titleOf(intent, 60)}, which is ${scopeOf(intent, 6)}. ${way}`;
 }

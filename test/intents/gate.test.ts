@@ -32,7 +32,7 @@ describe('the gate', () => {
       );
       expect(before(session, tool, { [field]: 'auth/a.txt' }).decision, tool).toBeUndefined();
     }
-    expect(session.write('docs/d.txt', '').reason).toMatch(/No open intent owns it.*ask the user/);
+    expect(session.write('docs/d.txt', '').reason).toMatch(/No open intent owns it.*scratch file.*ask the user/);
   });
 
   const forms = (dir, file) => [
@@ -168,6 +168,20 @@ describe('the guard', () => {
       'npm install -D orch-ledger',
     ];
     expect(without(undefined, working(governed(), 'AUTH'), commands)).toEqual([]);
+  });
+
+  it('lets a search and replace leave them out, and asks about one that names them', () => {
+    const session = working(governed(), 'AUTH');
+    const replacing = (searches) => searches.map((search) => `${search} | xargs sed -i s/a/b/`);
+    const sparing = [
+      'grep -rl a . --exclude-dir=.orchestration',
+      'grep -rl a . --exclude-dir={.git,.orchestration}',
+      "rg -l --hidden -g '!.orchestration' a",
+      "find . -type f -not -path './.orchestration/*'",
+      'git grep -l a | grep -v ^.orchestration',
+    ];
+    expect(without(undefined, session, replacing(sparing))).toEqual([]);
+    expect(without('ask', session, replacing(['grep -rl a --exclude-dir=x .orchestration']))).toEqual([]);
   });
 
   it('stands down unless the gate enforces', () => {

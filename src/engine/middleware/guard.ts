@@ -12,6 +12,9 @@ import { refuse } from './refusal.js';
 const FOR_PEOPLE =
   /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons (accept|retire))\b/;
 
+/** How `grep`, `rg`, `find` and the like are told to leave the folder alone. */
+const EXCLUDED = /((--exclude(-dir)?[= ]|(-not|!) -path |grep -v )\S{0,200}?|!(\*\*\/)?)\.orchestration/g;
+
 function switchesOff(command: SimpleCommand): boolean {
   const args = orchArguments(command);
   if (!args || args.some((argument) => ['--help', '-h', '--dry-run'].includes(argument))) return false;
@@ -38,7 +41,7 @@ function deedOf(step: CallStep<'pre'>, touched: readonly Place[]): string | unde
     !analysis.commands.some(
       ({ program, args }) => program === 'git' && args.some((argument) => argument.includes(ORCHESTRATION)),
     );
-  return unseen && action.kind === 'shell' && action.command.includes(ORCHESTRATION)
+  return unseen && action.kind === 'shell' && action.command.replace(EXCLUDED, '').includes(ORCHESTRATION)
     ? `may change ${ORCHESTRATION}`
     : undefined;
 }
