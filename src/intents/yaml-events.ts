@@ -40,6 +40,7 @@ function explain(text: string, { mark, reason }: YAMLException): never {
   }
   const line = splitLines(text)[mark?.line ?? 0] ?? '';
   let hint = /(^|[\s[,])[*!]/.test(line) ? `; ${QUOTE_GLOBS}` : '';
+  if (/^[ -]*[\w-]+: +[^\s"'[{#][^#]*:( |$)/.test(line)) hint = '; text with a colon in it must be in quotes';
   if (/"[^"]*\\/.test(line)) hint = '; inside double quotes, write paths with / rather than \\';
   throw new InputError(`${INTENTS_LABEL}:${(mark?.line ?? 0) + 1}: invalid YAML: ${reason}${hint}`);
 }

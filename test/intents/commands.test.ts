@@ -76,6 +76,14 @@ describe('orch intent', () => {
     expect(repo.orch('intent', 'done', 'A-1').stdout).toContain('nothing is gated');
   });
 
+  it('writes a scope from the root, however it was typed', () => {
+    const repo = governed();
+    const typed = ['.', '!./keys', '../docs/*.md', repo.path('billing'), 'a/**, b/*.{ts,js}'];
+    new Repo(repo.path('auth')).orch('intent', 'add', 'NEW', '--scope', ...typed);
+    const scope = ['auth', '!auth/keys', 'docs/*.md', 'billing', 'a/**', 'b/*.{ts,js}'];
+    expect(repo.json('intent', 'show', 'NEW').ownedScope).toEqual(scope);
+  });
+
   it('keeps a byte order mark, CRLF, quotes, letter case and comments', () => {
     const text = '\ufeff# Ours\r\nintents:\r\n    - id: A\r\n      status: "ACTIVE"   # soon\r\n';
     const repo = governed({ [YAML]: text });

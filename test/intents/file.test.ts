@@ -68,6 +68,7 @@ describe('the intents file', () => {
     ['"onwed_scope" is not read', 3, one('onwed_scope: [src/]')],
     ['a scope is a list of paths', 4, one('scope:\n      - src/**: the code')],
     ['appears twice', 3, one('id: B')],
+    ['with a colon in it must be in quotes', 3, one('name: Fix: the login')],
     ['has no id', 2, 'intents:\n  - name: x\n'],
     ['not "intnets"', 1, 'intnets:\n  - id: A\n'],
     ['code fence', 1, `\`\`\`yaml\n${INTENTS}\`\`\`\n`],

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { requireSettings } from '../../config/settings.js';
 import { briefOn } from '../../engine/briefing.js';
@@ -10,7 +10,7 @@ import { INTENTS_FILE, requireIntents } from '../../intents/load.js';
 import { parseIntents } from '../../intents/parse-intents.js';
 import { flawInGlob, tidyGlob } from '../../intents/scope.js';
 import { cannotSelect, intentContext } from '../../intents/wording.js';
-import type { Project } from '../../project/project.js';
+import { type Project, toPosix } from '../../project/project.js';
 import { filesChangedUnder } from '../../queries/intent-files.js';
 import { currentSnapshot } from '../../replay/snapshot-cache.js';
 import { InputError } from '../../support/errors.js';
@@ -84,16 +84,25 @@ function show(id: string, { json }: JsonFlag): void {
     );
 }
 
+/** Scopes start at the project's root. A path typed from here, or in full, would otherwise silently own something else. */
+function fromRoot({ root }: Project, typed: string): string {
+  const [, negation = '', path = ''] = /^\s*(!?)(.*?)\s*$/s.exec(typed) ?? [];
+  if (!/^\.\.?(\/|$)/.test(path) && !toPosix(`${path}/`).startsWith(toPosix(`${root}/`))) return typed.trim();
+  const inside = toPosix(relative(root, resolve(path)));
+  return negation + (inside ? inside + (path.endsWith('/') ? '/' : '') : '**');
+}
+
 function add(
   typed: string,
   title: string | undefined,
-  { name = title, scope, constraint, criterion, json }: AddFlags,
+  { name = title, scope: globs, constraint, criterion, json }: AddFlags,
 ): void {
   const project = here();
   const id = typed.trim();
   if (!id) throw new InputError('an intent needs an id');
+  const scope = globs?.flatMap((glob) => glob.split(/,(?![^{]*\})/)).map((glob) => fromRoot(project, glob));
   for (const glob of scope ?? []) {
-    const flaw = glob.trim() ? flawInGlob(tidyGlob(glob)) : 'is empty';
+    const flaw = glob ? flawInGlob(tidyGlob(glob)) : 'is empty';
     if (flaw) throw new InputError(`the scope ${JSON.stringify(glob)} ${flaw}`);
   }
   if (findIntent(requireIntents(project), id)) throw new InputError(`there is already an intent ${id}`);
