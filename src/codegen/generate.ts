@@ -1,7 +1,8 @@
-/** Types to JSON Schemas to validators. With `--check`, fails instead if `schemas/` is out of date. */
+/** Writes the schemas, their validators and the hash kernel. With `--check`, fails if `schemas/` is out of date. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createGenerator, type Definition, type Schema } from 'ts-json-schema-generator';
 import { compile } from './compile.js';
+import { sha256Kernel } from './sha256-kernel.js';
 
 const checking = process.argv.includes('--check');
 
@@ -59,5 +60,6 @@ function generateConfig(): void {
 
 generateEvents();
 generateConfig();
+writeFileSync('src/support/sha256-kernel.generated.js', sha256Kernel());
 // The bundles are built side by side, so none of them can be the one to empty the folder.
 if (!checking) rmSync('dist', { recursive: true, force: true });

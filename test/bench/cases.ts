@@ -14,7 +14,7 @@ export interface Case {
 }
 
 export const INTENT = 'INT-001';
-export const SOURCE = 'export function login(user: string): boolean {\n  return user.length > 0;\n}\n'.repeat(40);
+export const SOURCE = 'export function login(user: string): boolean {\n  return user.length > 0;\n}\n'.repeat(110);
 export const FILES = ['routes', 'models', 'tokens', 'session', 'utils'].map((name) => `src/auth/${name}.ts`);
 
 const fileOf = (root: string, round: number) => join(root, FILES[round % FILES.length]);

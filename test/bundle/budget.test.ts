@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { DIST, Installed } from './installed.js';
 
-const BUDGETS_KB = { 'hook.cjs': 3, 'hook-main.cjs': 190, 'hook-shell.cjs': 192, 'hook-cold.cjs': 275 };
+const BUDGETS_KB = { 'hook.cjs': 3, 'hook-main.cjs': 182, 'hook-shell.cjs': 192, 'hook-cold.cjs': 272 };
 
 /** Node has these at hand or loads them in no time. */
 const LIGHT_BUILTINS = ['node:fs', 'node:os', 'node:path', 'node:vm'];
