@@ -77,11 +77,12 @@ export function rescue(project: Project, enabled: boolean): number {
   if (purges.size > 0) catchUpWith(project, purges);
   const sizeOf = (name: string): number => statOf(join(kept, name))?.size ?? 0;
   const inWorkTree = (name: string, size: number = sizeOf(name)): boolean =>
-    size === 0 || trees.some(({ trace }) => (statOf(join(trace, name))?.size ?? 0) >= size);
+    size === 0 || trees.some(({ trace }) => (statOf(`${trace}/${name}`)?.size ?? 0) >= size);
 
   const absent: string[] = [];
   for (const name of listSegments(kept).segments) {
-    const stats = statOf(join(kept, name));
+    // `join` would take longer than the look itself.
+    const stats = statOf(`${kept}/${name}`);
     if (!stats) continue;
     // Git replaced the work tree's file, perhaps with a purged one, and this link still has the old text.
     if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
