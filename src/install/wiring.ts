@@ -1,5 +1,6 @@
 /** The commands that `init` puts into hosts' settings. */
-import { isAbsolute } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../support/json.js';
 import type { JsonEdit } from './json-edit.js';
@@ -29,7 +30,8 @@ export function isLocalServer(server: unknown): boolean {
 
 export function isOurHandler(handler: unknown): boolean {
   const { command, args } = objectOf(handler);
-  return /([\\/]dist[\\/]hook\.cjs['"]? \w+|then orch hook \w+; fi)$/.test(stringsOf(command, args).join(' '));
+  if (/then orch hook \w+; fi$/.test(String(command))) return true;
+  return wiredPaths(JSON.stringify([command, args])).some(({ script }) => script.endsWith('hook.cjs'));
 }
 
 /**
@@ -51,6 +53,12 @@ export function mentionsOrch(text: string): boolean {
   );
 }
 
+/** Other tools have scripts of these names too. One that is gone is taken for a copy of ours that has moved. */
+function isOurScript(script: string): boolean {
+  if (!/[\\/]dist[\\/](hook\.cjs|cli\.js)$/.test(script)) return false;
+  return !existsSync(script) || existsSync(join(script, '..', '..', 'schemas', 'hook_registry.schema.json'));
+}
+
 /** Each Node and script that a host's files name, whether as one shell command or as JSON strings. */
 export function wiredPaths(text: string): { node: string; script: string }[] {
   const strings = (text.match(/"(?:[^"\\\n]|\\.)*"/g) ?? []).flatMap((quoted) => stringsOf(parseOrUndefined(quoted)));
@@ -62,7 +70,5 @@ export function wiredPaths(text: string): { node: string; script: string }[] {
       : [one],
   );
   const paths = words.filter((word) => isAbsolute(word));
-  return paths.flatMap((script, at) =>
-    /[\\/]dist[\\/](hook\.cjs|cli\.js)$/.test(script) ? [{ node: paths[at - 1] ?? '', script }] : [],
-  );
+  return paths.flatMap((script, at) => (isOurScript(script) ? [{ node: paths[at - 1] ?? '', script }] : []));
 }

@@ -150,4 +150,17 @@ describe('orch init', () => {
     folder.orch('init', '--host', 'gemini');
     expect(folder.json('init').hosts).toEqual(['gemini']);
   });
+
+  it("leaves another tool's hook alone, though its script is named as ours is", () => {
+    const repo = bare();
+    repo.write('tool/dist/hook.cjs', '');
+    const commands = [`node ${repo.path('tool/dist/hook.cjs')} stop`, 'node ./tool/dist/hook.cjs stop'];
+    const hooks = commands.map((command) => ({ type: 'command', command }));
+    repo.write(SETTINGS, JSON.stringify({ hooks: { Stop: [{ hooks }] } }));
+    repo.orch('init');
+    expect(commandsFor(repo, 'Stop')).toEqual([...commands, ...commandsFor(repo, 'SessionStart')]);
+    repo.write(SETTINGS, `${repo.read(SETTINGS)}\n`);
+    repo.orch('uninstall');
+    expect(commandsFor(repo, 'Stop')).toEqual(commands);
+  });
 });
