@@ -8,6 +8,7 @@ import { sha256 } from '../support/sha256.js';
 import { splitLines } from '../support/text.js';
 import { realPath } from '../workspace/real-path.js';
 import { JsonEdit } from './json-edit.js';
+import { CLI_PATH, HOOK_PATH } from './package-files.js';
 import type { FileReceipt, Step, Written } from './receipt.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -101,10 +102,12 @@ export class Plan {
     return this.project.repository !== undefined && isTracked(this.top, path);
   }
 
-  /** Whether a file exists that git tracks or would add. */
+  /** Whether git tracks a file, or would add one that `init` has not made local, as it does before `git init`. */
   isShared(path: string): boolean {
     if (this.isTracked(path)) return true;
-    const untracked = this.project.repository !== undefined && this.read(path) !== undefined;
+    const text = this.read(path);
+    const isLocal = [HOOK_PATH, CLI_PATH].some((script) => text?.includes(JSON.stringify(script).slice(1, -1)));
+    const untracked = this.project.repository !== undefined && text !== undefined && !isLocal;
     return untracked && ignoredAmong(this.top, [toPosix(relative(this.top, path))]).length === 0;
   }
 

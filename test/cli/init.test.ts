@@ -163,4 +163,13 @@ describe('orch init', () => {
     repo.orch('uninstall');
     expect(commandsFor(repo, 'Stop')).toEqual(commands);
   });
+
+  it('keeps its own files from git when it is run again after git init', () => {
+    const repo = new Repo(scratch());
+    repo.orch('init', '--host', 'claude', 'gemini');
+    repo.git('init', '-q');
+    repo.orch('init');
+    expect(repo.git('status', '--porcelain')).toBe('?? .orchestration/');
+    expect(JSON.parse(repo.read('.gemini/settings.json')).mcpServers).toHaveProperty('orch');
+  });
 });
