@@ -73,7 +73,7 @@ function secondSession(stage: Stage, audience: Audience): void {
     audience.say(label);
     const { notice, context } = play(session);
     if (!notice) continue;
-    audience.say(notice.split('\n')[0] ?? '');
+    audience.say(notice.replace(/:\n.*/s, '.'));
     if (context.includes('[orch:')) session.delegate(context, (subagent) => subagent.read('auth/utils.py'));
     break;
   }
