@@ -3,7 +3,7 @@ import { type Check, recogniseChecks } from '../checks/recognise.js';
 import type { Settings } from '../config/settings.js';
 import type { CallKind } from '../events/values.js';
 import { analyseShell } from '../shell/analyse.js';
-import type { ShellAnalysis } from '../shell/types.js';
+import type { ShellAnalysis, SimpleCommand } from '../shell/types.js';
 import { sumOf, unique } from '../support/lists.js';
 import type { Content, FileMemory, Files, Place, Target, Workspace } from '../workspace/workspace.js';
 import type { ToolCall, ToolResult } from './signal.js';
@@ -44,6 +44,12 @@ function growthOf({ commands }: ShellAnalysis): number | undefined {
   const script = scripts.find((argument) => /^s[/|#,@]/.test(argument)) ?? '';
   const [, from, to, flags] = script.replaceAll('\\/', '_').split(script.charAt(1));
   return from && to !== undefined && /^[gIi]*$/.test(flags ?? '?') ? to.length - from.length : undefined;
+}
+
+/** What a checkout, a pull or a stash brings into the work tree is not the agent's work. */
+function movesTree({ program, args }: SimpleCommand): boolean {
+  const verb = args.find((argument, index) => !argument.startsWith('-') && !/^-[Cc]$/.test(args[index - 1] ?? ''));
+  return program === 'git' && /^(checkout|switch|pull|merge|rebase|stash|reset)$/.test(verb ?? '');
 }
 
 function kindOfWrites(writes: readonly Target[]): CallKind {
@@ -108,7 +114,8 @@ export function describeCall(
       const checks = recogniseChecks(analysis.commands, settings.middleware.checks.commands);
       const start = workspace.locate(action.dir ?? '.', cwd);
       const writes = shellTargets(analysis, start.absolute, workspace);
-      const reported = places(changed).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
+      const diff = changed.length > 0 && analysis.commands.some(movesTree) ? [] : changed;
+      const reported = places(diff).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
       const kinds = {
         write: kindOfWrites(writes),
         lookup: 'lookup',

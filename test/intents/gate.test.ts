@@ -192,8 +192,8 @@ describe('the guard', () => {
 });
 
 describe('writes that could not be foreseen', () => {
-  const reporting = (repo, session, files, run = () => {}) =>
-    session.call('Bash', { command: './generate' }, () => {
+  const reporting = (repo, session, files, run = () => {}, command = './generate') =>
+    session.call('Bash', { command }, () => {
       run();
       return { stdout: '', bashEditDiff: { changedFiles: files.map((file) => repo.path(file)) } };
     });
@@ -203,9 +203,16 @@ describe('writes that could not be foreseen', () => {
     const session = working(repo, 'AUTH');
     const files = ['auth/a.txt', 'billing/b.txt', 'build/x'];
     const { context } = reporting(repo, session, files, () => files.map((file) => repo.write(file, 'new')));
-    expect(context).toContain('changed billing/b.txt, outside the scope of AUTH');
+    expect(context).toContain('changed billing/b.txt, outside the scope of AUTH. Tell the user');
     expect(session.stop().notice).toBe('');
     expect(repo.events('scope.exceeded')).toMatchObject([{ source: 'call', files: ['billing/b.txt'] }]);
+  });
+
+  it.each(['git pull --rebase && make', 'git -C . switch main'])('do not include what "%s" brings in', (command) => {
+    const repo = governed();
+    const pulled = () => repo.write('billing/b.txt', 'theirs');
+    expect(reporting(repo, working(repo, 'AUTH'), ['billing/b.txt'], pulled, command).context).toBe('');
+    expect(repo.events('tool.completed').filter((event) => event.changes)).toEqual([]);
   });
 
   it("do not include another agent's edit made while the command ran", () => {

@@ -37,7 +37,7 @@ export const scopeWatch: Middleware = {
     if (files.length === 0) return undefined;
     return {
       events: [{ type: 'scope.exceeded', agent: step.signal.agent, source: 'call', files, intent: intent?.id }],
-      context: `orch: that command changed ${describe(files, intent)}. Undo those changes, or tell the user why they are needed.`,
+      context: `orch: that command changed ${describe(files, intent)}. Tell the user, who decides whether those changes stay.`,
     };
   },
 
