@@ -1,7 +1,7 @@
 /** Starting git costs half as much as starting Node, and most paths are plainly not ignored. */
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { statOf } from '../support/files.js';
 import { git } from '../support/git.js';
 import { readState, tryWriteState } from '../support/state-file.js';
@@ -19,10 +19,10 @@ function configuredFile({ top, commonDir }: Repository, cache: string): string {
   const stamp = String(configs.map((path) => statOf(path)?.ctimeMs));
   const path = join(cache, 'excludes');
   const held = readState<{ stamp: string; atMs: number; file: string }>(path);
-  if (held?.stamp === stamp && Math.abs(Date.now() - held.atMs) < CONFIG_MS) return held.file;
+  if (held?.stamp === stamp && Math.abs(Date.now() - held.atMs) < CONFIG_MS) return resolve(homedir(), held.file);
   const named = git(top, ['config', '--path', '--get', 'core.excludesFile'])?.slice(0, -1);
   const file = named ? resolve(top, named) : join(userFolder(), 'ignore');
-  tryWriteState(path, { stamp, atMs: Date.now(), file });
+  tryWriteState(path, { stamp, atMs: Date.now(), file: relative(homedir(), file) });
   return file;
 }
 
