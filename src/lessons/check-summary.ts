@@ -43,19 +43,23 @@ export function runsByCheck(histories: readonly History[]): Run[][] {
   return [...groupBy(histories.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];
 }
 
+/** `npm t`, `npm test` and `npm run test` are one script. */
+const spelled = ({ command }: Run): string =>
+  `${command} `.replace(/^(npm|pnpm|yarn) run /, '$1 ').replace(/^(p?npm) t /, '$1 test ');
+
 /** The whole passing later settles a part that failed, and so does the same run with other flags. */
 function overtakes(pass: Run, failure: Run): boolean {
   if (pass.kind !== failure.kind || byTime(pass, failure) <= 0 || isNarrow(pass)) return false;
   const covers = !pass.dir || pass.dir === failure.dir;
-  return covers && (isNarrow(failure) || `${failure.command} `.startsWith(`${pass.command} `));
+  return covers && (isNarrow(failure) || spelled(failure).startsWith(spelled(pass)));
 }
 
 /** Failing checks first, then by how much they are used. */
 export function summariseChecks(histories: readonly History[], latest: string): CheckSummary[] {
   const groups = runsByCheck(histories);
   const passes = groups.flatMap((runs) => runs.findLast(({ outcome }) => outcome === 'passed') ?? []);
-  const editedElsewhere = ({ flippedSince = '', at }: Run): boolean =>
-    histories.some(({ edits }) => edits.some((edit) => edit.at > flippedSince && edit.at < at));
+  const editedBetween = (from: string, to: string): boolean =>
+    histories.some(({ edits }) => edits.some((edit) => edit.at > from && edit.at < to));
   const lastEdit =
     histories
       .map(({ edits }) => edits.at(-1)?.at ?? '')
@@ -67,10 +71,13 @@ export function summariseChecks(histories: readonly History[], latest: string): 
     const known = runs.filter(({ outcome }) => outcome !== 'unknown');
     const streak = known.slice(known.findLastIndex(({ outcome }) => outcome === 'passed') + 1);
     const failure = streak.at(-1);
-    const standing = failure && !passes.some((pass) => overtakes(pass, failure));
+    // Once mended, `tsc | head` prints nothing. That is no pass, but the failure is no longer known to stand.
+    const standing = failure && !editedBetween(failure.at, last.at) && !passes.some((pass) => overtakes(pass, failure));
     const { kind, command, dir, outcome, at, id } = last;
     const { passed, failed, failing } = failure ?? last;
-    const flips = known.slice(-FLIP_MEMORY_RUNS).filter((run) => run.flippedSince && !editedElsewhere(run)).length;
+    const flips = known
+      .slice(-FLIP_MEMORY_RUNS)
+      .filter((run) => run.flippedSince && !editedBetween(run.flippedSince, run.at)).length;
     const state = {
       failingSince: standing ? streak[0]?.at : undefined,
       flips,

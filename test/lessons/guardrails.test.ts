@@ -78,6 +78,28 @@ describe('the summary', () => {
     expect(current(repo).body).not.toContain('Failing now');
   });
 
+  it('takes npm run test for npm test', () => {
+    const repo = quietRepo();
+    const session = repo.quickSession();
+    run(session, 'npm test', FAIL);
+    run(session, 'npm run test:unit', PASS);
+    expect(current(repo).body).toContain('Failing now');
+    run(session, 'npm run test', PASS);
+    expect(current(repo).body).not.toContain('Failing now');
+  });
+
+  it('no longer says that a check fails once it was run again after an edit and showed nothing', () => {
+    const repo = quietRepo();
+    const session = repo.quickSession();
+    run(session, 'npx tsc | head', { output: 'a.ts(1,1): error TS2304: Cannot find name', status: 0 });
+    run(session, 'npx tsc | grep b.ts');
+    expect(current(repo).body).toContain('Failing now');
+    session.write('a.ts', 'mended');
+    run(session, 'npx tsc | head');
+    expect(current(repo).body).not.toContain('Failing now');
+    expect(current(repo).body).toContain('`npx tsc` gave no clear outcome');
+  });
+
   it('calls a check flaky when it flips with no edit between, by this session or another', () => {
     const repo = quietRepo();
     const session = repo.quickSession();
