@@ -110,8 +110,9 @@ describe("a write's event", () => {
 
   it('has no hash of an ignored file, a .env file or a file outside the repository', () => {
     const { repo, session } = reader();
-    for (const file of ['build/secret', '.env', '../outside']) session.write(file, 'hunter2');
-    expect(repo.events().flatMap((event) => event.changes ?? [])).toEqual([{ path: 'build/secret' }, { path: '.env' }]);
+    const inside = ['build/secret', '.env', 'prod.env', '.envrc', '.npmrc'];
+    for (const file of [...inside, '../outside']) session.write(file, 'hunter2');
+    expect(repo.events().flatMap((event) => event.changes ?? [])).toEqual(inside.map((path) => ({ path })));
     expect(JSON.stringify(repo.events())).not.toContain(hash('hunter2'));
   });
 });

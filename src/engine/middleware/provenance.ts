@@ -10,7 +10,8 @@ import type { Middleware, Outcome } from '../middleware.js';
 const MAX_RANGE_CHARS = 24_000;
 
 /** Such a file is a secret even where nobody has told git to ignore it. */
-const isEnvFile = (path: string): boolean => /^\.env(\.|$)/.test(basename(path));
+const isEnvFile = (path: string): boolean =>
+  /^\.env\.|\.env$|^\.(envrc|npmrc|pypirc|netrc|pgpass)$/.test(basename(path));
 
 function changeOf({ target, before, after }: Changed): FileChange {
   const lines = linesOf(after);
