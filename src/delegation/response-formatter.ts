@@ -138,11 +138,11 @@ export interface ErrandTexts {
 }
 
 export function formatErrandTexts(made: SuggestionMade, holdsCall: boolean): ErrandTexts {
-  const call = holdsCall ? ', in place of this call' : '';
-  const handed = `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}${call}, as the user chose.`;
+  const handed = (held: boolean): string =>
+    `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}${held ? ', in place of this call' : ''}, as the user chose.`;
   return {
-    started: `${handed}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
-    reported: `${handed}\nPlease go on from its report, which follows.`,
+    started: `${handed(holdsCall)}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
+    reported: `${handed(true)}\nPlease go on from its report, which follows.`,
     failed: formatFailure(made),
   };
 }

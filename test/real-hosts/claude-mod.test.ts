@@ -119,10 +119,15 @@ describe('the mod, headless', () => {
     }
   });
 
-  it('gives the report at once where subagents run in the foreground', async () => {
-    const repo = always();
+  it('gives the report at once where subagents run in the foreground, and keeps their work', async () => {
+    const repo = always('implementation');
+    const theirs = { tool: 'Write', input: { file_path: repo.path('src/billing/e.ts'), content: 'theirs' } };
     const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
-    const { lanes } = await run(repo, authExample(repo), [{ text: REPORT }], { env });
+    const { lanes } = await run(repo, fiveFiles(repo), [theirs, { text: REPORT }], {
+      env,
+      args: ['--allowedTools', 'Write'],
+    });
+    expect(repo.read('src/billing/e.ts')).toBe('theirs');
     expect(lanes.main.results.at(-1)?.text).toContain(REPORT);
     expectStory(repo, ...DELEGATED);
   });

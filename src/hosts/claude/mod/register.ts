@@ -15,22 +15,29 @@ const SUGGESTION = /orch \(a hook that(?:.|\n(?!\n))*?\[orch:(\w{26})\](?:.|\n(?
 const PERSONS_PROMPTS = ['composer', 'bridge', 'sdk'];
 const REMEMBERED_PROMPTS = 3;
 
+interface Started {
+  /** For the main agent. */
+  text: string;
+  holdsCall: boolean;
+}
+
 let requests: string[] = [];
 let shown: Dialog | undefined;
 /** Where the client started. The settings hooks record there, wherever the session moves. */
 let startDir: string | undefined;
 
-async function tell($: Client, suggestion: string, news: ErrandNews): Promise<ModReply> {
+/** Undefined when `orch` gave no answer. */
+async function tell($: Client, suggestion: string, news: ErrandNews): Promise<ModReply | undefined> {
   try {
     const cwd = startDir ?? (await $.session.root());
     const payload: ModPayload = { hook_event_name: MOD_EVENT, session_id: await $.session.id(), cwd, suggestion, news };
     const init = { stdin: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: cwd } };
-    const reply: ModReply = JSON.parse((await $.process.run(ORCH_COMMAND, init)).stdout || '{}');
+    const reply: ModReply = JSON.parse((await $.process.run(ORCH_COMMAND, init)).stdout);
     // The client shows one line at a time, and puts the plugin's name in front.
     for (const line of reply.notices?.flatMap((text) => text.split('\n')) ?? []) $.ui.log(line.replace(/^orch: /, ''));
     return reply;
   } catch {
-    return {};
+    return undefined;
   }
 }
 
@@ -50,13 +57,14 @@ function without(result: HookResult, added: readonly string[] = []): HookResult 
 }
 
 /**
- * Gives what to tell the main agent, or undefined if no subagent started. The call is made as the main agent's own:
- * so the person's deny rules bind it, which `$.agent.spawn` passes over, and the client delivers the report.
+ * Undefined if no subagent started. The call is made as the main agent's own: so the person's deny rules bind it, which
+ * `$.agent.spawn` passes over, and the client delivers the report.
  */
-async function start($: Client, { input, texts }: AgentStart): Promise<string | undefined> {
+async function start($: Client, { input, texts, holdsCall }: AgentStart): Promise<Started | undefined> {
   const { result, text } = await $.agent.call({ tool: 'Agent', input });
-  if (result?.status === 'async_launched') return texts.started;
-  return result?.status === 'completed' ? `${texts.reported}\n\n${text}` : undefined;
+  if (result?.status === 'async_launched') return { text: texts.started, holdsCall };
+  // It ran in the foreground, and a pending edit could now undo its work.
+  return result?.status === 'completed' ? { text: `${texts.reported}\n\n${text}`, holdsCall: true } : undefined;
 }
 
 async function takeOver($: Client, call: PendingCall, result: HookResult): Promise<HookResult> {
@@ -64,15 +72,16 @@ async function takeOver($: Client, call: PendingCall, result: HookResult): Promi
   const suggestion = SUGGESTION.exec(result.deny ?? result.additionalContext?.join('\n\n') ?? '')?.[1];
   if (!suggestion) return result;
   let reply = await tell($, suggestion, { kind: 'offered', requests });
-  if (!reply.ask && !reply.start) return result;
-  while (reply.ask) reply = await tell($, suggestion, { kind: 'answered', text: await ask($, reply.ask), requests });
+  if (!reply?.ask && !reply?.start) return result;
+  while (reply?.ask) reply = await tell($, suggestion, { kind: 'answered', text: await ask($, reply.ask), requests });
+  if (!reply) return result;
   if (!reply.start) return without(result, reply.context);
 
-  const told = await start($, reply.start).catch(() => undefined);
-  const holds = result.deny !== undefined || (told !== undefined && reply.start.holdsCall);
+  const started = await start($, reply.start).catch(() => undefined);
+  const holds = result.deny !== undefined || started?.holdsCall;
   const held = holds ? { id: call.tool_use_id, tool: call.tool } : undefined;
-  await tell($, suggestion, told ? { kind: 'started', held } : { kind: 'unstarted' });
-  const text = told ?? reply.start.texts.failed;
+  await tell($, suggestion, started ? { kind: 'started', held } : { kind: 'unstarted' });
+  const text = started?.text ?? reply.start.texts.failed;
   return holds ? { deny: text, additionalContext: without(result).additionalContext } : without(result, [text]);
 }
 
