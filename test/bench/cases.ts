@@ -107,15 +107,19 @@ function beforeAndAfter(tool: Tool): Case[] {
   ];
 }
 
-/** A round runs these in order. */
-export const CASES: Case[] = [
-  {
-    name: 'Session start',
+function sessionStart(name: string, id: string): Case {
+  return {
+    name,
     kind: 'edge',
     target: 4,
     appends: only('session.started'),
-    payload: (_, round) => ({ hook_event_name: 'SessionStart', source: 'startup', session_id: `new-${round}` }),
-  },
+    payload: (_, round) => ({ hook_event_name: 'SessionStart', source: 'startup', session_id: `${id}-${round}` }),
+  };
+}
+
+/** A round runs these in order. */
+export const CASES: Case[] = [
+  sessionStart('Session start', 'first'),
   {
     name: 'Prompt',
     kind: 'tool',
@@ -123,6 +127,8 @@ export const CASES: Case[] = [
     appends: /"turn.started"/,
     payload: () => ({ hook_event_name: 'UserPromptSubmit', prompt: 'Make sign-in refuse an empty name.' }),
   },
+  // The lessons have to be derived anew, since no stop has done so after the last event.
+  sessionStart('Session start, while another works', 'second'),
   ...TOOLS.flatMap(beforeAndAfter),
   {
     name: 'End of a batch',

@@ -51,11 +51,12 @@ export class BenchProject {
     return hooks[event][0].hooks[0].command;
   }
 
-  /** Starts a session through the wired command, and has it select the intent. */
+  /** Starts a session through the wired command, whose first turn selects the intent. */
   begin(id: string): string {
     const session = new ScriptedSession(this.root, id, (text) => this.shell(this.wired('PreToolUse'), text).stdout);
     session.send('SessionStart', { source: 'startup' });
     session.select(INTENT);
+    session.stop();
     return id;
   }
 
