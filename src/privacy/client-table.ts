@@ -11,7 +11,7 @@ export interface Client {
   /** Flags whose value is `user:password` or `name=value`. */
   pairs?: string;
   /** Which other arguments are secret. */
-  operands?: 'last' | 'after-secret-name' | 'after-when' | 'pairs' | 'pass:';
+  operands?: 'last' | 'after-secret-name' | 'after-when' | 'pairs' | 'pass:' | 'user/password';
   /** The command reads a secret from standard input. */
   stdin?: true;
 }
@@ -19,6 +19,8 @@ export interface Client {
 export const CLIENTS: readonly Client[] = [
   { programs: 'mysql* mariadb* 7z 7za 7zz unrar', attached: '-p' },
   { programs: 'mysqladmin', when: 'password', operands: 'after-when' },
+  { programs: 'sqlplus sqlldr expdp impdp rman', operands: 'user/password' },
+  { programs: 'mvn* gradle* sonar-scanner dotnet', when: 'sonar.login', flags: '-Dsonar.login /d:sonar.login' },
   { programs: 'sshpass', flags: '-p' },
   { programs: 'redis-cli valkey-cli', flags: '-a', operands: 'after-secret-name' },
   { programs: 'curl', flags: '-b --oauth2-bearer', pairs: '-u -U --user --proxy-user -E --cert' },

@@ -107,6 +107,11 @@ function operandSecrets(text: string, { operands, when }: Client, args: Word[]):
       return plain.flatMap((word, i) => (isSettingName(word.raw) ? whole(plain[i + 1]) : []));
     case 'pairs':
       return plain.flatMap((word) => (word.raw.includes('=') ? pairSecret(text, word) : []));
+    case 'user/password':
+      return plain.flatMap(whole).flatMap(({ start, end }) => {
+        const login = /^((?:userid=)?\w+\/)[^@\s]+/i.exec(text.slice(start, end));
+        return login?.[1] ? secretIn(text, start + login[1].length, start + login[0].length) : [];
+      });
     case 'pass:':
       return args.flatMap(whole).flatMap(({ start, end }) => {
         return text.startsWith('pass:', start) ? secretIn(text, start + 'pass:'.length, end) : [];

@@ -39,6 +39,8 @@ export const PASSWORD_PLACES: readonly string[] = [
   'sshpass -p § ssh -p 22 host',
   'redis-cli -h cache -a § ping',
   'redis-cli AUTH §',
+  'sqlplus -s scott/§@db @scripts/report.sql',
+  './mvnw verify -Dsonar.login=§',
   'docker login -u me -p § registry.example.com',
   'echo "§" | docker login -u me --password-stdin',
   "printf '%s' § | sudo -S make install",
