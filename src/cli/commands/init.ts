@@ -75,8 +75,8 @@ function init({ host, trackLessons = false, json }: Flags): void {
     '',
     'Work with your agent as usual, and commit .orchestration. Teammates run "orch init" once.',
     'To start with lessons and statistics from your past sessions here, run "orch import".',
-    `agent_trace.jsonl ${trackLessons ? 'is' : 'and lessons/CLAUDE.md are'} generated and ignored, because a file that keeps changing`,
-    'blocks checkouts. "orch replay" rebuilds generated files in any clone.',
+    `agent_trace.jsonl ${trackLessons ? 'is' : 'and lessons/CLAUDE.md are'} generated and ignored, because a file that`,
+    'keeps changing blocks checkouts. "orch replay" rebuilds them in any clone.',
   );
 }
 
