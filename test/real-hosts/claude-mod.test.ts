@@ -159,7 +159,7 @@ describe('the mod, headless', () => {
       ? run(repo, authExample(repo), Array(10).fill(outage))
       : run(repo, [...authExample(repo), stop], [slowReport]));
     expect(lanes.main.saw).toContain(CARRY_ON);
-    expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'failed' }]);
+    expect(repo.events('delegation.finished')).toMatchObject([{ outcome: expect.stringMatching(/^(failed|lost)$/) }]);
   });
 
   it.each(['Agent', 'Agent(Explore)'])('starts nothing where the person denies %s', async (rule) => {

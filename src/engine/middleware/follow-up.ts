@@ -84,7 +84,9 @@ export function followLifecycle(step: Step): Outcome | undefined {
       return { events: finished(awaiting(signal.agent), 'finished') };
     case 'subagent-failed': {
       const [failed] = awaiting(signal.subagent);
-      return failed && { events: finished([failed], 'failed'), context: formatFailure(failed.made) };
+      // If the turn ended before the word came, its end is on record already.
+      const events = failed?.stage === 'delegated' ? finished([failed], 'failed') : [];
+      return failed && { events, context: formatFailure(failed.made) };
     }
     default:
       return undefined;

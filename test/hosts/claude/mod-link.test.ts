@@ -12,7 +12,7 @@ function suggested() {
     const payload = { hook_event_name: 'OrchMod', session_id: 'session-1', cwd: repo.root, suggestion, news };
     return JSON.parse(repo.hook(JSON.stringify(payload)).stdout || '{}');
   };
-  return { repo, tell };
+  return { repo, session, id, tell };
 }
 
 it("quotes the person's prompts for the subagent, cut short, and stores none", () => {
@@ -30,6 +30,19 @@ it('keeps an answer given with orch respond while the dialog was open', () => {
   expect(tell({ kind: 'answered', text: 'Always' }).start).toBeUndefined();
   expect(repo.events('suggestion.answered')).toMatchObject([{ answer: 'no' }]);
   expect(repo.json('prefs')).toEqual({});
+});
+
+it.each([
+  { turnEndsFirst: false, outcome: 'failed' },
+  { turnEndsFirst: true, outcome: 'lost' },
+])('records a failed subagent once, as $outcome, and says to carry on', ({ turnEndsFirst, outcome }) => {
+  const { repo, session, id } = suggested();
+  const call = { tool_name: 'Agent', tool_use_id: 'spawn', tool_input: { prompt: `[orch:${id}]` } };
+  session.send('PostToolUse', { ...call, tool_response: { status: 'async_launched', agentId: 'a1' } });
+  if (turnEndsFirst) session.send('Stop', { background_tasks: [] });
+  const prompt = '<task-notification>\n<task-id>a1</task-id>\n<status>failed</status>';
+  expect(session.send('UserPromptSubmit', { prompt }).context).toContain('carry on');
+  expect(repo.events('delegation.finished')).toMatchObject([{ outcome }]);
 });
 
 it('gives no errand for a suggestion or news that it does not know', () => {
