@@ -74,3 +74,5 @@ export function working<T>(label: string, work: () => T): T {
     if (shown) process.stderr.write(`\r${' '.repeat(label.length + 1)}\r`);
   }
 }
+
+export const percent = (share: number | null): string => (share === null ? '-' : `${Math.round(share * 100)}%`);

@@ -7,7 +7,7 @@ import { sha256 } from '../support/sha256.js';
 /** A kill can tear a long write, and readers hold one line at a time. */
 export const MAX_LINE_BYTES = 64 * 1024;
 /** How every line that `orch` writes begins. */
-export const LINE_START = '{"v":';
+const LINE_START = '{"v":';
 
 const HASH_DIGITS = 12;
 const PREV_DIGITS = 8;

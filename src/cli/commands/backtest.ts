@@ -20,7 +20,7 @@ import { unlessMissing } from '../../support/files.js';
 import { unique } from '../../support/lists.js';
 import { clip, decode, grouped, oneLine, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag, repeatable } from '../arguments.js';
-import { paint, print, printJson } from '../output.js';
+import { paint, percent, print, printJson } from '../output.js';
 
 interface Flags extends JsonFlag {
   with?: string;
@@ -34,7 +34,6 @@ function settingsOf(project: Project | undefined): Settings {
   return settingsFrom(bytes ? REGISTRY_FILE.parse(decode(bytes)) : {});
 }
 
-const percent = (share: number | null): string => (share === null ? '-' : `${Math.round(share * 100)}%`);
 const range = (ends: Estimate | null): string => (ends ? `${grouped(ends.low)}-${grouped(ends.high)}` : '-');
 const outOf = ({ precision, suggestions }: Figures): string =>
   suggestions ? `${percent(precision)} of ${grouped(suggestions)}` : '-';

@@ -5,11 +5,9 @@ import { sumOf } from '../../support/lists.js';
 import { clip, grouped, oneLine, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
 import { type FilterFlags, filterFrom, noEvents, withFilters } from '../filters.js';
-import { paint, print, printJson, working } from '../output.js';
+import { paint, percent, print, printJson, working } from '../output.js';
 
 const ROWS = 8;
-
-const percent = (share: number | null): string => (share === null ? '-' : `${Math.round(share * 100)}%`);
 
 /** The first column is a name, and the rest are figures. Nothing is printed for no rows. */
 function table(header: readonly string[], all: readonly (string | number)[][]): void {

@@ -13,7 +13,7 @@ import { initialSession } from '../../projections/session.js';
 import { currentSnapshot } from '../../replay/snapshot-cache.js';
 import { listed, plural } from '../../support/text.js';
 import { here, JSON_FLAG, type JsonFlag } from '../arguments.js';
-import { printFields, printJson } from '../output.js';
+import { percent, printFields, printJson } from '../output.js';
 
 const FLOWS = {
   mod: 'mod: the client itself asks and starts the subagent',
@@ -34,7 +34,7 @@ function status({ json }: JsonFlag): void {
   const latest = state.suggestions.at(-1);
   const funnel = sumFunnels(Object.values(sumAcceptance(snapshot.sessions().map(({ acceptance }) => acceptance))));
   const rate = acceptanceRate(funnel);
-  const learned = (): Learned => learnFrom(snapshot.recent().map(({ history }) => history));
+  const learned = (): Learned => learnFrom(snapshot.histories());
   const enabled = settings.enabled && !isDisabledHere(project);
   const ruling: Ruling = enabled
     ? rule({ state, decisions, options, nowMs: Date.now(), learned })
@@ -92,7 +92,7 @@ function status({ json }: JsonFlag): void {
       'accepted',
       rate === null
         ? 'no answers yet'
-        : `${funnel.accepted} of ${funnel.accepted + funnel.rejected} (${Math.round(rate * 100)}%)`,
+        : `${funnel.accepted} of ${funnel.accepted + funnel.rejected} (${percent(rate)})`,
     ],
   ]);
 }

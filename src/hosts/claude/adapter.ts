@@ -3,9 +3,10 @@ import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine
 import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
+import { isOurQuestion } from '../shared-tools.js';
 import { MOD_EVENT } from './mod/protocol.js';
 import { agentInputOf, dialogOf, errandOf, isModsCall, replyToMod } from './mod-link.js';
-import { callOf, failureOf, isMachinePrompt, isOurQuestion, successOf } from './tools.js';
+import { callOf, failureOf, isMachinePrompt, successOf } from './tools.js';
 
 /** Past 10,000 characters the client hands the model a file's path instead of the text. */
 const MAX_CONTEXT_CHARS = 9900;

@@ -1,5 +1,4 @@
 /** Claude Code's tools, as its hooks and its transcripts both describe them. */
-import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -12,6 +11,7 @@ import {
   textOf,
 } from '../../support/json.js';
 import { sumOf } from '../../support/lists.js';
+import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 /** What the client adds to each line of a file that it shows the model. */
 const LINE_NUMBER_CHARS = 6;
@@ -20,24 +20,8 @@ const CONFIRMATION_CHARS = 120;
 
 const SELECT_TOOL = /^mcp__(plugin_orch_)?orch__select_active_intent$/;
 
-export function isOurQuestion(question: unknown): boolean {
-  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
-}
-
 function growthOf(edit: unknown): number {
   return textOf(objectOf(edit).new_string).length - textOf(objectOf(edit).old_string).length;
-}
-
-/** The file tools of MCP servers, as far as their names tell: `write_file`, `edit_file`, `move_file` and their like. */
-function mcpActionOf(tool: string, input: JsonObject): Action {
-  const verb = /^mcp__.+__(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
-  const paths = stringsOf(input.path, input.file_path, input.relative_path, input.source, input.destination);
-  // With a repository or an owner named, the file is on a forge and not here.
-  if (!verb || input.repo || input.owner) return { kind: 'other' };
-  return {
-    kind: 'write',
-    edits: paths.map((path) => ({ path, mode: verb === 'write' || verb === 'create' ? 'replace' : 'modify' })),
-  };
 }
 
 function actionOf(tool: string, input: JsonObject): Action {
@@ -68,9 +52,8 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'AskUserQuestion':
       return { kind: arrayOf(input.questions).some(isOurQuestion) ? 'ask' : 'other' };
     default:
-      if (SELECT_TOOL.test(tool))
-        return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
-      return mcpActionOf(tool, input);
+      if (SELECT_TOOL.test(tool)) return selectionIn(input);
+      return mcpActionOf(tool, input, /^mcp__.+__$/);
   }
 }
 

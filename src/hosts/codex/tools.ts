@@ -10,6 +10,7 @@ import {
   textOf,
 } from '../../support/json.js';
 import { editsOfPatch } from '../../support/patch.js';
+import { selectionIn } from '../shared-tools.js';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';
@@ -18,8 +19,7 @@ export const SPAWN = 'spawn_agent';
 function actionOf(tool: string, input: JsonObject): Action {
   if (tool === SHELL) return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.workdir) };
   if (tool === PATCH) return { kind: 'write', edits: editsOfPatch(textOf(input.command)) };
-  if (tool === 'mcp__orch__select_active_intent')
-    return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
+  if (tool === 'mcp__orch__select_active_intent') return selectionIn(input);
   // A tool's namespace is joined to its name with nothing between, and differs by model.
   if (tool.endsWith(SPAWN) && !tool.startsWith('mcp__')) return { kind: 'delegate', prompt: textOf(input.message) };
   return { kind: 'other' };

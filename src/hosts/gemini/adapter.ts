@@ -3,8 +3,9 @@ import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine
 import { arrayOf, type JsonObject, objectOf, stringOf } from '../../support/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
+import { isOurQuestion } from '../shared-tools.js';
 import { relay } from './relay.js';
-import { ASK_TOOL, callOf, DELEGATE_TOOL, isOurQuestion, resultOf } from './tools.js';
+import { ASK_TOOL, callOf, DELEGATE_TOOL, resultOf } from './tools.js';
 
 const CALL_LINE = /^\w+\(\{.*\}\)$/gm;
 const ESCAPES_NOTE = 'Above, &lt; and &gt; stand for the less-than and greater-than signs. Type the signs themselves.';

@@ -1,5 +1,4 @@
 /** Gemini CLI's tools, as its hooks and its chats both describe them. */
-import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -12,6 +11,7 @@ import {
   stringsOf,
   textOf,
 } from '../../support/json.js';
+import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
 export const ASK_TOOL = 'ask_user';
@@ -23,19 +23,6 @@ const TRAILER =
   /(?:\nError: \(none\))?(?:\nExit Code: (-?\d+|\(none\)))?(?:\nSignal: (.*))?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: .*)?$/;
 const TRAILER_CHARS = 2000;
 const UNFINISHED = /^Command (was (automatically )?cancelled|moved to background|is running in background)/;
-
-export function isOurQuestion(question: unknown): boolean {
-  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
-}
-
-/** The file tools of MCP servers, as far as their names tell. With a repository named, the file is on a forge. */
-function mcpActionOf(tool: string, input: JsonObject): Action {
-  const verb = /^mcp_.+_(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
-  if (!verb || input.repo || input.owner) return { kind: 'other' };
-  const mode = verb === 'write' || verb === 'create' ? 'replace' : 'modify';
-  const paths = stringsOf(input.path, input.file_path, input.relative_path, input.source, input.destination);
-  return { kind: 'write', edits: paths.map((path) => ({ path, mode })) };
-}
 
 /** `absolute_path`, `path`, `paths`, `directory` and `search_file_content` are the names in early chats. */
 function actionOf(tool: string, input: JsonObject): Action {
@@ -69,9 +56,9 @@ function actionOf(tool: string, input: JsonObject): Action {
     case ASK_TOOL:
       return { kind: arrayOf(input.questions).some(isOurQuestion) ? 'ask' : 'other' };
     case 'mcp_orch_select_active_intent':
-      return { kind: 'select-intent', intent: stringOf(input.intent_id) ?? String(numberOf(input.intent_id)) };
+      return selectionIn(input);
     default:
-      return mcpActionOf(tool, input);
+      return mcpActionOf(tool, input, /^mcp_.+_$/);
   }
 }
 

@@ -3,8 +3,9 @@ import type { Happening, Signal, ToolCall, Verdict } from '../../engine/signal.j
 import { arrayOf, type JsonObject, numberOf, objectOf, stringOf } from '../../support/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, required } from '../payload.js';
+import { isOurQuestion } from '../shared-tools.js';
 import { FLAVOURS, type Flavour, pluginFile, RESUMED, type Reply, SESSION_VARIABLE } from './protocol.js';
-import { callOf, failureOf, isOurQuestion, resultOf } from './tools.js';
+import { callOf, failureOf, resultOf } from './tools.js';
 
 function questionOf({ text, options }: Question): JsonObject {
   return { question: text, header: QUESTION_HEADER, options };

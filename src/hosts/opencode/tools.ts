@@ -1,5 +1,4 @@
 /** The tools of OpenCode and Kilo. */
-import { QUESTION_HEADER } from '../../delegation/response-formatter.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -12,20 +11,7 @@ import {
   textOf,
 } from '../../support/json.js';
 import { editsOfPatch } from '../../support/patch.js';
-
-export function isOurQuestion(question: unknown): boolean {
-  return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;
-}
-
-/** An MCP tool is named `SERVER_TOOL`. Its name is all that tells a file tool: `write_file`, `move_file` and their like. */
-function mcpActionOf(tool: string, args: JsonObject): Action {
-  const verb = /_(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool)?.[1];
-  // With a repository or an owner named, the file is on a forge and not here.
-  if (!verb || args.repo || args.owner) return { kind: 'other' };
-  const mode = verb === 'write' || verb === 'create' ? 'replace' : 'modify';
-  const paths = stringsOf(args.path, args.file_path, args.relative_path, args.source, args.destination);
-  return { kind: 'write', edits: paths.map((path) => ({ path, mode })) };
-}
+import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 function actionOf(tool: string, args: JsonObject): Action {
   const paths = stringsOf(args.filePath);
@@ -54,9 +40,9 @@ function actionOf(tool: string, args: JsonObject): Action {
     case 'question':
       return { kind: arrayOf(args.questions).some(isOurQuestion) ? 'ask' : 'other' };
     case 'orch_select_active_intent':
-      return { kind: 'select-intent', intent: stringOf(args.intent_id) ?? String(numberOf(args.intent_id)) };
+      return selectionIn(args);
     default:
-      return mcpActionOf(tool, args);
+      return mcpActionOf(tool, args, /_$/);
   }
 }
 
