@@ -1,24 +1,7 @@
 import { defineConfig, type Options } from 'tsup';
-import { companions, loadable } from './src/codegen/hook-output.js';
-import { LAZY_BUNDLES, leanHook } from './src/codegen/hook-plugin.js';
+import { notices } from './scripts/notices.js';
 
 const shared: Options = { platform: 'node', target: 'node20', silent: true, removeNodeProtocol: false };
-
-/** The hook is CommonJS with its dependencies inside, because that starts soonest. See docs/performance.md. */
-const hook: Options = { ...shared, format: 'cjs', minify: true };
-
-function bundle(name: string, source: string, lazy: readonly string[]): Options {
-  return {
-    ...hook,
-    entry: { [name]: `src/bin/${source}.ts` },
-    noExternal: [/^(?!node:|\.\/hook-\w+\.cjs)/],
-    esbuildPlugins: [leanHook(lazy), companions()],
-    plugins: [{ name: 'loadable', renderChunk: (code) => ({ code: loadable(code) }) }],
-    esbuildOptions(options) {
-      options.mainFields = ['module', 'main'];
-    },
-  };
-}
 
 export default defineConfig([
   {
@@ -26,10 +9,7 @@ export default defineConfig([
     entry: { cli: 'src/bin/cli.ts', index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
     format: 'esm',
     splitting: true,
-    // Types take longer than all the rest, and only an install needs them.
-    dts: process.env.npm_lifecycle_event === 'prepare' && {
-      entry: { index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
-    },
+    dts: { entry: { index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' } },
   },
   {
     ...shared,
@@ -49,8 +29,17 @@ export default defineConfig([
     silent: true,
     outExtension: () => ({ js: '.js' }),
   },
-  { ...hook, entry: { hook: 'src/bin/hook-loader.ts' } },
-  bundle('hook-main', 'hook', LAZY_BUNDLES),
-  // A lazy bundle leans only on those listed before it, so no two load each other.
-  ...LAZY_BUNDLES.map((name, index) => bundle(name, name, LAZY_BUNDLES.slice(0, index))),
+  // The hook is one CommonJS file with its dependencies inside, because that starts soonest.
+  {
+    ...shared,
+    entry: { hook: 'src/bin/hook.ts' },
+    format: 'cjs',
+    minify: true,
+    shims: true,
+    noExternal: [/^(?!node:|chokidar)/],
+    esbuildPlugins: [notices],
+    esbuildOptions(options) {
+      options.mainFields = ['module', 'main'];
+    },
+  },
 ]);

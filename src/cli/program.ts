@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { codeOf, isInputError, messageOf } from '../support/errors.js';
+import { codeOf, InputError, messageOf } from '../support/errors.js';
 import { choose } from './arguments.js';
 import { register as backtest } from './commands/backtest.js';
 import { register as blame } from './commands/blame.js';
@@ -78,7 +78,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else if (isInputError(error) || codeOf(error)) {
+    else if (error instanceof InputError || codeOf(error)) {
       warn(messageOf(error));
       process.exitCode = 2;
     } else throw error;

@@ -1,9 +1,10 @@
+import type { ErrorObject } from 'ajv';
 import { isObject } from '../support/json.js';
-import { lastFlaw, validators } from './validators.generated.js';
+import { validators } from './validators.generated.js';
 
-function explain({ path, message }: typeof lastFlaw): string {
-  const isAboutField = path !== '' && !message.startsWith('has the unknown field');
-  return isAboutField ? `"${path.slice(1).replaceAll('/', '.')}" ${message}` : message;
+function explain({ instancePath, params, message }: ErrorObject): string {
+  if (params.additionalProperty) return `has the unknown field "${params.additionalProperty}"`;
+  return instancePath ? `"${instancePath.slice(1).replaceAll('/', '.')}" ${message}` : String(message);
 }
 
 /** Why `value` does not match `schemas/event.schema.json`, or undefined when it does. */
@@ -11,5 +12,5 @@ export function flawOf(value: unknown): string | undefined {
   if (!isObject(value)) return 'is not an object';
   const validate = validators.get(value.type);
   if (!validate) return 'has an unknown type';
-  return validate(value) ? undefined : explain(lastFlaw);
+  return validate(value) ? undefined : validate.errors?.map(explain)[0];
 }

@@ -1,4 +1,4 @@
+import type { ValidateFunction } from 'ajv';
+
 /** By event type. Written by `npm run generate`. */
-export const validators: ReadonlyMap<unknown, (value: unknown) => boolean>;
-/** Why a validator last gave false. `path` is a JSON pointer. */
-export const lastFlaw: Readonly<{ path: string; message: string }>;
+export const validators: ReadonlyMap<unknown, ValidateFunction>;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isInputError } from '../support/errors.js';
+import { InputError } from '../support/errors.js';
 import { readText } from '../support/files.js';
 import { readState, tryWriteState } from '../support/state-file.js';
 import { ORCHESTRATION, type Project } from './project.js';
@@ -35,7 +35,7 @@ export function loadLastGood<T>(project: Project, file: ConfigFile<T>): Loaded<T
     if (text === held?.text) return held;
     loaded = { value: file.parse(text) };
   } catch (error) {
-    if (!isInputError(error)) throw error;
+    if (!(error instanceof InputError)) throw error;
     loaded = { value: held?.value, error: error.message };
   }
   if (text !== undefined) tryWriteState(memory, { ...loaded, text });

@@ -1,13 +1,6 @@
-const INPUT_ERROR = 'InputError';
-
 /** Bad usage or input: the message is for the person, and a command exits 2. */
 export class InputError extends Error {
-  override readonly name: string = INPUT_ERROR;
-}
-
-/** By name, because the hook's two bundles each hold their own copy of the class. */
-export function isInputError(error: unknown): error is InputError {
-  return error instanceof Error && error.name === INPUT_ERROR;
+  override readonly name: string = 'InputError';
 }
 
 export function codeOf(error: unknown): string | undefined {

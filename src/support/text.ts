@@ -1,14 +1,8 @@
-/** Decodes a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark. */
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+/** Decodes UTF-8, or what a byte-order mark names. */
 export function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0 && second !== undefined);
-  const even = bytes.subarray(0, bytes.length - (bytes.length % 2));
-  let text: string;
-  if (littleEndian) text = even.toString('utf16le');
-  else if (bigEndian) text = Buffer.from(even).swap16().toString('utf16le');
-  else text = bytes.toString();
-  return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+  return legacyHookDecode(bytes);
 }
 
 export function splitLines(text: string): string[] {

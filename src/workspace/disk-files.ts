@@ -1,7 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isInIndex } from '../project/git-index.js';
-import { mayBeIgnored } from '../project/ignore-rules.js';
 import { type Project, toPosix } from '../project/project.js';
 import { findRepository } from '../project/repository.js';
 import { statOf } from '../support/files.js';
@@ -88,10 +87,7 @@ export class DiskFiles implements Files {
       for (const absolute of group) this.ignored.set(absolute, false);
       if (!repository) continue;
       const paths = group.map((absolute) => toPosix(relative(repository.top, absolute)));
-      const isOurs = repository.top === this.project.repository?.top;
-      const needsGit = (path: string): boolean =>
-        !isInIndex(repository, path) && (!isOurs || mayBeIgnored(repository, this.project.cache, path));
-      const unsure = paths.length > MAX_INDEX_LOOKUPS ? paths : paths.filter(needsGit);
+      const unsure = paths.length > MAX_INDEX_LOOKUPS ? paths : paths.filter((path) => !isInIndex(repository, path));
       const asked = unsure.flatMap((path) => (gone.has(join(repository.top, path)) ? [path, `${path}/`] : [path]));
       for (const path of asked.length > 0 ? ignoredAmong(repository.top, asked) : [])
         this.ignored.set(resolve(repository.top, path), true);

@@ -1,11 +1,11 @@
 /** Globs as a shell expands them. */
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { parse, sep } from 'node:path';
+import picomatch from 'picomatch';
 
 const MAX_MATCHES = 2000;
 /** Matching time grows as a power of the wildcards in one name. */
 const MAX_STARS = 6;
-const TOKEN = /[?*+@!]\(.*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|\*+|[?.+^${}()|[\]\\]/g;
 
 export function entriesOf(dir: string): Dirent[] {
   try {
@@ -23,20 +23,11 @@ function exists(path: string): boolean {
   }
 }
 
-/** What is not understood matches more rather than less. */
-function sourceOf(token: string): string {
-  if (token.startsWith('*') || /^.\(/.test(token)) return '.*';
-  if (token.length === 1) return token === '?' ? '.' : `\\${token}`;
-  const [, negated, members] = /^\[([!^]?)((?:a-z|A-Z|0-9|[\w.])+)\]$/.exec(token) ?? [];
-  return members ? `[${negated ? '^' : ''}${members}]` : '.';
-}
-
-function matcherOf(name: string): RegExp {
-  const source = name.replace(TOKEN, sourceOf);
-  return new RegExp(
-    `^${name.startsWith('.') ? '' : '(?!\\.)'}${source.split('.*').length > MAX_STARS + 1 ? '.*' : source}$`,
-    's',
-  );
+/** Matches one name as a shell does. A pattern too costly to match is taken to match more, rather than less. */
+function matcherOf(name: string): (entry: string) => boolean {
+  const isCostly = (name.match(/\*+/g)?.length ?? 0) > MAX_STARS || /[?*+@!]\(/.test(name);
+  const pattern = isCostly ? name.replace(/^(\.?).*/s, '$1*') : name;
+  return picomatch(pattern, { nobrace: true, nonegate: true, posix: true, windows: false, flags: 's' });
 }
 
 export const hasGlob = (text: string): boolean => /[*?[]|[+@!]\(/.test(text);
@@ -51,7 +42,7 @@ export function matches(pattern: string): string[] {
       matcher
         ? entriesOf(`${dir}${sep}`)
             .map((entry) => entry.name)
-            .filter((one) => one === name || matcher.test(one))
+            .filter((one) => one === name || matcher(one))
         : [name];
     found = found.flatMap((dir) => namesIn(dir).map((one) => `${dir}${sep}${one}`)).slice(0, MAX_MATCHES);
   }

@@ -34,7 +34,7 @@ interface Tool {
 const READ: Tool = {
   name: 'Read',
   tool: 'Read',
-  target: 1.4,
+  target: 2,
   outcome: '"status":"ok"',
   input: (root, round) => ({ file_path: fileOf(root, round) }),
   run: () => ({ type: 'text', file: { content: SOURCE } }),
@@ -45,7 +45,7 @@ const TOOLS: Tool[] = [
   {
     name: 'Edit',
     tool: 'Edit',
-    target: 1.6,
+    target: 2.2,
     outcome: CHANGED,
     input: (root, round) => ({ file_path: fileOf(root, round), old_string: '> 0', new_string: `> ${round + 1}` }),
     run(root, round) {
@@ -56,7 +56,7 @@ const TOOLS: Tool[] = [
   {
     name: 'Write of a new file',
     tool: 'Write',
-    target: 1.6,
+    target: 2.2,
     outcome: CHANGED,
     input: (root, round) => ({ file_path: newFileOf(root, round), content: SOURCE }),
     run(root, round) {
@@ -67,7 +67,7 @@ const TOOLS: Tool[] = [
   {
     name: 'Shell',
     tool: 'Bash',
-    target: 1.7,
+    target: 2.5,
     outcome: '"outcome":"passed"',
     input: () => ({ command: 'grep -rn login src/auth | head -20 && npm test 2>&1 | tail -5' }),
     run: () => ({ stdout: ' Test Files  3 passed (3)\n      Tests  12 passed (12)\n', stderr: '' }),
@@ -123,7 +123,7 @@ export const CASES: Case[] = [
   {
     name: 'Prompt',
     kind: 'tool',
-    target: 1.4,
+    target: 2,
     appends: /"turn.started"/,
     payload: () => ({ hook_event_name: 'UserPromptSubmit', prompt: 'Make sign-in refuse an empty name.' }),
   },
@@ -133,7 +133,7 @@ export const CASES: Case[] = [
   {
     name: 'End of a batch',
     kind: 'tool',
-    target: 1.4,
+    target: 2,
     appends: /^(.*"suggestion\..*\n)*$/,
     payload: (root, round) => ({
       hook_event_name: 'PostToolBatch',

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { ShellResult } from '../../src/checks/outcome.js';
-import { readStumble, type Stumble } from '../../src/checks/stumble.js';
+import { readStumble } from '../../src/checks/stumble.js';
+import type { Stumble } from '../../src/events/values.js';
 import { capture, captures, outcomes } from './support.js';
 
 const CAPTURED: Stumble[] = [

@@ -1,8 +1,8 @@
-/** Writes the schemas, their validators and the hash kernel. With `--check`, fails if `schemas/` is out of date. */
+/** Writes the schemas and their validators. With `--check`, fails if `schemas/` is out of date. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { Ajv, type Options } from 'ajv';
+import standalone from 'ajv/dist/standalone/index.js';
 import { createGenerator, type Definition, type Schema } from 'ts-json-schema-generator';
-import { compile } from './compile.js';
-import { sha256Kernel } from './sha256-kernel.js';
 
 const checking = process.argv.includes('--check');
 
@@ -23,6 +23,12 @@ function publish(name: string, schema: Schema): void {
   if (existsSync(path) && readFileSync(path, 'utf8') === text) return;
   if (checking) throw new Error(`${path} is out of date: run "npm run generate"`);
   writeFileSync(path, text);
+}
+
+/** Validators as plain code. Compiling them at run time would cost more than the rest of the hook together. */
+function compile(schemas: Record<string, Schema>, exported: Record<string, string>, options: Options = {}): string {
+  const code = { source: true, esm: true };
+  return standalone(new Ajv({ schemas, code, unicode: false, logger: false, ...options }), exported);
 }
 
 function generateEvents(): void {
@@ -60,6 +66,5 @@ function generateConfig(): void {
 
 generateEvents();
 generateConfig();
-writeFileSync('src/support/sha256-kernel.generated.js', sha256Kernel());
 // The bundles are built side by side, so none of them can be the one to empty the folder.
 if (!checking) rmSync('dist', { recursive: true, force: true });
