@@ -6,10 +6,10 @@ const shared: Options = { platform: 'node', target: 'node20', silent: true, remo
 export default defineConfig([
   {
     ...shared,
-    entry: { cli: 'src/bin/cli.ts', index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' },
+    entry: { cli: 'src/entry/cli/main.ts', index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/index.ts' },
     format: 'esm',
     splitting: true,
-    dts: { entry: { index: 'src/index.ts', roo: 'src/hosts/roo/index.ts' } },
+    dts: { entry: { index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/index.ts' } },
   },
   {
     ...shared,
@@ -21,7 +21,7 @@ export default defineConfig([
     splitting: false,
   },
   {
-    entry: { 'report-page': 'src/report/page/main.ts' },
+    entry: { 'report-page': 'src/history/report/page/main.ts' },
     format: 'iife',
     platform: 'browser',
     target: 'es2022',
@@ -32,7 +32,7 @@ export default defineConfig([
   // The hook is one CommonJS file with its dependencies inside, because that starts soonest.
   {
     ...shared,
-    entry: { hook: 'src/bin/hook.ts' },
+    entry: { hook: 'src/entry/hook.ts' },
     format: 'cjs',
     minify: true,
     shims: true,

@@ -52,8 +52,8 @@ function generateEvents(): void {
 }
 
 function generateConfig(): void {
-  const registry = schemaOf('src/config/types.ts', 'Registry');
-  const intents = schemaOf('src/intents/file-format.ts', 'IntentsFile', true);
+  const registry = schemaOf('src/engine/settings/registry.ts', 'Registry');
+  const intents = schemaOf('src/features/intents/file/format.ts', 'IntentsFile', true);
   publish('hook_registry', registry);
   publish('active_intents', intents);
   const code = compile(
@@ -61,7 +61,7 @@ function generateConfig(): void {
     { validateRegistry: 'registry', validateIntents: 'intents' },
     { verbose: true },
   );
-  writeFileSync('src/config/validators.generated.js', code);
+  writeFileSync('src/engine/settings/validators.generated.js', code);
 }
 
 generateEvents();

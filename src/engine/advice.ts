@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Learned, learnFrom } from '../delegation/learning.js';
-import type { Fix } from '../lessons/steps.js';
-import type { Project } from '../project/project.js';
-import { readState, tryWriteState } from '../support/state-file.js';
+import { type Learned, learnFrom } from '../features/delegation/learning.js';
+import type { Fix } from '../features/lessons/steps.js';
+import type { Project } from '../platform/project.js';
+import { readState, tryWriteState } from '../platform/state-file.js';
 
 /** What earlier sessions teach a tool hook, which never reads the ledger. Renewed when a session starts or stops. */
 export interface Advice {

@@ -1,12 +1,12 @@
 import { basename, normalize } from 'node:path';
-import { type Check, recogniseChecks } from '../checks/recognise.js';
-import type { Settings } from '../config/settings.js';
+import { type Check, recogniseChecks } from '../analysis/checks/recognise.js';
+import { analyseShell } from '../analysis/shell/analyse.js';
+import type { ShellAnalysis, SimpleCommand } from '../analysis/shell/types.js';
 import type { CallKind } from '../events/values.js';
-import { analyseShell } from '../shell/analyse.js';
-import type { ShellAnalysis, SimpleCommand } from '../shell/types.js';
-import { sumOf, unique } from '../support/lists.js';
-import type { Content, FileMemory, Files, Place, Target, Workspace } from '../workspace/workspace.js';
+import { sumOf, unique } from '../platform/lists.js';
+import type { Settings } from './settings/settings.js';
 import type { ToolCall, ToolResult } from './signal.js';
+import type { Content, FileMemory, Files, Place, Target, Workspace } from './workspace/workspace.js';
 
 /** Paths of one call that are looked up. Writes past it are judged by their names alone. */
 const MAX_PLACES = 200;

@@ -1,19 +1,19 @@
-import { isDisabledHere, loadSettings, type Settings } from '../config/settings.js';
 import { newId } from '../events/ids.js';
-import { storableId } from '../events/redact.js';
-import type { Intents } from '../intents/intent.js';
-import { loadIntents } from '../intents/load.js';
-import { reportFault } from '../project/faults.js';
-import type { Project } from '../project/project.js';
-import { messageOf } from '../support/errors.js';
-import { lazy } from '../support/lists.js';
-import { DiskWorkspace } from '../workspace/disk.js';
+import type { Intents } from '../features/intents/intent.js';
+import { loadIntents } from '../features/intents/load.js';
+import { messageOf } from '../platform/errors.js';
+import { lazy } from '../platform/lists.js';
+import type { Project } from '../platform/project.js';
+import { transact } from '../store/append.js';
+import { storableId } from '../store/redact.js';
 import { loadAdvice } from './advice.js';
+import { reportFault } from './faults.js';
 import type { Middleware } from './middleware.js';
 import { pipelineFor } from './pipeline.js';
+import { isDisabledHere, loadSettings, type Settings } from './settings/settings.js';
 import type { Dialect, Signal, ToolCall, Verdict } from './signal.js';
-import { transact } from './transact.js';
 import { upkeep } from './upkeep.js';
+import { DiskWorkspace } from './workspace/disk.js';
 
 /** The signal with the host's ids in the form that the ledger stores. */
 export function withStorableIds(signal: Signal): Signal {
@@ -82,8 +82,7 @@ export function handleSignal(
     if (isDisabledHere(project)) return verdict;
     const { settings, error } = loadSettings(project);
     if (settings?.enabled === false) return verdict;
-    if (error)
-      fault(`${error}. ${settings ? 'The last good version holds' : 'Nothing is recorded until it is mended'}`);
+    if (error) fault(`${error}. ${settings ? 'The last good version holds' : 'Nothing is recorded until it is fixed'}`);
     if (!settings) return verdict;
     const signal = withStorableIds(received);
     const intents = lazy(() => {

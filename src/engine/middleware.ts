@@ -1,13 +1,13 @@
-import type { Settings } from '../config/settings.js';
-import type { Question } from '../delegation/response-formatter.js';
 import type { Draft, LedgerEvent, ToolCompleted } from '../events/types.js';
-import type { Intents } from '../intents/intent.js';
-import type { Decisions } from '../projections/decisions.js';
-import type { SessionState } from '../projections/session.js';
-import type { Workspace } from '../workspace/workspace.js';
+import type { Decisions } from '../features/delegation/preferences.js';
+import type { Question } from '../features/delegation/response-formatter.js';
+import type { Intents } from '../features/intents/intent.js';
 import type { Advice } from './advice.js';
 import type { CallFacts } from './describe.js';
+import type { SessionState } from './session.js';
+import type { Settings } from './settings/settings.js';
 import type { Dialect, Signal, Verdict } from './signal.js';
+import type { Workspace } from './workspace/workspace.js';
 
 export type SignalOf<Kind extends Signal['kind']> = Extract<Signal, { kind: Kind }>;
 
@@ -49,7 +49,7 @@ export interface Outcome {
   context?: string;
   notice?: string;
   question?: Question;
-  errand?: Verdict['errand'];
+  request?: Verdict['request'];
   /** Runs under the lock once the events are stored. */
   effect?: () => void;
   /** Goes on once this outcome's events have their ids and are folded in. */

@@ -1,19 +1,19 @@
 import type { LedgerEvent } from '../events/types.js';
-import type { Decisions } from '../projections/decisions.js';
-import type { SessionState } from '../projections/session.js';
+import { checks } from '../features/checks/index.js';
+import { delegation } from '../features/delegation/middleware.js';
+import type { Decisions } from '../features/delegation/preferences.js';
+import { guard } from '../features/intents/guard.js';
+import { handshake } from '../features/intents/handshake.js';
+import { intentGate } from '../features/intents/intent-gate.js';
+import { scopeWatch } from '../features/intents/scope-watch.js';
+import { lessons } from '../features/lessons/middleware.js';
+import { provenance } from '../features/provenance/index.js';
+import { record } from '../features/recording/middleware.js';
+import { staleWrite } from '../features/stale-writes/index.js';
+import { Journal, maskingFor } from '../store/journal.js';
 import { describeCall } from './describe.js';
-import { Journal, maskingFor } from './journal.js';
-import { checks } from './middleware/checks.js';
-import { delegation } from './middleware/delegation.js';
-import { guard } from './middleware/guard.js';
-import { handshake } from './middleware/handshake.js';
-import { intentGate } from './middleware/intent-gate.js';
-import { lessons } from './middleware/lessons.js';
-import { provenance } from './middleware/provenance.js';
-import { record } from './middleware/record.js';
-import { scopeWatch } from './middleware/scope-watch.js';
-import { staleWrite } from './middleware/stale-write.js';
 import type { Details, Middleware, Outcome, World } from './middleware.js';
+import type { SessionState } from './session.js';
 import type { Signal, Verdict } from './signal.js';
 
 /** In the order they run. Those before `record` add to a call's event, or need the session as it was. */
@@ -72,7 +72,7 @@ export function pipelineFor(signal: Signal, world: World, middleware: readonly M
         if (outcome.notice) verdict.notices.push(outcome.notice);
         if (outcome.effect) effects.push(outcome.effect);
         verdict.question = outcome.question ?? verdict.question;
-        verdict.errand = outcome.errand ?? verdict.errand;
+        verdict.request = outcome.request ?? verdict.request;
         verdict.block = outcome.block ?? verdict.block;
       }
       if (verdict.block?.kind === 'deny') break;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { type Learned, learnFrom } from '../delegation/learning.js';
-import { deriveLessons, type Lessons } from '../lessons/derive.js';
-import { type Author, type Refreshed, writeLessons } from '../lessons/refresh.js';
-import type { Project } from '../project/project.js';
-import type { Latest } from '../replay/snapshot.js';
-import { readState, tryWriteState } from '../support/state-file.js';
+import { type Learned, learnFrom } from '../features/delegation/learning.js';
+import { deriveLessons, type Lessons } from '../features/lessons/derive.js';
+import { type Author, type Refreshed, writeLessons } from '../features/lessons/refresh.js';
+import type { Project } from '../platform/project.js';
+import { readState, tryWriteState } from '../platform/state-file.js';
+import type { Latest } from '../store/cache/snapshot.js';
 import { saveAdvice } from './advice.js';
 
 interface Taught {

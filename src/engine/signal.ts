@@ -1,7 +1,7 @@
-import type { ErrandTexts, HostCall, Question } from '../delegation/response-formatter.js';
-import type { Task } from '../delegation/suggestion-engine.js';
+import type { FileEdit } from '../analysis/patch.js';
 import type { SessionStarted, ToolCompleted } from '../events/types.js';
-import type { FileEdit } from '../support/patch.js';
+import type { HandoverTexts, HostCall, Question } from '../features/delegation/response-formatter.js';
+import type { Task } from '../features/delegation/suggestion-engine.js';
 
 export type { FileEdit };
 
@@ -56,7 +56,7 @@ export interface Origin {
 }
 
 /** What a host that asks and delegates by itself says of a suggestion. `requests` are the person's latest prompts. */
-export type ErrandNews =
+export type DelegationNews =
   | { kind: 'offered'; requests: string[] }
   /** Empty when the dialog was dismissed. */
   | { kind: 'answered'; text: string; requests: string[] }
@@ -65,13 +65,13 @@ export type ErrandNews =
   | { kind: 'unstarted' };
 
 /** What such a host is to do next. */
-export type Errand =
-  { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; holdsCall: boolean; texts: ErrandTexts };
+export type DelegationRequest =
+  { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; holdsCall: boolean; texts: HandoverTexts };
 
-export type Happening =
+export type HostEvent =
   /** `direct`: the host will ask and delegate by itself. */
   | { kind: 'session-start'; source: SessionStarted['source']; direct?: boolean }
-  | { kind: 'errand'; suggestion: string; news: ErrandNews }
+  | { kind: 'delegation-news'; suggestion: string; news: DelegationNews }
   | { kind: 'session-end' }
   /** A person's prompt. Text that the host sends by itself starts no turn. */
   | { kind: 'turn-start' }
@@ -87,7 +87,7 @@ export type Happening =
   | { kind: 'batch'; calls: { call: ToolCall; resultChars: number }[] };
 
 /** What a host's adapter makes of a payload. */
-export type Signal = Origin & Happening;
+export type Signal = Origin & HostEvent;
 
 /** What the engine wants the host to do. Empty lets the call go on in silence. */
 export interface Verdict {
@@ -99,7 +99,7 @@ export interface Verdict {
   notices: string[];
   /** Takes the place of the model's own wording in an `ask` call. */
   question?: Question;
-  errand?: Errand;
+  request?: DelegationRequest;
 }
 
 /** What the engine needs to know of a host. */

@@ -1,18 +1,18 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Settings } from '../config/settings.js';
-import { SENDER } from '../delegation/response-formatter.js';
-import type { Intents } from '../intents/intent.js';
-import { sweepLocks } from '../ledger/lock.js';
-import { describeRescue, rescue } from '../ledger/rescue.js';
-import { firstTime } from '../project/faults.js';
-import type { Project } from '../project/project.js';
-import { currentLatest } from '../replay/snapshot-cache.js';
-import { namesIn, statOf } from '../support/files.js';
-import { memoryDir } from '../workspace/disk-files.js';
-import { briefing } from './briefing.js';
+import { SENDER } from '../features/delegation/response-formatter.js';
+import { briefing } from '../features/intents/briefing.js';
+import type { Intents } from '../features/intents/intent.js';
+import { namesIn, statOf } from '../platform/files.js';
+import type { Project } from '../platform/project.js';
+import { currentLatest } from '../store/cache/snapshot-cache.js';
+import { describeRescue, rescue } from '../store/rescue.js';
+import { sweepLocks } from '../store/segments/lock.js';
+import { firstTime } from './faults.js';
 import { renew } from './renew.js';
+import type { Settings } from './settings/settings.js';
 import type { Signal, Verdict } from './signal.js';
+import { memoryDir } from './workspace/disk-files.js';
 
 const LOCAL_STATE_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -1,4 +1,4 @@
-import { compareText } from '../support/text.js';
+import { compareText } from '../platform/text.js';
 
 /** A session's own order. Two events share a `seq` only when writers could not see each other. */
 export function bySequence(a: { seq: number; id: string }, b: { seq: number; id: string }): number {

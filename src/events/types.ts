@@ -3,13 +3,13 @@ import type {
   CallKind,
   CheckRun,
   Count,
+  EnvironmentFailure,
   Estimate,
   FileChange,
   Name,
   Path,
   Paths,
   Pattern,
-  Stumble,
   Text,
   Timestamp,
   Ulid,
@@ -88,7 +88,7 @@ export interface ToolCompleted extends InSession {
   exitCode?: number;
   /** @maxItems 8 */
   checks?: CheckRun[];
-  stumble?: Stumble;
+  stumble?: EnvironmentFailure;
   /** For a write: the intent that it was made under, and the model that made it. */
   intent?: Name;
   model?: Name;

@@ -1,5 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { isObject } from '../support/json.js';
+import { isObject } from '../platform/json.js';
 import { validators } from './validators.generated.js';
 
 function explain({ instancePath, params, message }: ErrorObject): string {

@@ -105,7 +105,7 @@ export interface FileChange {
 }
 
 /** How a command was wrong for this project or machine, rather than finding something wrong with the code. */
-export type Stumble =
+export type EnvironmentFailure =
   | 'not-found'
   | 'missing-script'
   | 'bad-usage'

@@ -1,6 +1,6 @@
 import type { Dialect, Signal, Verdict } from '../engine/signal.js';
-import type { Project } from '../project/project.js';
-import type { JsonObject } from '../support/json.js';
+import type { JsonObject } from '../platform/json.js';
+import type { Project } from '../platform/project.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

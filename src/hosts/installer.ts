@@ -1,4 +1,4 @@
-import type { Plan } from '../install/plan.js';
+import type { Plan } from './install/plan.js';
 
 /** Wires `orch` into one host. */
 export interface Installer {

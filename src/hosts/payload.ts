@@ -1,8 +1,8 @@
 /** Fields that the hosts' hook payloads have in common. */
 import type { Origin } from '../engine/signal.js';
 import type { SessionStarted } from '../events/types.js';
-import { isObject, type JsonObject, parseOrUndefined, stringOf } from '../support/json.js';
-import { pruneJson } from '../support/prune-json.js';
+import { isObject, type JsonObject, parseOrUndefined, stringOf } from '../platform/json.js';
+import { pruneJson } from '../platform/prune-json.js';
 import type { Environment } from './host.js';
 
 /** Shorter JSON cannot take up much memory, whatever its shape. */

@@ -1,10 +1,10 @@
-import { isSwitchedOff } from '../config/settings.js';
 import { handleSignal } from '../engine/engine.js';
+import { reportFault } from '../engine/faults.js';
+import { isSwitchedOff } from '../engine/settings/settings.js';
 import type { Signal, Verdict } from '../engine/signal.js';
-import { reportFault } from '../project/faults.js';
-import { findProject, type Project } from '../project/project.js';
-import { messageOf } from '../support/errors.js';
-import { isObject, type JsonObject, stringOf, stringsOf } from '../support/json.js';
+import { messageOf } from '../platform/errors.js';
+import { isObject, type JsonObject, stringOf, stringsOf } from '../platform/json.js';
+import { findProject, type Project } from '../platform/project.js';
 import type { Environment, HookAdapter } from './host.js';
 import { parsePayload } from './payload.js';
 

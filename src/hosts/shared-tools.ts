@@ -1,7 +1,8 @@
 /** Tools whose input is the same in every host: those of MCP servers, and the question with a header. */
-import { QUESTION_HEADER } from '../delegation/response-formatter.js';
+
 import type { Action } from '../engine/signal.js';
-import { type JsonObject, numberOf, objectOf, stringOf, stringsOf } from '../support/json.js';
+import { QUESTION_HEADER } from '../features/delegation/response-formatter.js';
+import { type JsonObject, numberOf, objectOf, stringOf, stringsOf } from '../platform/json.js';
 
 export function isOurQuestion(question: unknown): boolean {
   return stringOf(objectOf(question).header)?.trim().toLowerCase() === QUESTION_HEADER;

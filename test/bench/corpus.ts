@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { listSegments } from '../../src/ledger/segments.js';
-import { sumOf } from '../../src/support/lists.js';
+import { sumOf } from '../../src/platform/lists.js';
+import { listSegments } from '../../src/store/segments/segments.js';
 import { BenchProject } from './project.js';
 import type { Table } from './row.js';
 

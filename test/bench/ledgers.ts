@@ -1,10 +1,10 @@
 import { linkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionEvent } from '../../src/events/types.js';
-import { encodeLines } from '../../src/ledger/line.js';
-import { keptDir } from '../../src/ledger/segments.js';
-import { inFolder } from '../../src/support/files.js';
-import { lazy } from '../../src/support/lists.js';
+import { inFolder } from '../../src/platform/files.js';
+import { lazy } from '../../src/platform/lists.js';
+import { encodeLines } from '../../src/store/segments/line.js';
+import { keptDir } from '../../src/store/segments/segments.js';
 import { BenchProject } from './project.js';
 import { Dice } from './synthetic/dice.js';
 import { syntheticEvents } from './synthetic/events.js';

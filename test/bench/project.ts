@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readFaults } from '../../src/engine/faults.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
-import { viewPath } from '../../src/ledger/view.js';
-import { readFaults } from '../../src/project/faults.js';
-import { type Project, requireProject } from '../../src/project/project.js';
-import { readSlice, statOf } from '../../src/support/files.js';
+import { readSlice, statOf } from '../../src/platform/files.js';
+import { type Project, requireProject } from '../../src/platform/project.js';
+import { viewPath } from '../../src/store/segments/view.js';
 import { FILES, INTENT, SOURCE } from './cases.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { viewPath } from '../../src/ledger/view.js';
+import { viewPath } from '../../src/store/segments/view.js';
 import { type Ledger, ledgerOf, millionEvents } from './ledgers.js';
 import type { Usage } from './project.js';
 import { inTurn, ratioOf, type Table } from './row.js';

@@ -1,12 +1,12 @@
-import { detectPatterns } from '../../src/delegation/pattern-detector.js';
-import { recordAnswer } from '../../src/delegation/preference-manager.js';
-import { formatQuestion, formatSuggestion } from '../../src/delegation/response-formatter.js';
-import { taskFor } from '../../src/delegation/suggestion-engine.js';
-import { cachedSession, loadDecisions } from '../../src/engine/caches.js';
+import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
+import { recordAnswer } from '../../src/features/delegation/preference-manager.js';
+import { preferenceFor } from '../../src/features/delegation/preferences.js';
+import { formatQuestion, formatSuggestion } from '../../src/features/delegation/response-formatter.js';
+import { taskFor } from '../../src/features/delegation/suggestion-engine.js';
 import { claude } from '../../src/hosts/claude/adapter.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { preferenceFor } from '../../src/projections/decisions.js';
+import { cachedSession, loadDecisions } from '../../src/store/cache/sessions.js';
 import { FILES } from './cases.js';
 import { BenchProject } from './project.js';
 import { median, type Row, type Table } from './row.js';

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { sumOf } from '../../src/support/lists.js';
+import { sumOf } from '../../src/platform/lists.js';
 import { millionEvents } from './ledgers.js';
 import { CLI } from './project.js';
 import type { Table } from './row.js';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readState, writeState } from '../../src/support/state-file.js';
+import { readState, writeState } from '../../src/platform/state-file.js';
 import { scratch } from '../support/repo.js';
 
 it.each([

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { type Check, type CheckKind, type CustomCheck, recogniseChecks } from '../../src/checks/recognise.js';
-import { analyseShell } from '../../src/shell/analyse.js';
+import { type Check, type CheckKind, type CustomCheck, recogniseChecks } from '../../src/analysis/checks/recognise.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
 
 function checks(line: string, custom?: CustomCheck[]): Check[] {
   return recogniseChecks(analyseShell(line).commands, custom);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { type CheckResult, readOutcomes, type ShellResult } from '../../src/checks/outcome.js';
-import { recogniseChecks } from '../../src/checks/recognise.js';
-import { analyseShell } from '../../src/shell/analyse.js';
+import { type CheckResult, readOutcomes, type ShellResult } from '../../src/analysis/checks/outcome.js';
+import { recogniseChecks } from '../../src/analysis/checks/recognise.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
 
 const FOLDER = new URL('../fixtures/check-output/', import.meta.url);
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { parseRegistry } from '../../src/config/parse-registry.js';
-import { decode } from '../../src/support/text.js';
+import { parseRegistry } from '../../src/engine/settings/parse-registry.js';
+import { decode } from '../../src/platform/text.js';
 
 const REGISTRY = { privacy: { commands: 'program', patterns: ['café'] }, ledger: { rescue: false } };
 const TEXT = JSON.stringify(REGISTRY, null, 2);

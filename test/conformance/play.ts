@@ -1,4 +1,4 @@
-import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { copyCall } from '../real-hosts/rig/copy-call.js';
 import type { ModelRequest } from '../real-hosts/rig/script.js';
 import { Repo, scratch } from '../support/repo.js';

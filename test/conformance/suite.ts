@@ -1,8 +1,8 @@
 /** Eight scenarios in three sessions, since a real client is slow to start. */
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { SAMPLE_FILES } from '../../src/demo/sample.js';
-import { lazy } from '../../src/support/lists.js';
+import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
+import { lazy } from '../../src/platform/lists.js';
 import type { Call, Driver } from './driver.js';
 import { act, edit, handedCall, must, play, read, repoFor, shell, write } from './play.js';
 

@@ -5,20 +5,20 @@
  */
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Backtest } from '../../src/backtest/backtest.js';
-import { Trial } from '../../src/backtest/trial.js';
-import { settingsToTry } from '../../src/backtest/variants.js';
-import { DEFAULTS } from '../../src/config/settings.js';
-import { TUNED_RULES } from '../../src/config/tuned.js';
-import { detectPatterns } from '../../src/delegation/pattern-detector.js';
-import { continues } from '../../src/delegation/policy.js';
-import { judge } from '../../src/delegation/rules.js';
-import { transcriptsAt } from '../../src/import/discover.js';
-import { playBack } from '../../src/import/playback.js';
-import { newTally } from '../../src/import/transcript-file.js';
-import { NO_INTENTS } from '../../src/intents/intent.js';
-import { evolveSession, initialSession } from '../../src/projections/session.js';
-import { sumOf } from '../../src/support/lists.js';
+import { evolveSession, initialSession } from '../../src/engine/session.js';
+import { DEFAULTS } from '../../src/engine/settings/settings.js';
+import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
+import { continues } from '../../src/features/delegation/policy.js';
+import { judge } from '../../src/features/delegation/rules.js';
+import { TUNED_RULES } from '../../src/features/delegation/tuned.js';
+import { NO_INTENTS } from '../../src/features/intents/intent.js';
+import { Backtest } from '../../src/history/backtest/backtest.js';
+import { Trial } from '../../src/history/backtest/trial.js';
+import { settingsToTry } from '../../src/history/backtest/variants.js';
+import { transcriptsAt } from '../../src/history/import/discover.js';
+import { playBack } from '../../src/history/import/playback.js';
+import { newTally } from '../../src/history/import/transcript-file.js';
+import { sumOf } from '../../src/platform/lists.js';
 
 const corpus = resolve(process.argv[2] ?? '');
 const { avoidable, callsOf, transcriptsIn } = await import(`${corpus}/hindsight.mjs`);

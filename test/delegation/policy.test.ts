@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { TYPICAL } from '../../src/config/tuned.js';
-import { subjectOf } from '../../src/delegation/goal.js';
+import { subjectOf } from '../../src/features/delegation/goal.js';
+import { TYPICAL } from '../../src/features/delegation/tuned.js';
 import { EXAMPLES, exampleRepo, fakeClock, started, untilTold } from '../support/examples.js';
 
 const DAY = 24 * 60;

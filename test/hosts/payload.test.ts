@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { pruneJson } from '../../src/support/prune-json.js';
+import { pruneJson } from '../../src/platform/prune-json.js';
 import { callIds, payload } from '../support/faults.js';
 import { Repo } from '../support/repo.js';
 

@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { NamesWorkspace } from '../../src/import/names.js';
+import { NamesWorkspace } from '../../src/history/import/names.js';
 import { EXAMPLES, exampleRepo, fakeClock } from '../support/examples.js';
 import { scratch } from '../support/repo.js';
 import { Taped } from './support.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { addIntent, markDone, setDefault } from '../../src/intents/edit.js';
-import { parseIntents } from '../../src/intents/parse-intents.js';
+import { addIntent, markDone, setDefault } from '../../src/features/intents/file/edit.js';
+import { parseIntents } from '../../src/features/intents/file/parse.js';
 import { Repo } from '../support/repo.js';
 import { governed, INTENTS, shapes, YAML } from './support.js';
 

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { owns } from '../../src/intents/intent.js';
-import { parseIntents } from '../../src/intents/parse-intents.js';
+import { parseIntents } from '../../src/features/intents/file/parse.js';
+import { owns } from '../../src/features/intents/intent.js';
 import { governed, INTENTS, shapes, working, YAML } from './support.js';
 
 const one = (fields: string) => `intents:\n  - id: A\n    ${fields}\n`;
@@ -92,7 +92,7 @@ describe('the intents file', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/active_intents.yaml: is 300,000 bytes; the limit/)]);
   });
 
-  it('holds the last good version while broken, tells the person once, and lets go when mended or removed', () => {
+  it('holds the last good version while broken, tells the person once, and lets go when fixed or removed', () => {
     const repo = governed();
     const session = working(repo, 'AUTH');
     repo.write(YAML, `${INTENTS}  - *oops\n`);

@@ -1,8 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { parseIntents } from '../../src/intents/parse-intents.js';
-import { promptSection } from '../../src/intents/wording.js';
+import { parseIntents } from '../../src/features/intents/file/parse.js';
+import { promptSection } from '../../src/features/intents/wording.js';
 import { CLI } from '../support/repo.js';
 import { before, governed, INTENTS, sh, working, YAML } from './support.js';
 

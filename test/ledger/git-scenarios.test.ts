@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { readFaults } from '../../src/project/faults.js';
-import { verify } from '../../src/replay/verify.js';
+import { readFaults } from '../../src/engine/faults.js';
+import { verify } from '../../src/store/verify.js';
 import { Repo, scratch } from '../support/repo.js';
 import { Agent, TRACE } from './git-support.js';
 

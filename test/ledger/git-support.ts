@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { listSegments } from '../../src/ledger/segments.js';
+import { listSegments } from '../../src/store/segments/segments.js';
 import type { Repo } from '../support/repo.js';
 
 export const TRACE = '.orchestration/agent_trace';

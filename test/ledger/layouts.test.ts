@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { keptDir, listSegments } from '../../src/ledger/segments.js';
+import { keptDir, listSegments } from '../../src/store/segments/segments.js';
 import { Repo, scratch } from '../support/repo.js';
 import { Agent, segmentsOf, TRACE } from './git-support.js';
 

@@ -1,7 +1,7 @@
 import { rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { encodeLines } from '../../src/ledger/line.js';
-import { eventsIn } from '../../src/ledger/read.js';
+import { encodeLines } from '../../src/store/segments/line.js';
+import { eventsIn } from '../../src/store/segments/read.js';
 import { Repo } from '../support/repo.js';
 import { segmentsOf, TRACE } from './git-support.js';
 

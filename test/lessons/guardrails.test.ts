@@ -57,7 +57,7 @@ describe('the summary', () => {
     );
     expect(repo.json('lessons').checks).toMatchObject([{ command: 'npm test', outcome: 'failed', flips: 0 }]);
 
-    session.write('a.ts', 'mended');
+    session.write('a.ts', 'fixed');
     run(session, 'npm test', PASS);
     expect(current(repo).body).toBe('## Checks\n\n- `npm test` passed on 2030-01-03 (4 tests)');
   });
@@ -94,7 +94,7 @@ describe('the summary', () => {
     run(session, 'npx tsc | head', { output: 'a.ts(1,1): error TS2304: Cannot find name', status: 0 });
     run(session, 'npx tsc | grep b.ts');
     expect(current(repo).body).toContain('Failing now');
-    session.write('a.ts', 'mended');
+    session.write('a.ts', 'fixed');
     run(session, 'npx tsc | head');
     expect(current(repo).body).not.toContain('Failing now');
     expect(current(repo).body).toContain('`npx tsc` gave no clear outcome');

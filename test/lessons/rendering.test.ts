@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Lessons } from '../../src/lessons/derive.js';
-import { composeFile } from '../../src/lessons/file.js';
-import { renderLessons } from '../../src/lessons/render.js';
-import { code, prose } from '../../src/support/markdown.js';
+import type { Lessons } from '../../src/features/lessons/derive.js';
+import { composeFile } from '../../src/features/lessons/file.js';
+import { renderLessons } from '../../src/features/lessons/render.js';
+import { code, prose } from '../../src/platform/markdown.js';
 import { Repo } from '../support/repo.js';
 import { current, error, FAIL, FILE, quietRepo, run, stumbleOnPython, travelTo } from './support.js';
 

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
+import { refreshLessons } from '../../src/features/lessons/refresh.js';
 import type { ScriptedSession } from '../../src/hosts/claude/scripted.js';
-import { refreshLessons } from '../../src/lessons/refresh.js';
-import { currentSnapshot } from '../../src/replay/snapshot-cache.js';
+import { currentSnapshot } from '../../src/store/cache/snapshot-cache.js';
 import { Repo, scratch } from '../support/repo.js';
 
 export const FILE = '.orchestration/lessons/CLAUDE.md';

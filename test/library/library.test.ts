@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { openProject } from '../../src/index.js';
+import { openProject } from '../../src/entry/library/index.js';
 import { Repo, scratch } from '../support/repo.js';
 
 let serial = 0;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MASK, maskName } from '../../src/privacy/mask.js';
+import { MASK, maskName } from '../../src/analysis/secrets/mask.js';
 import { BASE62, drawn, joined, SEED, TOKENS } from './fakes.js';
 
 describe('maskName', () => {

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are shell commands
 import { describe, expect, it } from 'vitest';
-import { maskText } from '../../src/privacy/mask.js';
+import { maskText } from '../../src/analysis/secrets/mask.js';
 
 const folders = { root: '/home/ada.l/code/shop', home: '/home/ada.l' };
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MASK, MAX_TEXT_CHARS, maskName, maskText } from '../../src/privacy/mask.js';
+import { MASK, MAX_TEXT_CHARS, maskName, maskText } from '../../src/analysis/secrets/mask.js';
 import { BASE62, BASE64, drawn, joined, keyLine, one, SEED, TOKENS } from './fakes.js';
 import { PASSWORD_PLACES } from './places.js';
 

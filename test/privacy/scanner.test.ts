@@ -2,7 +2,7 @@ import { lintSource } from '@secretlint/core';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { maskText } from '../../src/privacy/mask.js';
+import { maskText } from '../../src/analysis/secrets/mask.js';
 import { BASE62, BASE64, drawn, joined, keyLine, SCANNED_TOKENS, SEED, UPPER } from './fakes.js';
 
 const password = drawn(BASE62, 12);

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are shell commands
 import { describe, expect, it } from 'vitest';
-import { MASK, maskText } from '../../src/privacy/mask.js';
+import { MASK, maskText } from '../../src/analysis/secrets/mask.js';
 import { BASE62, BASE64, drawn, HEX, keyLine, one } from './fakes.js';
 import { PASSWORD_PLACES } from './places.js';
 

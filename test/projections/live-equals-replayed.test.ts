@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { cachedSession, loadDecisions } from '../../src/engine/caches.js';
-import { inspectLedger } from '../../src/replay/replay.js';
-import { currentSnapshot } from '../../src/replay/snapshot-cache.js';
+import { cachedSession, loadDecisions } from '../../src/store/cache/sessions.js';
+import { currentSnapshot } from '../../src/store/cache/snapshot-cache.js';
+import { inspectLedger } from '../../src/store/replay.js';
 import { EXAMPLES, exampleRepo, fakeClock, untilTold } from '../support/examples.js';
 
 const ANSWERS = ['Yes', 'No', 'Always', 'Never', '?', 'something else'];

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { Repo } from '../support/repo.js';
 import { args, authExample, bash, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
 import { installClaude, obeying, openClaude, runClaude } from './rig/index.js';

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { Repo, scratch } from '../support/repo.js';
 import { args, authExample, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
 import { installClaude, Outage, openClaude, runClaude, type Turn } from './rig/index.js';

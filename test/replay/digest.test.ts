@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { digestOf } from '../../src/replay/digest.js';
+import { digestOf } from '../../src/store/cache/digest.js';
 
 const text = fc.string({ unit: fc.constantFrom(...'1",:[]{}a') });
 const { value } = fc.letrec((tie) => ({

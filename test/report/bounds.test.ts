@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { NO_INTENTS } from '../../src/intents/intent.js';
-import { MOST_SESSIONS, summarise } from '../../src/report/gather.js';
-import { renderHtml } from '../../src/report/html/document.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
-import { MOST_COLUMNS, MOST_STEPS, totalOf } from '../../src/report/track.js';
-import { MOST_NAMES } from '../../src/report/work.js';
+import { NO_INTENTS } from '../../src/features/intents/intent.js';
+import { MOST_SESSIONS, summarise } from '../../src/history/report/gather.js';
+import { renderHtml } from '../../src/history/report/html/document.js';
+import { renderMarkdown } from '../../src/history/report/markdown.js';
+import { MOST_COLUMNS, MOST_STEPS, totalOf } from '../../src/history/report/track.js';
+import { MOST_NAMES } from '../../src/history/report/work.js';
 import { call, eventMaker } from './events.js';
 
 const built = (extension) => readFileSync(new URL(`../../dist/report-page.${extension}`, import.meta.url), 'utf8');

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { analyseShell } from '../../src/shell/analyse.js';
-import type { SimpleCommand } from '../../src/shell/types.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
+import type { SimpleCommand } from '../../src/analysis/shell/types.js';
 
 const npm = (line: string): SimpleCommand | undefined => analyseShell(line).commands.find((c) => c.program === 'npm');
 

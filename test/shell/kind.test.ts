@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { analyseShell } from '../../src/shell/analyse.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
 
 describe('the kind of a line', () => {
   it.each([

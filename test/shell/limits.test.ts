@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { analyseShell } from '../../src/shell/analyse.js';
-import { MAX_FALLBACK_CHARS } from '../../src/shell/limits.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
+import { MAX_FALLBACK_CHARS } from '../../src/analysis/shell/limits.js';
 
 describe('the limits of the analysis', () => {
   it('finds the files around a heredoc of a megabyte', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { analyseShell } from '../../src/shell/analyse.js';
+import { analyseShell } from '../../src/analysis/shell/analyse.js';
 
 const listed = (line: string): string =>
   analyseShell(line)

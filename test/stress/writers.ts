@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsup';
-import { verify } from '../../src/replay/verify.js';
+import { verify } from '../../src/store/verify.js';
 import { callIds } from '../support/faults.js';
 import type { Repo } from '../support/repo.js';
 

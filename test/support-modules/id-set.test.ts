@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { monotonicFactory } from 'ulid';
 import { expect, it } from 'vitest';
-import { IdSet } from '../../src/ledger/id-set.js';
+import { IdSet } from '../../src/platform/id-set.js';
 
 it('says what is new just as a Set does', () => {
   const property = fc.property(fc.array(fc.string({ maxLength: 2 }), { size: 'large' }), (ids) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { LineSplitter } from '../../src/support/lines.js';
+import { LineSplitter } from '../../src/platform/lines.js';
 
 const text = fc.string({ unit: fc.constantFrom('a', 'é', '😀', '\r', '\n'), maxLength: 80, size: 'max' });
 

@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { SAMPLE_FILES } from '../../src/demo/sample.js';
+import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import type { Reply, ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { Repo } from './repo.js';
 

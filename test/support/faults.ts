@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { cachedSession } from '../../src/engine/caches.js';
 import { claude } from '../../src/hosts/claude/adapter.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { inspectLedger } from '../../src/replay/replay.js';
-import { verify } from '../../src/replay/verify.js';
+import { cachedSession } from '../../src/store/cache/sessions.js';
+import { inspectLedger } from '../../src/store/replay.js';
+import { verify } from '../../src/store/verify.js';
 import { HOOK, type Repo } from './repo.js';
 
 const KILL_AT = fileURLToPath(new URL('./kill-at.cjs', import.meta.url));

@@ -7,8 +7,8 @@ import { onTestFinished } from 'vitest';
 import { claude } from '../../src/hosts/claude/adapter.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { timeline } from '../../src/ledger/timeline.js';
-import { requireProject } from '../../src/project/project.js';
+import { requireProject } from '../../src/platform/project.js';
+import { timeline } from '../../src/store/timeline.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 export const HOOK = fileURLToPath(new URL('../../dist/hook.cjs', import.meta.url));

@@ -1,11 +1,11 @@
-import type { HostCall } from '../../delegation/response-formatter.js';
-import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
+import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
+import type { HostCall } from '../../features/delegation/response-formatter.js';
+import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
 import { MOD_EVENT } from './mod/protocol.js';
-import { agentInputOf, dialogOf, errandOf, isModsCall, replyToMod } from './mod-link.js';
+import { agentInputOf, delegationNewsOf, dialogOf, isModsCall, replyToMod } from './mod-link.js';
 import { callOf, failureOf, isMachinePrompt, successOf } from './tools.js';
 
 /** Past 10,000 characters the client hands the model a file's path instead of the text. */
@@ -26,14 +26,14 @@ function callIn(payload: JsonObject): ToolCall {
 }
 
 /** A subagent that fails or is killed has no SubagentStop. The only word of it is the notice to the main agent. */
-function promptOf(text: string): Happening | undefined {
+function promptOf(text: string): HostEvent | undefined {
   if (!isMachinePrompt(text)) return { kind: 'turn-start' };
   const field = (name: string): string | undefined => new RegExp(`<${name}>([\\w-]+)</`).exec(text)?.[1];
   const [subagent, status] = [field('task-id'), field('status')];
   return subagent && (status === 'failed' || status === 'killed') ? { kind: 'subagent-failed', subagent } : undefined;
 }
 
-function happeningOf(payload: JsonObject, env: Environment): Happening | undefined {
+function hostEventOf(payload: JsonObject, env: Environment): HostEvent | undefined {
   const durationMs = numberOf(payload.duration_ms);
   switch (payload.hook_event_name) {
     case 'PreToolUse':
@@ -57,7 +57,7 @@ function happeningOf(payload: JsonObject, env: Environment): Happening | undefin
     case 'SessionStart':
       return { kind: 'session-start', source: sourceOf(payload.source), direct: env.ORCH_MOD === payload.session_id };
     case MOD_EVENT:
-      return errandOf(payload);
+      return delegationNewsOf(payload);
     case 'SessionEnd':
       return { kind: 'session-end' };
     case 'UserPromptSubmit':
@@ -108,11 +108,11 @@ function isForeign(payload: JsonObject, env: Environment): boolean {
 }
 
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
-  const happening = isForeign(payload, env) ? undefined : happeningOf(payload, env);
-  if (happening && 'call' in happening && isModsCall(happening.call)) return undefined;
+  const hostEvent = isForeign(payload, env) ? undefined : hostEventOf(payload, env);
+  if (hostEvent && 'call' in hostEvent && isModsCall(hostEvent.call)) return undefined;
   const said = env.CLAUDE_CODE_SESSION_ATTENDED;
   const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
-  return happening && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...happening };
+  return hostEvent && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...hostEvent };
 }
 
 export const claude: HookAdapter = {

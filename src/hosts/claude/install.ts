@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { HOOK_PATH } from '../../install/package-files.js';
-import type { Plan } from '../../install/plan.js';
-import { hookCommand, wireHook } from '../../install/wiring.js';
-import { toPosix } from '../../project/project.js';
-import { ancestors } from '../../project/repository.js';
-import { readText } from '../../support/files.js';
-import { type JsonObject, objectOf, parseOrUndefined } from '../../support/json.js';
+import { readText } from '../../platform/files.js';
+import { type JsonObject, objectOf, parseOrUndefined } from '../../platform/json.js';
+import { toPosix } from '../../platform/project.js';
+import { ancestors } from '../../platform/repository.js';
+import { HOOK_PATH } from '../install/package-files.js';
+import type { Plan } from '../install/plan.js';
+import { hookCommand, wireHook } from '../install/wiring.js';
 import type { Installer } from '../installer.js';
 import { wirePlugin, wireServer } from './plugin.js';
 

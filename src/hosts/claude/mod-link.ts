@@ -1,8 +1,9 @@
 /** The hook's end of its talk with the mod. */
-import { QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
-import type { Task } from '../../delegation/suggestion-engine.js';
-import type { ErrandNews, Happening, ToolCall, Verdict } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, objectOf, stringOf, stringsOf } from '../../support/json.js';
+
+import type { DelegationNews, HostEvent, ToolCall, Verdict } from '../../engine/signal.js';
+import { QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import type { Task } from '../../features/delegation/suggestion-engine.js';
+import { arrayOf, type JsonObject, objectOf, stringOf, stringsOf } from '../../platform/json.js';
 import { required } from '../payload.js';
 import type { Dialog, ModReply } from './mod/protocol.js';
 
@@ -19,7 +20,7 @@ export function isModsCall({ id, action }: ToolCall): boolean {
   return id.startsWith('toolu_plugin_') && action.kind === 'ask';
 }
 
-function newsOf(news: JsonObject): ErrandNews | undefined {
+function newsOf(news: JsonObject): DelegationNews | undefined {
   const requests = stringsOf(arrayOf(news.requests));
   const held = objectOf(news.held);
   switch (news.kind) {
@@ -39,14 +40,14 @@ function newsOf(news: JsonObject): ErrandNews | undefined {
   }
 }
 
-export function errandOf(payload: JsonObject): Happening | undefined {
+export function delegationNewsOf(payload: JsonObject): HostEvent | undefined {
   const news = newsOf(objectOf(payload.news));
-  return news && { kind: 'errand', suggestion: required(payload, 'suggestion'), news };
+  return news && { kind: 'delegation-news', suggestion: required(payload, 'suggestion'), news };
 }
 
-export function replyToMod({ errand, context, notices }: Verdict): ModReply {
-  if (errand?.kind === 'ask') return { ask: dialogOf(errand.question), notices };
-  if (errand?.kind !== 'start') return { context, notices };
-  const { task, holdsCall, texts } = errand;
+export function replyToMod({ request, context, notices }: Verdict): ModReply {
+  if (request?.kind === 'ask') return { ask: dialogOf(request.question), notices };
+  if (request?.kind !== 'start') return { context, notices };
+  const { task, holdsCall, texts } = request;
   return { start: { input: agentInputOf(task), holdsCall, texts }, notices };
 }

@@ -1,12 +1,12 @@
 /** The plugin that holds the mod and, where `.mcp.json` is the team's, the MCP server. */
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { JsonEdit } from '../../install/json-edit.js';
-import { distPath, HOOK_PATH } from '../../install/package-files.js';
-import type { Plan } from '../../install/plan.js';
-import { mentionsOrch, serverCommand, unwireServer } from '../../install/wiring.js';
-import { fileKey } from '../../support/fnv.js';
-import { objectOf, stringOf } from '../../support/json.js';
+import { fileKey } from '../../platform/fnv.js';
+import { objectOf, stringOf } from '../../platform/json.js';
+import type { JsonEdit } from '../install/json-edit.js';
+import { distPath, HOOK_PATH } from '../install/package-files.js';
+import type { Plan } from '../install/plan.js';
+import { mentionsOrch, serverCommand, unwireServer } from '../install/wiring.js';
 
 const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
 

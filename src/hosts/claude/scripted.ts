@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type JsonObject, objectOf, parseOrUndefined, stringOf } from '../../support/json.js';
+import { type JsonObject, objectOf, parseOrUndefined, stringOf } from '../../platform/json.js';
 
 /** What the hook printed for one step. */
 export interface Reply {

@@ -9,8 +9,8 @@ import {
   stringOf,
   stringsOf,
   textOf,
-} from '../../support/json.js';
-import { sumOf } from '../../support/lists.js';
+} from '../../platform/json.js';
+import { sumOf } from '../../platform/lists.js';
 import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 /** What the client adds to each line of a file that it shows the model. */

@@ -1,9 +1,9 @@
 /** Claude Code's transcripts: a row a line, most of them bookkeeping, and a file for each subagent. */
 import { join } from 'node:path';
-import type { Happening, ToolCall, ToolResult } from '../../engine/signal.js';
-import { IdSet } from '../../ledger/id-set.js';
-import { namesIn } from '../../support/files.js';
-import { arrayOf, isObject, type JsonObject, objectOf, stringOf, textOf } from '../../support/json.js';
+import type { HostEvent, ToolCall, ToolResult } from '../../engine/signal.js';
+import { namesIn } from '../../platform/files.js';
+import { IdSet } from '../../platform/id-set.js';
+import { arrayOf, isObject, type JsonObject, objectOf, stringOf, textOf } from '../../platform/json.js';
 import type { Environment } from '../host.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
@@ -24,7 +24,7 @@ const NEVER_RAN =
 /** Old clients keep subagents' rows in the session's own file, under no id. */
 const UNNAMED_AGENT = 'sidechain';
 
-type Heard = Happening & { agent?: string };
+type Heard = HostEvent & { agent?: string };
 
 function resultOf(call: ToolCall, block: JsonObject, structured: unknown): ToolResult {
   const text = textOf(block.content);

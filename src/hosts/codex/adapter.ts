@@ -1,7 +1,7 @@
-import type { HostCall } from '../../delegation/response-formatter.js';
-import type { Task } from '../../delegation/suggestion-engine.js';
-import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { type JsonObject, stringOf, textOf } from '../../support/json.js';
+import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
+import type { HostCall } from '../../features/delegation/response-formatter.js';
+import type { Task } from '../../features/delegation/suggestion-engine.js';
+import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { completedItem } from './rollout-tail.js';
@@ -39,7 +39,7 @@ function callIn(payload: JsonObject): ToolCall {
   return parent ? { ...call, id: parent, tool: SHELL } : call;
 }
 
-function happeningOf(payload: JsonObject): Happening | undefined {
+function hostEventOf(payload: JsonObject): HostEvent | undefined {
   switch (payload.hook_event_name) {
     case 'PreToolUse':
       return { kind: 'pre', call: callIn(payload) };
@@ -74,9 +74,9 @@ function isOwn({ turn_id, transcript_path, timestamp, conversation_id }: JsonObj
 }
 
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
-  const happening = isOwn(payload) ? happeningOf(payload) : undefined;
+  const hostEvent = isOwn(payload) ? hostEventOf(payload) : undefined;
   const presetIntent = stringOf(env.ORCH_INTENT?.trim());
-  return happening && { ...originOf(payload, isAttended(env)), presetIntent, ...happening };
+  return hostEvent && { ...originOf(payload, isAttended(env)), presetIntent, ...hostEvent };
 }
 
 /** The client lets a call through on `ask`, so whatever blocks is a denial. */

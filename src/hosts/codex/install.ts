@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Plan } from '../../install/plan.js';
-import { hookCommand, serverCommand, wireHook } from '../../install/wiring.js';
+import type { Plan } from '../install/plan.js';
+import { hookCommand, serverCommand, wireHook } from '../install/wiring.js';
 import type { Installer } from '../installer.js';
 import { TRUST_HOOKS, untrusted } from './trust.js';
 

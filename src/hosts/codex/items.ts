@@ -1,7 +1,8 @@
 /** The `item_completed` rows of newer rollouts. They hold each call of a script, under the id that the hooks saw. */
-import type { FileEdit, Happening, ToolCall, ToolResult } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, jsonLength, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
-import { editsOfPatch } from '../../support/patch.js';
+
+import { editsOfPatch } from '../../analysis/patch.js';
+import type { FileEdit, HostEvent, ToolCall, ToolResult } from '../../engine/signal.js';
+import { arrayOf, type JsonObject, jsonLength, objectOf, stringOf, stringsOf, textOf } from '../../platform/json.js';
 import { callOf, PATCH, resultOf, SHELL } from './tools.js';
 
 /** A command is given as a string, or as the arguments of a shell or of a program. */
@@ -29,7 +30,7 @@ function editsOf(path: string, change: JsonObject): FileEdit[] {
   return editsOfPatch(`*** Update File: ${path}\n${move}${textOf(change.unified_diff)}`);
 }
 
-function whole(call: ToolCall, result: ToolResult, { status }: JsonObject): Happening[] {
+function whole(call: ToolCall, result: ToolResult, { status }: JsonObject): HostEvent[] {
   const ending = status === 'declined' ? 'rejected' : status === 'failed' ? 'failed' : result.status;
   return [
     { kind: 'pre', call },
@@ -38,13 +39,13 @@ function whole(call: ToolCall, result: ToolResult, { status }: JsonObject): Happ
 }
 
 /** A patch, from its `changes` and `status`. */
-export function heardOfChange(id: string, item: JsonObject): Happening[] {
+export function heardOfChange(id: string, item: JsonObject): HostEvent[] {
   const edits = Object.entries(objectOf(item.changes)).flatMap(([path, change]) => editsOf(path, objectOf(change)));
   const call: ToolCall = { id, tool: PATCH, action: { kind: 'write', edits }, inputChars: jsonLength(item.changes) };
   return whole(call, { status: 'ok', chars: textOf(item.stdout).length }, item);
 }
 
-export function heardOfItem(item: JsonObject): Happening[] {
+export function heardOfItem(item: JsonObject): HostEvent[] {
   const id = stringOf(item.id);
   if (!id) return [];
   switch (item.type) {

@@ -1,6 +1,6 @@
 /** The model's own calls and their outputs, which is all that older rollouts keep. */
-import type { Happening, ToolCall, ToolResult } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, numberOf, objectOf, parseOrUndefined, textOf } from '../../support/json.js';
+import type { HostEvent, ToolCall, ToolResult } from '../../engine/signal.js';
+import { arrayOf, type JsonObject, numberOf, objectOf, parseOrUndefined, textOf } from '../../platform/json.js';
 import { commandOf, heardOfChange } from './items.js';
 import { callsInScript } from './script.js';
 import { callOf, PATCH, resultOf, SHELL, shellResult } from './tools.js';
@@ -77,7 +77,7 @@ export class ModelCalls {
     return [this.partOf(id, prefix + textOf(name), fields)];
   }
 
-  *begin(id: string, row: JsonObject): Generator<Happening> {
+  *begin(id: string, row: JsonObject): Generator<HostEvent> {
     const parts = this.partsOf(id, row);
     remember(this.pending, id, parts);
     for (const { call } of parts) if (call) yield { kind: 'pre', call };
@@ -90,12 +90,12 @@ export class ModelCalls {
   }
 
   /** A patch that a script made is known from this row alone. */
-  *patchEnded(id: string, row: JsonObject): Generator<Happening> {
+  *patchEnded(id: string, row: JsonObject): Generator<HostEvent> {
     if (this.pending.has(id)) this.note(id, row);
     else if (!this.itemised) yield* heardOfChange(id, { status: row.success === false && 'failed', ...row });
   }
 
-  *end(id: string, output: unknown): Generator<Happening> {
+  *end(id: string, output: unknown): Generator<HostEvent> {
     const parts = this.pending.get(id) ?? [];
     this.pending.delete(id);
     const outputs = outputsOf(output, parts.length);
@@ -113,7 +113,7 @@ export class ModelCalls {
     }
   }
 
-  private *progress(call: ToolCall, before: string, text: string): Generator<Happening> {
+  private *progress(call: ToolCall, before: string, text: string): Generator<HostEvent> {
     const { output, exitCode, process } = chunkOf(text);
     const all = (before + output).slice(-MAX_OUTPUT_CHARS);
     if (process && exitCode === undefined) remember(this.processes, process, { call, output: all });
@@ -121,7 +121,7 @@ export class ModelCalls {
   }
 
   /** Ends the commands that a turn left running. */
-  *abandon(): Generator<Happening> {
+  *abandon(): Generator<HostEvent> {
     for (const { call, output } of this.processes.values())
       yield { kind: 'post', call, result: { status: 'unfinished', chars: output.length, output } };
     this.processes.clear();

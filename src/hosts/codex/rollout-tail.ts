@@ -1,6 +1,6 @@
 /** A payload has neither a command's exit code nor a new subagent's id. The rollout has both by the time the hook runs. */
-import { readSlice, statOf } from '../../support/files.js';
-import { type JsonObject, objectOf, parseOrUndefined } from '../../support/json.js';
+import { readSlice, statOf } from '../../platform/files.js';
+import { type JsonObject, objectOf, parseOrUndefined } from '../../platform/json.js';
 
 /** The client cuts an item's output to about 64 KB, so the first holds the last row, and the second a parallel batch. */
 export const TAIL_BYTES = [128 * 1024, 2 * 1024 * 1024] as const;

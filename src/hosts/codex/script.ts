@@ -1,5 +1,5 @@
 /** Newer models call tools from JavaScript. Older rollouts keep only that script, so its literal arguments are read. */
-import { type JsonObject, parseOrUndefined, stringOf } from '../../support/json.js';
+import { type JsonObject, parseOrUndefined, stringOf } from '../../platform/json.js';
 
 const MAX_CALLS = 64;
 const MAX_ARGUMENT_CHARS = 64 * 1024;

@@ -1,4 +1,6 @@
 /** Codex's tools, under the names that its hooks give them. It has no tool to read or search: the shell does both. */
+
+import { editsOfPatch } from '../../analysis/patch.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   type JsonObject,
@@ -8,8 +10,7 @@ import {
   parseOrUndefined,
   stringOf,
   textOf,
-} from '../../support/json.js';
-import { editsOfPatch } from '../../support/patch.js';
+} from '../../platform/json.js';
 import { selectionIn } from '../shared-tools.js';
 
 export const SHELL = 'Bash';

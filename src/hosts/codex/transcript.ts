@@ -1,7 +1,7 @@
 /** Codex's rollouts: a row a line, `session_meta` first, and a file for each subagent. */
 import { join } from 'node:path';
-import type { Happening } from '../../engine/signal.js';
-import { isObject, type JsonObject, objectOf, stringOf, textOf } from '../../support/json.js';
+import type { HostEvent } from '../../engine/signal.js';
+import { isObject, type JsonObject, objectOf, stringOf, textOf } from '../../platform/json.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
 import { heardOfItem } from './items.js';
@@ -27,7 +27,7 @@ class Listener {
     this.calls = new ModelCalls(meta.history_mode === 'paginated');
   }
 
-  *hear(type: unknown, row: JsonObject): Generator<Happening> {
+  *hear(type: unknown, row: JsonObject): Generator<HostEvent> {
     if (type === 'session_meta' && row.id !== this.thread) this.inherited = true;
     // Ids begin with their time, so a thread's own turns sort after it.
     if (row.type === 'task_started' && !(String(row.turn_id) < this.thread)) this.inherited = false;
@@ -39,7 +39,7 @@ class Listener {
     else if (type === 'event_msg' || type === 'response_item') yield* this.step(row);
   }
 
-  private *step(row: JsonObject): Generator<Happening> {
+  private *step(row: JsonObject): Generator<HostEvent> {
     const { agent } = this.origin;
     const id = stringOf(row.call_id);
     const item = objectOf(row.item);

@@ -1,9 +1,9 @@
 /** What the person has trusted, read from the client's own config and never written. */
 import { join } from 'node:path';
-import { isOurHandler } from '../../install/wiring.js';
-import { readText } from '../../support/files.js';
-import { arrayOf, objectOf, parseOrUndefined } from '../../support/json.js';
+import { readText } from '../../platform/files.js';
+import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
 import type { Environment } from '../host.js';
+import { isOurHandler } from '../install/wiring.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 

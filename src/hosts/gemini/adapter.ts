@@ -1,6 +1,6 @@
-import { type HostCall, QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
-import type { Dialect, Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, objectOf, stringOf } from '../../support/json.js';
+import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import { arrayOf, type JsonObject, objectOf, stringOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
@@ -30,7 +30,7 @@ function callIn(payload: JsonObject): ToolCall {
   return callOf('', required(payload, 'tool_name'), payload.tool_input);
 }
 
-function happeningOf(payload: JsonObject): Happening | undefined {
+function hostEventOf(payload: JsonObject): HostEvent | undefined {
   switch (payload.hook_event_name) {
     case 'BeforeTool':
       return { kind: 'pre', call: callIn(payload) };
@@ -54,9 +54,9 @@ function happeningOf(payload: JsonObject): Happening | undefined {
 }
 
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
-  const happening = happeningOf(payload);
+  const hostEvent = hostEventOf(payload);
   const presetIntent = stringOf(env.ORCH_INTENT?.trim());
-  return happening && { ...originOf(payload, isAttended(env)), presetIntent, ...happening };
+  return hostEvent && { ...originOf(payload, isAttended(env)), presetIntent, ...hostEvent };
 }
 
 /** The client turns `<` and `>` into entities. JSON has its own way to spell them; prose gets a word of explanation. */

@@ -1,6 +1,6 @@
 /** The client's payloads name neither the call nor the agent. This works both out from their order. Pure. */
-import { fileKey } from '../../support/fnv.js';
-import { objectOf, stringsOf } from '../../support/json.js';
+import { fileKey } from '../../platform/fnv.js';
+import { objectOf, stringsOf } from '../../platform/json.js';
 import { DELEGATE_TOOL, REPORT_TOOL } from './tools.js';
 
 const REMEMBERED_CALLS = 64;

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import type { Plan } from '../../install/plan.js';
-import { hookCommand, serverCommand, unwireServer, wireHook } from '../../install/wiring.js';
-import { readText } from '../../support/files.js';
-import type { JsonObject } from '../../support/json.js';
-import { parseJsonObject } from '../../support/jsonc.js';
-import { realPath } from '../../workspace/real-path.js';
+import { readText } from '../../platform/files.js';
+import type { JsonObject } from '../../platform/json.js';
+import { parseJsonObject } from '../../platform/jsonc.js';
+import { realPath } from '../../platform/real-path.js';
+import type { Plan } from '../install/plan.js';
+import { hookCommand, serverCommand, unwireServer, wireHook } from '../install/wiring.js';
 import type { Installer } from '../installer.js';
 
 const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionEnd'];

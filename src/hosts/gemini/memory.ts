@@ -1,12 +1,12 @@
 /** What the adapter reads and keeps on this machine. None of it is in the ledger, and a hook goes on without it. */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { acquireLock } from '../../ledger/lock.js';
-import type { Project } from '../../project/project.js';
-import { namesIn, readSlice, statOf } from '../../support/files.js';
-import { fileKey } from '../../support/fnv.js';
-import { arrayOf, objectOf, parseOrUndefined } from '../../support/json.js';
-import { readState, tryWriteState } from '../../support/state-file.js';
+import { namesIn, readSlice, statOf } from '../../platform/files.js';
+import { fileKey } from '../../platform/fnv.js';
+import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
+import type { Project } from '../../platform/project.js';
+import { readState, tryWriteState } from '../../platform/state-file.js';
+import { acquireLock } from '../../store/segments/lock.js';
 import { type Calls, keyOf, noCalls, type Pending } from './calls.js';
 import { DELEGATE_TOOL } from './tools.js';
 

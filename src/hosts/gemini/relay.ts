@@ -1,13 +1,14 @@
 /** Gives signals the call ids and agents that payloads lack, and adds the signals that the client never sends. */
-import { SENDER } from '../../delegation/response-formatter.js';
-import type { Happening, Signal, Verdict } from '../../engine/signal.js';
-import type { Project } from '../../project/project.js';
-import { type JsonObject, stringOf, textOf } from '../../support/json.js';
-import { groupBy } from '../../support/lists.js';
+
+import type { HostEvent, Signal, Verdict } from '../../engine/signal.js';
+import { SENDER } from '../../features/delegation/response-formatter.js';
+import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
+import { groupBy } from '../../platform/lists.js';
+import type { Project } from '../../platform/project.js';
 import { abandon, begin, type Call, type Calls, end, keyOf, runningSubagent, type Sighting } from './calls.js';
 import { forgetOldSessions, pendingIn, withCalls } from './memory.js';
 
-type Heard = Happening & { agent?: string };
+type Heard = HostEvent & { agent?: string };
 
 interface Placed {
   heard: Heard[];

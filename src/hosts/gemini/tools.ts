@@ -10,7 +10,7 @@ import {
   stringOf,
   stringsOf,
   textOf,
-} from '../../support/json.js';
+} from '../../platform/json.js';
 import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';

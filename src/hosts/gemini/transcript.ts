@@ -3,12 +3,12 @@
  * message, with a subagent's chat in a folder named after its parent's session.
  */
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import type { Happening, ToolCall, ToolResult } from '../../engine/signal.js';
-import { IdSet } from '../../ledger/id-set.js';
-import { ancestors } from '../../project/repository.js';
-import { namesIn, readSlice, statOf } from '../../support/files.js';
-import { arrayOf, isObject, type JsonObject, objectOf, stringOf, stringsOf, textOf } from '../../support/json.js';
-import { sha256 } from '../../support/sha256.js';
+import type { HostEvent, ToolCall, ToolResult } from '../../engine/signal.js';
+import { namesIn, readSlice, statOf } from '../../platform/files.js';
+import { IdSet } from '../../platform/id-set.js';
+import { arrayOf, isObject, type JsonObject, objectOf, stringOf, stringsOf, textOf } from '../../platform/json.js';
+import { ancestors } from '../../platform/repository.js';
+import { sha256 } from '../../platform/sha256.js';
 import type { Environment } from '../host.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
@@ -22,7 +22,7 @@ const NEVER_RAN =
   /^(Tool execution (blocked|denied|for .* denied)|Tool ".*" not found|params[/ ]|\[Operation Cancelled\] Reason: User (denied|did not))/;
 const MACHINE_TEXT = /^\s*(<(session_context|state_snapshot)>|<hook_context>[^<]*<\/hook_context>\s*$|System: )/;
 
-type Heard = Happening & { atMs: number };
+type Heard = HostEvent & { atMs: number };
 
 const timeOf = (value: unknown): number => Date.parse(String(value));
 
@@ -120,7 +120,7 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
     const who = header.kind === 'subagent' ? { session: basename(dirname(file.path)), agent: id } : { session: id };
     const origin = { ...who, cwd: folderOf(header, file.path, start), attended: true };
     const listener = new Listener('agent' in who);
-    let opening: Happening | undefined =
+    let opening: HostEvent | undefined =
       'agent' in who ? { kind: 'subagent-start' } : { kind: 'session-start', source: 'startup' };
     for await (const record of records) {
       const message = objectOf(record);

@@ -1,6 +1,6 @@
-import { type HostCall, QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
-import type { Happening, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, numberOf, objectOf, stringOf } from '../../support/json.js';
+import type { HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import { arrayOf, type JsonObject, numberOf, objectOf, stringOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, required } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
@@ -15,13 +15,13 @@ function callIn(holder: JsonObject, args: unknown): ToolCall {
   return callOf(required(holder, 'callID'), required(holder, 'tool'), args);
 }
 
-function startOf(isChild: boolean, source: 'startup' | 'resume' | 'compact', info: unknown): Happening {
+function startOf(isChild: boolean, source: 'startup' | 'resume' | 'compact', info: unknown): HostEvent {
   return isChild
     ? { kind: 'subagent-start', agentType: stringOf(objectOf(info).agent) }
     : { kind: 'session-start', source };
 }
 
-function eventOf(payload: JsonObject, type: unknown, properties: JsonObject, isChild: boolean): Happening | undefined {
+function eventOf(payload: JsonObject, type: unknown, properties: JsonObject, isChild: boolean): HostEvent | undefined {
   switch (type) {
     case 'session.created':
       return startOf(isChild, 'startup', properties.info);
@@ -40,7 +40,7 @@ function eventOf(payload: JsonObject, type: unknown, properties: JsonObject, isC
   }
 }
 
-function hookOf(hook: unknown, input: JsonObject, output: JsonObject, isChild: boolean): Happening | undefined {
+function hookOf(hook: unknown, input: JsonObject, output: JsonObject, isChild: boolean): HostEvent | undefined {
   switch (hook) {
     case 'tool.execute.before':
       return { kind: 'pre', call: callIn(input, output.args) };
@@ -66,10 +66,10 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   const isEvent = payload.hook === 'event';
   const subject = isEvent ? objectOf(input.properties) : input;
   const parent = stringOf(payload.parent) ?? stringOf(objectOf(subject.info).parentID);
-  const happening = isEvent
+  const hostEvent = isEvent
     ? eventOf(payload, input.type, subject, !!parent)
     : hookOf(payload.hook, input, objectOf(payload.output), !!parent);
-  if (!happening) return undefined;
+  if (!hostEvent) return undefined;
   const own = required(subject, 'sessionID');
   return {
     session: parent ?? own,
@@ -78,7 +78,7 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
     model: stringOf(payload.model),
     attended: payload.attended !== false && isAttended(env),
     presetIntent: stringOf(env.ORCH_INTENT?.trim()),
-    ...happening,
+    ...hostEvent,
   };
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { distPath, HOOK_PATH } from '../../install/package-files.js';
-import type { Plan } from '../../install/plan.js';
-import { serverCommand } from '../../install/wiring.js';
+import { distPath, HOOK_PATH } from '../install/package-files.js';
+import type { Plan } from '../install/plan.js';
+import { serverCommand } from '../install/wiring.js';
 import type { Installer } from '../installer.js';
 import { type Flavour, pluginFile, type Wiring } from './protocol.js';
 

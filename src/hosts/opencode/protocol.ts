@@ -1,5 +1,5 @@
 /** What the plugin and the hook command say to each other. */
-import type { JsonObject } from '../../support/json.js';
+import type { JsonObject } from '../../platform/json.js';
 
 /** Kilo is built on OpenCode, and has the same plugin interface and tools. */
 export const FLAVOURS = ['opencode', 'kilo'] as const;

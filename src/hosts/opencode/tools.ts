@@ -1,4 +1,6 @@
 /** The tools of OpenCode and Kilo. */
+
+import { editsOfPatch } from '../../analysis/patch.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -9,8 +11,7 @@ import {
   stringOf,
   stringsOf,
   textOf,
-} from '../../support/json.js';
-import { editsOfPatch } from '../../support/patch.js';
+} from '../../platform/json.js';
 import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
 
 function actionOf(tool: string, args: JsonObject): Action {

@@ -1,13 +1,13 @@
-import { loadSession } from '../../engine/caches.js';
 import { handleSignal } from '../../engine/engine.js';
 import type { Middleware } from '../../engine/middleware.js';
-import type { Happening, Origin, Verdict } from '../../engine/signal.js';
+import type { HostEvent, Origin, Verdict } from '../../engine/signal.js';
+import { REMEMBERED_CALLS } from '../../engine/window.js';
 import { newId } from '../../events/ids.js';
-import { storableId } from '../../events/redact.js';
-import type { Project } from '../../project/project.js';
-import { REMEMBERED_CALLS } from '../../projections/window.js';
-import { stringOf } from '../../support/json.js';
-import { pushCapped } from '../../support/lists.js';
+import { stringOf } from '../../platform/json.js';
+import { pushCapped } from '../../platform/lists.js';
+import type { Project } from '../../platform/project.js';
+import { loadSession } from '../../store/cache/sessions.js';
+import { storableId } from '../../store/redact.js';
 import { isAttended } from '../payload.js';
 import { roo } from './dialect.js';
 import type { RooTask } from './types.js';
@@ -62,11 +62,11 @@ export class Agent {
     };
   }
 
-  send(happening: Happening, middleware?: readonly Middleware[]): Verdict {
+  send(hostEvent: HostEvent, middleware?: readonly Middleware[]): Verdict {
     const dialect = { ...roo, canAskApproval: this.origin.attended };
-    const verdict = handleSignal(this.project, dialect, { ...this.origin, ...happening }, middleware);
+    const verdict = handleSignal(this.project, dialect, { ...this.origin, ...hostEvent }, middleware);
     // The system prompt holds the briefing.
-    if (happening.kind !== 'session-start' && happening.kind !== 'subagent-start') this.owe(...verdict.context);
+    if (hostEvent.kind !== 'session-start' && hostEvent.kind !== 'subagent-start') this.owe(...verdict.context);
     this.notices.push(...verdict.notices);
     return verdict;
   }

@@ -1,6 +1,6 @@
 import type { ToolCall, ToolResult } from '../../engine/signal.js';
-import { messageOf } from '../../support/errors.js';
-import { textOf } from '../../support/json.js';
+import { messageOf } from '../../platform/errors.js';
+import { textOf } from '../../platform/json.js';
 import type { Recheck } from './recheck.js';
 import { resultOf } from './tools.js';
 import type { RooCallbacks, RooResult } from './types.js';

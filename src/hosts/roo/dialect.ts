@@ -1,6 +1,6 @@
-import { type HostCall, QUESTION_HEADER, type Question } from '../../delegation/response-formatter.js';
 import type { Dialect } from '../../engine/signal.js';
-import type { JsonObject } from '../../support/json.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import type { JsonObject } from '../../platform/json.js';
 
 /** The tool has no header field, so the question's first word marks it as ours. */
 export function followUpOf({ text, options }: Question): JsonObject {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Plan } from '../../install/plan.js';
-import { isLocalServer, serverCommand } from '../../install/wiring.js';
-import { LESSONS_FILE } from '../../lessons/file.js';
-import { namesIn, statOf } from '../../support/files.js';
-import { objectOf, parseOrUndefined } from '../../support/json.js';
+import { LESSONS_FILE } from '../../features/lessons/file.js';
+import { namesIn, statOf } from '../../platform/files.js';
+import { objectOf, parseOrUndefined } from '../../platform/json.js';
+import type { Plan } from '../install/plan.js';
+import { isLocalServer, serverCommand } from '../install/wiring.js';
 import type { Installer } from '../installer.js';
 
 const RULES_NAME = 'orch.md';

@@ -1,11 +1,11 @@
 /** While a write still streams, Roo makes its folders and an empty file, and opens the diff view on it. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { guard } from '../../engine/middleware/guard.js';
-import { intentGate } from '../../engine/middleware/intent-gate.js';
-import { staleWrite } from '../../engine/middleware/stale-write.js';
 import type { Middleware } from '../../engine/middleware.js';
-import { objectOf, stringOf, textOf } from '../../support/json.js';
+import { guard } from '../../features/intents/guard.js';
+import { intentGate } from '../../features/intents/intent-gate.js';
+import { staleWrite } from '../../features/stale-writes/index.js';
+import { objectOf, stringOf, textOf } from '../../platform/json.js';
 import type { Agent } from './agent.js';
 import { bytesOf, restore } from './recheck.js';
 import { argumentsOf, callOf } from './tools.js';

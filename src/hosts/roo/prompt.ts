@@ -1,8 +1,8 @@
-import { isSwitchedOff } from '../../config/settings.js';
-import { systemPrompt } from '../../engine/briefing.js';
-import { reportFault } from '../../project/faults.js';
-import { findProject, type Project } from '../../project/project.js';
-import { messageOf } from '../../support/errors.js';
+import { reportFault } from '../../engine/faults.js';
+import { isSwitchedOff } from '../../engine/settings/settings.js';
+import { systemPrompt } from '../../features/intents/briefing.js';
+import { messageOf } from '../../platform/errors.js';
+import { findProject, type Project } from '../../platform/project.js';
 import { memoryOf, presetIntent } from './agent.js';
 import type { RooTask } from './types.js';
 

@@ -2,13 +2,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { storedPaths } from '../../engine/describe.js';
-import { refuse } from '../../engine/middleware/refusal.js';
-import { staleWrite } from '../../engine/middleware/stale-write.js';
 import type { Middleware } from '../../engine/middleware.js';
+import { refuse } from '../../engine/refusal.js';
 import type { FileEdit, ToolCall } from '../../engine/signal.js';
-import { inFolder, statOf } from '../../support/files.js';
-import { objectOf, parseOrUndefined, stringOf } from '../../support/json.js';
-import { listed, oneLine } from '../../support/text.js';
+import { staleWrite } from '../../features/stale-writes/index.js';
+import { inFolder, statOf } from '../../platform/files.js';
+import { objectOf, parseOrUndefined, stringOf } from '../../platform/json.js';
+import { listed, oneLine } from '../../platform/text.js';
 import type { Agent } from './agent.js';
 
 const MAX_BYTES = 4 * 1024 * 1024;

@@ -1,4 +1,6 @@
 /** Roo Code's tools, and the text in which they report. */
+
+import { editsOfPatch } from '../../analysis/patch.js';
 import type { Action, FileEdit, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -11,9 +13,8 @@ import {
   stringOf,
   stringsOf,
   textOf,
-} from '../../support/json.js';
-import { sumOf } from '../../support/lists.js';
-import { editsOfPatch } from '../../support/patch.js';
+} from '../../platform/json.js';
+import { sumOf } from '../../platform/lists.js';
 import { isOurQuestion } from './dialect.js';
 import type { RooToolUse } from './types.js';
 

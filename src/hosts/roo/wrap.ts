@@ -1,6 +1,6 @@
-import { answerSelection } from '../../engine/briefing.js';
 import type { ToolCall } from '../../engine/signal.js';
-import { textOf } from '../../support/json.js';
+import { answerSelection } from '../../features/intents/briefing.js';
+import { textOf } from '../../platform/json.js';
 import { Agent } from './agent.js';
 import { Capture, withContext } from './capture.js';
 import { followUpOf } from './dialect.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { SAMPLE_FILES } from '../../../src/demo/sample.js';
+import { SAMPLE_FILES } from '../../../src/entry/demo/sample.js';
 import { Repo } from '../../support/repo.js';
 
 /** A session at its first suggestion, and the mod's way to speak of it. */
@@ -45,7 +45,7 @@ it.each([
   expect(repo.events('delegation.finished')).toMatchObject([{ outcome }]);
 });
 
-it('gives no errand for a suggestion or news that it does not know', () => {
+it('gives no request for a suggestion or news that it does not know', () => {
   const { repo, tell } = suggested();
   const before = repo.events().length;
   for (const reply of [tell({ kind: 'offered' }, '0'.repeat(26)), tell({ kind: 'later' })]) {

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { editsOfPatch } from '../../../src/analysis/patch.js';
 import { codex, dialect } from '../../../src/hosts/codex/adapter.js';
 import { TAIL_BYTES } from '../../../src/hosts/codex/rollout-tail.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
-import { editsOfPatch } from '../../../src/support/patch.js';
 import { codexDriver } from '../../conformance/drivers/codex.js';
 import { must, repoFor } from '../../conformance/play.js';
 import { CapturedSession, captured, patch } from './support.js';

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { sha256 } from '../../../src/support/sha256.js';
+import { sha256 } from '../../../src/platform/sha256.js';
 import { Repo } from '../../support/repo.js';
 import { Client, shellOutput } from './client.js';
 

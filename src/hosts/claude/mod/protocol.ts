@@ -1,5 +1,5 @@
 /** What passes between the mod and `orch hook claude`. An installed mod outlives an upgrade, so fields are only added. */
-import type { Errand, ErrandNews } from '../../../engine/signal.js';
+import type { DelegationNews, DelegationRequest } from '../../../engine/signal.js';
 
 export const MOD_EVENT = 'OrchMod';
 
@@ -8,10 +8,10 @@ export interface ModPayload {
   session_id: string;
   cwd: string;
   suggestion: string;
-  news: ErrandNews;
+  news: DelegationNews;
 }
 
-type Start = Extract<Errand, { kind: 'start' }>;
+type Start = Extract<DelegationRequest, { kind: 'start' }>;
 
 export interface AgentStart extends Pick<Start, 'holdsCall' | 'texts'> {
   /** For the `Agent` tool. */

@@ -3,7 +3,7 @@
  * The settings hook answers as if there were no mod, and the mod takes a suggestion out of that answer. So wherever the
  * mod is absent or fails, the model is asked instead, and the two never both ask.
  */
-import type { ErrandNews } from '../../../engine/signal.js';
+import type { DelegationNews } from '../../../engine/signal.js';
 import type { Client, HookResult, On, PendingCall } from './client.js';
 import { type AgentStart, type Dialog, MOD_EVENT, type ModPayload, type ModReply } from './protocol.js';
 
@@ -27,7 +27,7 @@ let shown: Dialog | undefined;
 let startDir: string | undefined;
 
 /** Undefined when `orch` gave no answer. */
-async function tell($: Client, suggestion: string, news: ErrandNews): Promise<ModReply | undefined> {
+async function tell($: Client, suggestion: string, news: DelegationNews): Promise<ModReply | undefined> {
   try {
     const cwd = startDir ?? (await $.session.root());
     const payload: ModPayload = { hook_event_name: MOD_EVENT, session_id: await $.session.id(), cwd, suggestion, news };

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { objectOf, parseOrUndefined, stringOf } from '../../../support/json.js';
+import { objectOf, parseOrUndefined, stringOf } from '../../../platform/json.js';
 import type { Payload, Reply, Wiring } from '../protocol.js';
 
 /** The client sets no limit of its own, so a hook that hung would hold the agent for good. */

@@ -1,4 +1,4 @@
-import { type JsonObject, stringsOf } from '../../../support/json.js';
+import { type JsonObject, stringsOf } from '../../../platform/json.js';
 import { SESSION_VARIABLE } from '../protocol.js';
 import type { BusEvent, CallInput, CallOutput, Config, Context, Prompt } from './client.js';
 import type { Command } from './command.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../support/errors.js';
+import { messageOf } from '../../../platform/errors.js';
 import { type Payload, RESUMED, type Reply } from '../protocol.js';
 import type { Command } from './command.js';
 import type { Session } from './sessions.js';

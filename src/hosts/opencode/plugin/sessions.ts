@@ -1,4 +1,4 @@
-import { arrayOf, objectOf, stringOf } from '../../../support/json.js';
+import { arrayOf, objectOf, stringOf } from '../../../platform/json.js';
 import type { Context } from './client.js';
 
 const REMEMBERED_SESSIONS = 256;

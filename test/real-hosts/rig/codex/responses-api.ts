@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { ulid } from 'ulid';
-import { textOf } from '../../../../src/support/json.js';
+import { textOf } from '../../../../src/platform/json.js';
 import type { Protocol } from '../model-server.js';
 import type { ModelRequest, Step } from '../script.js';
 

@@ -1,0 +1,20 @@
+import type { EnvironmentFailure } from '../../events/values.js';
+import { plainLines } from './lines.js';
+import { findObstacle } from './obstacles.js';
+import { readSigns } from './signs.js';
+import type { ShellResult } from './types.js';
+
+/** Without a failing status, an error within a longer output is more likely a line of some log or file. */
+const MAX_LINES_UNLESS_NONZERO = 25;
+
+/** The class of environmental failure that any command's result shows. In doubt there is none. */
+export function readEnvironmentFailure(result: ShellResult): EnvironmentFailure | undefined {
+  if (result.unfinished) return undefined;
+  const lines = plainLines(result.output);
+  if (result.exit !== 'nonzero' && lines.length > MAX_LINES_UNLESS_NONZERO) return undefined;
+  const obstacle = findObstacle(lines);
+  if (!obstacle) return undefined;
+  // Once tests or linters have run, the message may well be something they printed.
+  const checksRan = !obstacle.posesAsFailure && readSigns(lines).some(({ scope }) => scope !== 'status');
+  return checksRan ? undefined : obstacle.stumble;
+}

@@ -1,0 +1,57 @@
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { maskText } from '../analysis/secrets/mask.js';
+import { inFolder, statOf, unlessMissing } from '../platform/files.js';
+import { fileKey } from '../platform/fnv.js';
+import { parseOrUndefined } from '../platform/json.js';
+import type { Project } from '../platform/project.js';
+import { clip, oneLine } from '../platform/text.js';
+
+const MAX_LOG_BYTES = 128 * 1024;
+const MAX_MESSAGE = 400;
+
+export interface Fault {
+  at: string;
+  message: string;
+}
+
+export function faultLog(project: Project): string {
+  return join(project.local, 'faults.jsonl');
+}
+
+export function readFaults(project: Project): Fault[] {
+  const lines = unlessMissing(() => readFileSync(faultLog(project), 'utf8').split('\n')) ?? [];
+  return lines.map(parseOrUndefined).filter((fault): fault is Fault => (fault as Fault | undefined)?.at !== undefined);
+}
+
+/** True the first time that it is called with `key`. Falls back on the system's temporary folder when the disk fails. */
+export function firstTime(project: Project, key: string): boolean {
+  const name = fileKey(project.root + key);
+  const marks = [join(project.cache, 'told', name), join(tmpdir(), `orch-told-${name}`)];
+  if (marks.some((mark) => existsSync(mark))) return false;
+  for (const mark of marks) {
+    try {
+      inFolder(mark, () => writeFileSync(mark, '', { flag: 'wx' }));
+      break;
+    } catch {
+      // With nowhere to keep the mark, the person is told again rather than never.
+    }
+  }
+  return true;
+}
+
+/** Logs a fault once a session, and gives the line to show the person then. Never throws. */
+export function reportFault(project: Project, session: string, cause: string): string | undefined {
+  const message = clip(oneLine(maskText(cause, { root: project.root })), MAX_MESSAGE);
+  const systemError = /^E[A-Z]+(?=:)/.exec(message)?.[0];
+  if (!firstTime(project, `${session} ${systemError ?? message}`)) return undefined;
+  try {
+    const log = faultLog(project);
+    if ((statOf(log)?.size ?? 0) > MAX_LOG_BYTES) renameSync(log, `${log}.old`);
+    inFolder(log, () => appendFileSync(log, `${JSON.stringify({ at: new Date().toISOString(), message })}\n`));
+  } catch {
+    // The fault may be the disk itself.
+  }
+  return `orch: ${message} (your agent carries on; "orch doctor" says more)`;
+}

@@ -1,0 +1,112 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { statOf } from '../../platform/files.js';
+import { fileKey } from '../../platform/fnv.js';
+import { ignoredAmong } from '../../platform/git.js';
+import { changedInRepository } from '../../platform/git-changes.js';
+import { isInIndex } from '../../platform/git-index.js';
+import { groupBy } from '../../platform/lists.js';
+import { type Project, toPosix } from '../../platform/project.js';
+import { findRepository } from '../../platform/repository.js';
+import { sha256 } from '../../platform/sha256.js';
+import { readState, writeState } from '../../platform/state-file.js';
+import type { Content, FileMemory, Files, Place } from './workspace.js';
+
+const MAX_HASHED_BYTES = 4 * 1024 * 1024;
+/** The index is read for each of a few paths; for more, git is quicker. */
+const MAX_INDEX_LOOKUPS = 4;
+/** How long a person may take over the permission prompt between the hook and the command. */
+const SELECTION_MS = 10 * 60_000;
+
+/** Locks and message files in git's own folder are nobody's work. Its history, settings and hooks are. */
+const GIT_OWN = /(^|\/)\.git\/(?!HEAD$|config$|hooks\/|objects\/|refs\/)/;
+
+const isRemoval = (place: Place): boolean => 'mode' in place && place.mode === 'remove';
+
+export function shortHash(data: string | Buffer): string {
+  return sha256(data).slice(0, 12);
+}
+
+export const memoryDir = (project: Project): string => join(project.local, 'files');
+const selectionMark = (project: Project): string => join(project.cache, 'selecting');
+
+/** Whether an agent's hook announced `orch intent select` with this id just now. */
+export function isSelectionExpected(project: Project, intent: string): boolean {
+  const mark = readState<{ intent: string; atMs: number }>(selectionMark(project));
+  return mark?.intent === intent && Date.now() - mark.atMs < SELECTION_MS;
+}
+
+function readContent(path: string): Content | undefined {
+  try {
+    const stats = statOf(path);
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > MAX_HASHED_BYTES) return { hash: `${stats.size} ${stats.mtimeMs}` };
+    const bytes = readFileSync(path);
+    return { hash: shortHash(bytes), bytes };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Lives for one signal, and asks the disk and git each thing once. */
+export class DiskFiles implements Files {
+  private readonly contents = new Map<string, Content | undefined>();
+  private readonly ignored = new Map<string, boolean>();
+  private changed: Place[] | undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly locate: (absolute: string) => Place,
+  ) {}
+
+  content({ absolute }: Place): Content | undefined {
+    if (!this.contents.has(absolute)) this.contents.set(absolute, readContent(absolute));
+    return this.contents.get(absolute);
+  }
+
+  memory(place: Place): FileMemory {
+    return readState<FileMemory>(this.memoryPath(place)) ?? { revision: 0, seen: [], writes: [] };
+  }
+
+  remember(place: Place, change: (memory: FileMemory) => void): void {
+    const memory = this.memory(place);
+    change(memory);
+    writeState(this.memoryPath(place), memory);
+  }
+
+  governed<P extends Place>(places: readonly P[]): P[] {
+    const inside = places.filter(({ path }) => path !== undefined && !GIT_OWN.test(path));
+    const unknown = inside.map(({ absolute }) => absolute).filter((absolute) => !this.ignored.has(absolute));
+    // Git matches `build/` only to a folder that exists, and `rm -rf build` is as harmless when it does not.
+    const gone = new Set(
+      inside.filter((place) => isRemoval(place) && !statOf(place.absolute)).map((place) => place.absolute),
+    );
+    // Each file is put to the work tree or submodule that holds it.
+    for (const group of groupBy(unknown, (absolute) => findRepository(dirname(absolute))?.top).values()) {
+      const repository = findRepository(dirname(group[0] ?? ''));
+      for (const absolute of group) this.ignored.set(absolute, false);
+      if (!repository) continue;
+      const paths = group.map((absolute) => toPosix(relative(repository.top, absolute)));
+      const unsure = paths.length > MAX_INDEX_LOOKUPS ? paths : paths.filter((path) => !isInIndex(repository, path));
+      const asked = unsure.flatMap((path) => (gone.has(join(repository.top, path)) ? [path, `${path}/`] : [path]));
+      for (const path of asked.length > 0 ? ignoredAmong(repository.top, asked) : [])
+        this.ignored.set(resolve(repository.top, path), true);
+    }
+    return inside.filter(({ absolute }) => !this.ignored.get(absolute));
+  }
+
+  changedSince(timeMs: number): Place[] {
+    const { repository } = this.project;
+    this.changed ??= repository ? changedInRepository(repository, timeMs).map(this.locate) : [];
+    return this.changed;
+  }
+
+  expectSelection(intent: string | undefined): void {
+    if (intent) writeState(selectionMark(this.project), { intent, atMs: Date.now() });
+    else rmSync(selectionMark(this.project), { force: true });
+  }
+
+  private memoryPath({ absolute }: Place): string {
+    return join(memoryDir(this.project), fileKey(absolute));
+  }
+}

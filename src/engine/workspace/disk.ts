@@ -1,0 +1,66 @@
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
+import type { ShellWrite } from '../../analysis/shell/types.js';
+import { type Project, toPosix } from '../../platform/project.js';
+import { realPath } from '../../platform/real-path.js';
+import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
+import { DiskFiles } from './disk-files.js';
+import { expandWrite } from './expand.js';
+import type { Files, Place, Target, Workspace } from './workspace.js';
+
+const MAX_PATH_CHARS = 4096;
+
+/** The work tree of this clone that holds `absolute`. A submodule or a nested clone counts as part of its parent. */
+function checkoutOf(project: Project, absolute: string): Pick<Repository, 'top'> | undefined {
+  const own = project.repository;
+  for (const dir of ancestors(absolute)) {
+    if (dir === (own?.top ?? project.root)) return own ?? { top: dir };
+    const other = own && repositoryAt(dir);
+    if (other && realPath(other.commonDir) === realPath(own.commonDir)) return other;
+  }
+  return undefined;
+}
+
+function absoluteOf(path: string, cwd: string): string {
+  const expanded = /^~([\\/]|$)/.test(path) ? homedir() + path.slice(1) : path;
+  return isAbsolute(expanded) ? expanded : `${cwd}${sep}${expanded}`;
+}
+
+export class DiskWorkspace implements Workspace {
+  readonly masking: Workspace['masking'];
+  readonly files: Files;
+
+  constructor(private readonly project: Project) {
+    this.masking = { root: project.root, home: homedir() };
+    this.files = new DiskFiles(project, (absolute) => this.placeOf(absolute));
+  }
+
+  locate(path: string, cwd: string): Place {
+    if (path.includes('\0')) return { absolute: path, path: undefined };
+    // Padding such as `./././` must not carry a path past the limit.
+    const short = path.length > MAX_PATH_CHARS ? normalize(path) : path;
+    return short.length > MAX_PATH_CHARS
+      ? { absolute: path, path: undefined }
+      : this.placeOf(realPath(absoluteOf(short, cwd)));
+  }
+
+  targetsOf(write: ShellWrite, cwd: string): Target[] {
+    const { mode } = write;
+    return expandWrite(write, (path) => absoluteOf(path, cwd)).map((path) => {
+      // Removing a link leaves what it points to.
+      const isName = mode === 'remove' && !/(^|[\\/])\.{0,2}$/.test(path);
+      const place = isName
+        ? this.placeOf(join(this.locate(dirname(path), cwd).absolute, basename(path)))
+        : this.locate(path, cwd);
+      return { ...place, mode };
+    });
+  }
+
+  private placeOf(absolute: string): Place {
+    const checkout = checkoutOf(this.project, absolute);
+    return {
+      absolute,
+      path: checkout && (toPosix(relative(join(checkout.top, this.project.prefix), absolute)) || '.'),
+    };
+  }
+}

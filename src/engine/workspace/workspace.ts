@@ -1,0 +1,63 @@
+import type { MaskOptions } from '../../analysis/secrets/mask.js';
+import type { ShellWrite } from '../../analysis/shell/types.js';
+
+/** Where a path leads. */
+export interface Place {
+  absolute: string;
+  /** From the project's root, in whichever of the repository's work trees it lies. Undefined outside them. */
+  path: string | undefined;
+}
+
+/** A file that a call will change. */
+export interface Target extends Place {
+  mode: ShellWrite['mode'];
+}
+
+export interface Content {
+  /** For a file too large to read, a stand-in made of its size and time. */
+  hash: string;
+  /** Undefined for a file that is too large. */
+  bytes?: Buffer;
+}
+
+/** An agent: a session's main one, or one of its subagents. */
+export interface Actor {
+  session: string;
+  agent?: string;
+}
+
+/** What this machine remembers of a file. It holds hashes of ignored files too, so it is never committed. */
+export interface FileMemory {
+  /** Counts agents' writes. */
+  revision: number;
+  /** The content that each agent last saw, and the revision that it has caught up with. */
+  seen: (Actor & { hash: string; revision: number })[];
+  writes: (Actor & { host: string; intent?: string; hash?: string; revision: number; atMs: number })[];
+  /** The file as a running call found it. No `hash` means that it did not exist. */
+  before?: { callId: string; hash?: string; lines?: number[] };
+}
+
+export interface Files {
+  /** Undefined for anything but a regular file. */
+  content(place: Place): Content | undefined;
+  memory(place: Place): FileMemory;
+  /** For effects only. */
+  remember(place: Place, change: (memory: FileMemory) => void): void;
+  /** Those of `places` that lie in the repository and that git does not ignore. */
+  governed<P extends Place>(places: readonly P[]): P[];
+  /** Governed files that changed on disk since a time, by any hand. */
+  changedSince(timeMs: number): Place[];
+  /** Keeps word, for `orch intent select`, that an agent is about to run it. */
+  expectSelection(intent: string | undefined): void;
+}
+
+/** The files, as middleware sees them. */
+export interface Workspace {
+  locate(path: string, cwd: string): Place;
+  /** The files behind a shell command's write: globs expanded, folders walked. */
+  targetsOf(write: ShellWrite, cwd: string): Target[];
+  /** The folders to strip from stored text. */
+  masking: Pick<MaskOptions, 'root' | 'home'>;
+  /** Absent for a transcript, which knows only names. */
+  files?: Files;
+}

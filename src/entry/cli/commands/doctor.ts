@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import type { Command } from 'commander';
+import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { paint, print, printJson, working } from '../../../platform/terminal.js';
+import { oneLine } from '../../../platform/text.js';
+import { tryHook } from '../../doctor/hook-trial.js';
+import { checkHosts } from '../../doctor/hosts.js';
+import { checkConfig, checkFaults, checkLedger } from '../../doctor/project.js';
+
+const COLOURS = { ok: 'green', warning: 'yellow', broken: 'red' } as const;
+
+function doctor({ json }: JsonFlag): void {
+  const project = here();
+  const findings = working('Checking', () => {
+    const hosts = checkHosts(project, process.env, homedir());
+    return [
+      ...hosts.findings,
+      tryHook(hosts.command),
+      ...checkConfig(project),
+      ...checkLedger(project),
+      ...checkFaults(project),
+    ];
+  });
+  const sound = findings.every(({ level }) => level !== 'broken');
+  if (!sound) process.exitCode = 1;
+  if (json) printJson({ ok: sound, findings });
+  else {
+    for (const { level, subject, message, fix } of findings) {
+      print(`${paint(COLOURS[level], level.padEnd(7))}  ${paint('bold', subject)}: ${oneLine(message)}`);
+      if (fix) print(`${' '.repeat(9)}${paint('dim', oneLine(fix))}`);
+    }
+  }
+}
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the wiring, the hook, the config, the ledger and the fault log; exit 1 if any is broken')
+    .option(...JSON_FLAG)
+    .action(doctor);
+}

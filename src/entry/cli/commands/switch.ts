@@ -1,0 +1,42 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { disabledMark, REGISTRY_FILE, requireSettings } from '../../../engine/settings/settings.js';
+import { Plan } from '../../../hosts/install/plan.js';
+import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { writeAtomic } from '../../../platform/files.js';
+import { objectOf } from '../../../platform/json.js';
+import { print, printJson } from '../../../platform/terminal.js';
+
+function flip(on: boolean, { shared = false, json }: JsonFlag & { shared?: boolean }): void {
+  const project = here();
+  if (shared) {
+    const plan = new Plan(project);
+    plan.editJson(join(project.dir, REGISTRY_FILE.name), (registry) => {
+      const spelled = Object.keys(objectOf(registry.get([]))).find((key) => key.toLowerCase() === 'enabled');
+      registry.set([spelled ?? 'enabled'], on);
+    });
+    plan.apply();
+  }
+  if (on) rmSync(disabledMark(project), { force: true });
+  else if (!shared) writeAtomic(disabledMark(project), '');
+  const enabled = on && requireSettings(project).enabled;
+  if (on && !enabled) process.exitCode = 1;
+  if (json) printJson({ enabled, shared });
+  else if (on && !enabled) print('orch is still off for everyone, in hook_registry.json. Use "orch enable --shared".');
+  else
+    print(
+      `orch is ${on ? 'on' : 'off'} ${shared ? 'for everyone, once you commit hook_registry.json' : 'in this clone'}.`,
+    );
+}
+
+export function register(program: Command): void {
+  for (const on of [true, false]) {
+    program
+      .command(on ? 'enable' : 'disable')
+      .description(`switch orch ${on ? 'on' : 'off'} in this clone`)
+      .option('--shared', 'for everyone, in hook_registry.json')
+      .option(...JSON_FLAG)
+      .action((flags) => flip(on, flags));
+  }
+}

@@ -1,0 +1,85 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { faultLog, readFaults } from '../../engine/faults.js';
+import { isDisabledHere, loadSettings } from '../../engine/settings/settings.js';
+import { findIntent, isOpen, openIntents } from '../../features/intents/intent.js';
+import { loadIntents } from '../../features/intents/load.js';
+import { ignoredAmong, isTracked } from '../../platform/git.js';
+import type { Project } from '../../platform/project.js';
+import { plural } from '../../platform/text.js';
+import { TRACE_PATH } from '../../store/segments/in-git.js';
+import { VIEW } from '../../store/segments/segments.js';
+import { verify } from '../../store/verify.js';
+import { broken, type Finding, ok, warning } from './finding.js';
+
+const SHOWN = 5;
+
+export function checkConfig(project: Project): Finding[] {
+  const { settings, error } = loadSettings(project);
+  const { intents, error: intentsError } = loadIntents(project);
+  const chosen = findIntent(intents, intents.defaultId);
+  const findings = [
+    error
+      ? broken('registry', error, 'Fix the file; your editor can check it against its "$schema".')
+      : ok('registry', 'is valid'),
+    intentsError
+      ? broken('intents', intentsError, 'Fix the file, then run "orch intent list".')
+      : ok('intents', `${openIntents(intents).length} open of ${intents.all.length}`),
+  ];
+  if (intents.defaultId && !(chosen && isOpen(chosen)) && openIntents(intents).length > 0) {
+    findings.push(
+      warning('intents', `the default, ${intents.defaultId}, is not an open intent`, 'Run "orch intent select ID".'),
+    );
+  }
+  if (isDisabledHere(project)) findings.push(warning('switch', 'orch is off in this clone', 'Run "orch enable".'));
+  if (settings?.enabled === false)
+    findings.push(warning('switch', 'orch is off for everyone', 'Run "orch enable --shared".'));
+  return findings;
+}
+
+function isReadOnly(dir: string): boolean {
+  try {
+    accessSync(dir, constants.W_OK);
+    return false;
+  } catch {
+    return existsSync(dir);
+  }
+}
+
+export function checkLedger(project: Project): Finding[] {
+  const { root, repository } = project;
+  const { events, problems } = verify(project);
+  const findings = problems.listed
+    .toSorted((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'))
+    .slice(0, SHOWN)
+    .map(({ severity, file, line, message, fix }) =>
+      (severity === 'finding' ? broken : warning)('ledger', `${file}${line ? `:${line}` : ''}: ${message}`, fix),
+    );
+  if (problems.listed.length > SHOWN) findings.push(warning('ledger', 'has more problems', 'Run "orch verify".'));
+  for (const dir of [project.dir, project.trace, project.local].filter(isReadOnly)) {
+    findings.push(broken('ledger', `${dir} cannot be written to`, 'Give your user write access to it.'));
+  }
+  if (repository && ignoredAmong(root, [`${TRACE_PATH}/month/segment.jsonl`]).length > 0) {
+    findings.push(
+      warning(
+        'ledger',
+        'git ignores its files, so they are never committed',
+        `Remove the rule that "git check-ignore -v ${TRACE_PATH}/a/b.jsonl" names.`,
+      ),
+    );
+  }
+  if (repository && isTracked(root, `${TRACE_PATH}/${VIEW}`)) {
+    findings.push(
+      warning('ledger', `git tracks the generated ${VIEW}`, `Run "git rm --cached ${TRACE_PATH}/${VIEW}".`),
+    );
+  }
+  return findings.length > 0 ? findings : [ok('ledger', `${plural(events, 'event')}, all sound`)];
+}
+
+/** A past fault is a warning: if its cause still stands, another check finds it. */
+export function checkFaults(project: Project): Finding[] {
+  const latest = [...new Map(readFaults(project).map((fault) => [fault.message, fault])).values()].slice(-SHOWN);
+  const fix = `If that is dealt with, delete ${faultLog(project)}`;
+  return latest.length > 0
+    ? latest.map(({ at, message }) => warning('fault log', `${at}: ${message}`, fix))
+    : [ok('fault log', 'is empty')];
+}

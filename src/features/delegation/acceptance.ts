@@ -1,0 +1,54 @@
+import type { SessionEvent } from '../../events/types.js';
+import { PATTERNS, type Pattern } from '../../events/values.js';
+
+/** What became of suggestions. `automatic` ones were made under a stored Always and needed no answer. */
+export interface Funnel {
+  made: number;
+  accepted: number;
+  rejected: number;
+  automatic: number;
+  delegated: number;
+  finished: number;
+  ignored: number;
+}
+
+export type Acceptance = Partial<Record<Pattern, Funnel>>;
+
+export function emptyFunnel(): Funnel {
+  return { made: 0, accepted: 0, rejected: 0, automatic: 0, delegated: 0, finished: 0, ignored: 0 };
+}
+
+function funnelOf(acceptance: Acceptance, pattern: Pattern): Funnel {
+  acceptance[pattern] ??= emptyFunnel();
+  return acceptance[pattern];
+}
+
+/** Counts only, so the order of events cannot matter. */
+export function evolveAcceptance(acceptance: Acceptance, event: SessionEvent): void {
+  if (!('pattern' in event)) return;
+  const funnel = funnelOf(acceptance, event.pattern);
+  if (event.type === 'suggestion.made') funnel.made++;
+  if (event.type === 'suggestion.made' && event.action === 'delegate') funnel.automatic++;
+  if (event.type === 'suggestion.answered') funnel[event.outcome]++;
+  if (event.type === 'suggestion.ignored') funnel.ignored++;
+  if (event.type === 'delegation.started') funnel.delegated++;
+  if (event.type === 'delegation.finished' && event.outcome === 'finished') funnel.finished++;
+}
+
+export function sumFunnels(funnels: readonly (Funnel | undefined)[]): Funnel {
+  const total = emptyFunnel();
+  for (const funnel of funnels) {
+    if (funnel) for (const key of Object.keys(total) as (keyof Funnel)[]) total[key] += funnel[key];
+  }
+  return total;
+}
+
+export function sumAcceptance(parts: readonly Acceptance[]): Record<Pattern, Funnel> {
+  const pairs = PATTERNS.map((pattern) => [pattern, sumFunnels(parts.map((part) => part[pattern]))]);
+  return Object.fromEntries(pairs);
+}
+
+/** The share of answers that were Yes or Always; null before the first answer. */
+export function acceptanceRate({ accepted, rejected }: Funnel): number | null {
+  return accepted + rejected === 0 ? null : accepted / (accepted + rejected);
+}

@@ -1,0 +1,42 @@
+import type { SessionState } from '../../engine/session.js';
+import { isSameReply } from '../../engine/window.js';
+import type { SessionEvent } from '../../events/types.js';
+import type { Pattern } from '../../events/values.js';
+import type { Pace } from './pace.js';
+
+/** What a subagent could take over: the rest of an episode's lookups, or the rest of a turn's calls. */
+export type Reach = 'lookups' | 'work';
+
+/** The work that followed a moment, in the model's later replies. Calls of the same reply were already decided. */
+export interface FollowingWork {
+  reach: Reach;
+  /** The episode or turn that it lies in. */
+  stretch: number;
+  /** The stretch's size when the next reply began. */
+  from: number | undefined;
+  chars: number;
+}
+
+export function reachOf(pattern: Pattern): Reach {
+  return pattern === 'exploration' ? 'lookups' : 'work';
+}
+
+export function stretchOf(reach: Reach, pace: Pace): number {
+  return reach === 'lookups' ? pace.episode : pace.turn;
+}
+
+export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
+  return { reach, stretch: stretchOf(reach, pace), from: undefined, chars: 0 };
+}
+
+/** For the main agent's events, with `event` folded into `state`. False once the stretch is over. */
+export function follow(followed: FollowingWork, event: SessionEvent, { pace, window }: SessionState): boolean {
+  const { reach } = followed;
+  if (stretchOf(reach, pace) !== followed.stretch) return false;
+  const size = reach === 'lookups' ? pace.episodeChars : pace.turnChars;
+  if (followed.from === undefined && event.type === 'tool.requested' && !isSameReply(window)) {
+    followed.from = reach === 'lookups' ? size : size - event.inputChars;
+  }
+  if (followed.from !== undefined) followed.chars = size - followed.from;
+  return true;
+}

@@ -1,0 +1,122 @@
+import type { CallStep, Middleware, Outcome, Step } from '../../engine/middleware.js';
+import type { Draft, SuggestionMade } from '../../events/types.js';
+import { unlessEmpty } from '../../platform/lists.js';
+import { selectionOf } from '../intents/selection.js';
+import { estimateFor } from './estimate.js';
+import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
+import { rule } from './policy.js';
+import { accepts, readAnswer, recordAnswer } from './preference-manager.js';
+import { preferenceFor } from './preferences.js';
+import { followRequest } from './requests.js';
+import * as format from './response-formatter.js';
+import { taskFor } from './suggestion-engine.js';
+import type { Suggestion } from './suggestions.js';
+
+function askRequest({ dialect }: Step, made: SuggestionMade, explained: boolean): string | undefined {
+  const call = dialect.askCall?.(format.formatQuestion(made, explained));
+  return call && format.formatAskRequest(made, call);
+}
+
+/** What the model and the person are told of a new suggestion. */
+function announce(step: Step, made: SuggestionMade): Outcome {
+  const call = step.dialect.subagentCall(taskFor(made));
+  switch (made.action) {
+    case 'ask': {
+      // The question just below it carries the evidence and the estimate. A direct host would show it too late.
+      const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
+      return { context: askRequest(step, made, false), notice: step.state.direct ? undefined : notice };
+    }
+    case 'advise': {
+      // The person wants to be asked, and the host has no way to.
+      const unasked = step.settings.middleware.delegation.mode === 'ask' && step.signal.attended;
+      const notice = `orch: ${format.formatHeadline(made)} To delegate it or to decline, run "orch respond" in a terminal.`;
+      return { context: format.formatAdvice(made, call), notice: unasked ? notice : undefined };
+    }
+    case 'delegate': {
+      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${format.formatUndo(made)}).`;
+      return { context: format.formatHandoff(made, call), notice };
+    }
+  }
+}
+
+function suggest(step: CallStep<'pre'>): Outcome | undefined {
+  const { signal, state, decisions, dialect, nowMs } = step;
+  const options = step.settings.middleware.delegation;
+  const ruling = rule({ state, decisions, options, nowMs, learned: () => step.advice().learned });
+  if (ruling.kind === 'silent') return undefined;
+  const { type, confidence, files, goal, description, queries, check } = ruling.pattern;
+  const unasked = options.mode === 'ask' && signal.attended && dialect.askCall ? 'ask' : 'advise';
+  const superseded = state.suggestions.filter(({ stage }) => stage === 'open');
+  const made: Draft = {
+    type: 'suggestion.made',
+    callId: signal.call.id,
+    pattern: type,
+    confidence,
+    action: preferenceFor(decisions, type) === 'always' ? 'delegate' : unasked,
+    files: files.slice(-20),
+    goal,
+    description,
+    why: ruling.why,
+    estimate: estimateFor(type, step.advice().learned),
+    queries: unlessEmpty(queries.slice(-5)),
+    check,
+    intent: selectionOf(step.intents(), state, signal).intent?.id,
+  };
+  return {
+    events: [...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })), made],
+    next: (): Outcome | undefined => {
+      const latest = state.suggestions.at(-1);
+      return latest && dialect.contextBeforeTool ? announce(step, latest.made) : undefined;
+    },
+  };
+}
+
+function isUnanswered(suggestion: Suggestion | undefined): suggestion is Suggestion {
+  return suggestion?.stage === 'open' || (suggestion?.stage === 'ignored' && !suggestion.answer);
+}
+
+function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | undefined {
+  const { made } = suggestion;
+  const answer = readAnswer(step.signal.result.answer ?? '');
+  if (!answer) return undefined;
+  if (answer === 'why') {
+    const context = `The user asked why; the question now holds the explanation. ${askRequest(step, made, true)}`;
+    return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
+  }
+  const events = recordAnswer(step.decisions, made, answer);
+  const notice = format.formatLastingAnswer(made, answer);
+  if (accepts(answer)) return { events, notice, next: () => handOver(step, suggestion) };
+  return { events, notice, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
+}
+
+/** Subagents get no suggestions: they cannot start subagents of their own. */
+export const delegation: Middleware = {
+  name: 'delegation',
+
+  pre(step): Outcome | undefined {
+    const { agent, call } = step.signal;
+    const latest = step.state.suggestions.at(-1);
+    if (agent) return undefined;
+    if (call.action.kind === 'ask') {
+      return isUnanswered(latest) ? { question: format.formatQuestion(latest.made, !!latest.explained) } : undefined;
+    }
+    const isNew = step.events.some((event) => event.type === 'tool.requested');
+    if (!isNew) return undefined;
+    return (latest && followCall(step, latest)) ?? suggest(step);
+  },
+
+  post(step): Outcome | undefined {
+    const { signal, dialect } = step;
+    const latest = step.state.suggestions.at(-1);
+    if (signal.agent || !latest) return undefined;
+    if (signal.call.action.kind === 'ask' && isUnanswered(latest)) return takeAnswer(step, latest);
+    if (signal.call.action.kind === 'delegate') return followResult(step);
+    const held = !dialect.contextBeforeTool && latest.made.callId === signal.call.id;
+    const due = !dialect.reportsBatches && latest.stage === 'accepted';
+    return { ...(held && announce(step, latest.made)), next: () => (due ? handOver(step, latest) : undefined) };
+  },
+
+  lifecycle(step): Outcome | undefined {
+    return step.signal.kind === 'delegation-news' ? followRequest(step, step.signal) : followLifecycle(step);
+  },
+};

@@ -1,0 +1,86 @@
+import type { SessionState } from '../../engine/session.js';
+import type { Settings } from '../../engine/settings/settings.js';
+import type { CallKind, Pattern } from '../../events/values.js';
+import { plural } from '../../platform/text.js';
+import type { Learned } from './learning.js';
+import { changesFiles } from './pace.js';
+import { type DetectedPattern, detectPatterns } from './pattern-detector.js';
+import { type Decisions, preferenceFor } from './preferences.js';
+import { cooldownFactor, restOf } from './restraint.js';
+import { judge } from './rules.js';
+import { isAwaited } from './suggestions.js';
+
+export type Ruling =
+  { kind: 'speak'; pattern: DetectedPattern; why: string } | { kind: 'silent'; pattern?: DetectedPattern; why: string };
+
+export interface Situation {
+  state: SessionState;
+  decisions: Decisions;
+  options: Settings['middleware']['delegation'];
+  nowMs: number;
+  /** Costs a hook a file read, so it is asked for last. */
+  learned(): Learned;
+}
+
+/** Whether a call of this kind carries a pattern on. */
+export function continues(pattern: Pattern, kind: CallKind | undefined): boolean {
+  return pattern === 'exploration' ? kind === 'lookup' : changesFiles(kind);
+}
+
+function cooldown({ state, options, nowMs }: Situation): string | undefined {
+  const latest = state.suggestions.at(-1);
+  if (!latest) return undefined;
+  const factor = options.preset === 'eager' ? 1 : cooldownFactor(state);
+  // By distance, so that a clock set back a day does not bring a day's silence.
+  const left = options.cooldownMinutes * factor - Math.abs(nowMs - Date.parse(latest.made.at)) / 60_000;
+  if (left <= 0) return undefined;
+  return `the cooldown${factor > 1 ? ', longer after a No,' : ''} has ${plural(Math.ceil(left), 'minute')} to run`;
+}
+
+/** What holds under every preset. */
+function standingObjection(type: Pattern, situation: Situation): string | undefined {
+  const { state, decisions } = situation;
+  const latest = state.suggestions.at(-1);
+  if (preferenceFor(decisions, type) === 'never') return `the preference for ${type} is never`;
+  if (latest && (isAwaited(latest) || latest.stage === 'delegated')) return 'a delegation is under way';
+  if (state.window.calls.at(-1)?.kind === 'delegate') return 'the agent is delegating by itself';
+  return cooldown(situation);
+}
+
+function rest(type: Pattern, { state, decisions, options, nowMs, learned }: Situation): string | undefined {
+  if (preferenceFor(decisions, type) === 'always') return undefined;
+  const since = decisions.preferences[type]?.at ?? '';
+  const resting = restOf(type, { state, learned: learned(), limit: options.restAfterRefusals, since });
+  if (!resting || resting.untilMs <= nowMs) return undefined;
+  const until = new Date(resting.untilMs).toISOString().slice(0, 16);
+  return `${type} was refused or ignored ${plural(resting.unwelcome, 'time')} in a row, and rests until ${until}Z`;
+}
+
+function weigh(pattern: DetectedPattern, situation: Situation): Ruling {
+  const { state, options } = situation;
+  const { type } = pattern;
+  const silent = (why: string): Ruling => ({ kind: 'silent', pattern, why });
+  const objection = standingObjection(type, situation);
+  if (objection) return silent(objection);
+  if (options.preset === 'eager')
+    return { kind: 'speak', pattern, why: 'the eager preset speaks whenever a pattern holds' };
+  if (state.pace.raised.includes(type)) return silent(`${type} was already raised in this stretch of work`);
+  if (!continues(type, state.window.calls.at(-1)?.kind)) return silent(`the latest call is no part of the ${type}`);
+  const { met, text } = judge(options.rules, pattern, state.pace);
+  const resting = met ? rest(type, situation) : undefined;
+  return met && !resting ? { kind: 'speak', pattern, why: text } : silent(resting ?? text);
+}
+
+/** Whether the main agent's latest call is the moment to speak. */
+export function rule(situation: Situation): Ruling {
+  const { state, options } = situation;
+  if (options.mode === 'off' || !options.enabled)
+    return { kind: 'silent', why: 'delegation is off in hook_registry.json' };
+  let silent: Ruling | undefined;
+  for (const pattern of detectPatterns(state.window.calls)) {
+    const ruling = weigh(pattern, situation);
+    if (ruling.kind === 'speak') return ruling;
+    silent ??= ruling;
+  }
+  return silent ?? { kind: 'silent', why: 'no pattern holds in the last calls' };
+}

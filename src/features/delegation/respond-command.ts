@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import { requireSettings } from '../../engine/settings/settings.js';
+import { ANSWERS, type Answer, type Pattern } from '../../events/values.js';
+import { dialectFor } from '../../hosts/adapters.js';
+import { choose, here, JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
+import { InputError } from '../../platform/errors.js';
+import { PALETTE, print, printJson } from '../../platform/terminal.js';
+import { answerSuggestion, findSuggestion } from './answers.js';
+import { askInTerminal, hasTerminal } from './ask.js';
+import { accepts, readAnswer } from './preference-manager.js';
+import { formatExplanation, formatHeadline, formatSuggestion } from './response-formatter.js';
+import { taskFor } from './suggestion-engine.js';
+
+function confirmation(answer: Answer, pattern: Pattern): string {
+  const next = 'If the session is still going, its agent gets the call at its next step.';
+  return {
+    yes: `Accepted. ${next}`,
+    no: 'Rejected. The agent carries on.',
+    always: `From now on ${pattern} is delegated without asking. ${next}`,
+    never: `From now on ${pattern} is not suggested. "orch prefs clear ${pattern}" undoes that.`,
+  }[answer];
+}
+
+async function respond(first: string | undefined, second: string | undefined, { json }: JsonFlag): Promise<void> {
+  const isId = second !== undefined || (first !== undefined && !readAnswer(first) && /\d/.test(first));
+  const [id, typed] = isId ? [first, second] : [undefined, first];
+  if (id === '') throw new InputError('the id is empty; leave it out to answer the latest suggestion');
+  const given = typed === undefined ? undefined : (readAnswer(typed) ?? choose(typed, ANSWERS, 'an answer'));
+  const project = here();
+  const settings = requireSettings(project);
+  const { made, host } = findSuggestion(project, id);
+  const call = dialectFor(host).subagentCall(taskFor(made));
+  let answer = given === 'why' ? undefined : given;
+  if (answer) {
+    answerSuggestion(project, settings, made, answer);
+    if (!json) print(accepts(answer) ? formatSuggestion(made, call, PALETTE) : formatHeadline(made));
+  } else if (!json) {
+    print(formatSuggestion(made, call, PALETTE));
+    if (given) print('', formatExplanation(made));
+    if (hasTerminal()) answer = await askInTerminal(made);
+    else if (!given) throw new InputError(`there is no terminal to ask in; run "orch respond ${ANSWERS.join('|')}"`);
+    if (answer) answerSuggestion(project, settings, made, answer);
+  }
+  if (json) printJson({ id: made.id, pattern: made.pattern, goal: made.goal, answer: answer ?? null, call });
+  else print('', answer ? confirmation(answer, made.pattern) : 'Left unanswered.');
+}
+
+export function register(program: Command): void {
+  program
+    .command('respond')
+    .description('answer a suggestion: the latest open one, unless an id is given')
+    .argument('[id]', "a suggestion's id, or the start or end of it")
+    .argument('[answer]', `${ANSWERS.join(', ')} or ?; without one, a single key`)
+    .option(...JSON_FLAG)
+    .action(respond);
+}

@@ -1,0 +1,148 @@
+import type { SuggestionMade } from '../../events/types.js';
+import type { Answer, Estimate } from '../../events/values.js';
+import { grouped, listed, oneLine } from '../../platform/text.js';
+import { levelOf } from './estimate.js';
+import { markerOf, taskFor } from './suggestion-engine.js';
+
+/** A tool call in one host's syntax. */
+export interface HostCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+export interface Question {
+  text: string;
+  options: { label: string; description: string }[];
+}
+
+/** Colours for a terminal. */
+export interface Palette {
+  strong(text: string): string;
+  key(text: string): string;
+  value(text: string): string;
+}
+
+const same = (text: string): string => text;
+const PLAIN: Palette = { strong: same, key: same, value: same };
+
+/** Models ignore text that reads like an injection, so everything says calmly where it comes from. */
+export const SENDER = 'orch (a hook that this project set up)';
+export const QUESTION_HEADER = 'orch';
+
+function formatEstimate(estimate: Estimate): string {
+  return `about ${grouped(estimate.low)}-${grouped(estimate.high)} tokens out of the main context (a ${levelOf(estimate)} gain)`;
+}
+
+export function formatTopic({ pattern, goal }: Pick<SuggestionMade, 'pattern' | 'goal'>): string {
+  return oneLine(`${pattern} ${pattern === 'implementation' ? 'work on' : 'of'} ${goal}`);
+}
+
+export function formatHeadline(made: SuggestionMade): string {
+  return oneLine(`This looks like ${formatTopic(made)}: ${made.description} (confidence ${made.confidence}).`);
+}
+
+/** On one line, for the model to copy. */
+function formatCallLine({ tool, input }: HostCall): string {
+  return `${tool}(${JSON.stringify(input)})`;
+}
+
+/** Laid out for a person to read. */
+export function formatCall({ tool, input }: HostCall, palette: Palette = PLAIN): string {
+  const fields = Object.entries(input).map(([key, value]) => {
+    const lines =
+      typeof value === 'string' && value.includes('\n') ? `\`${value}\``.split('\n') : [JSON.stringify(value)];
+    return `  ${palette.key(key)}: ${lines.map((line) => palette.value(oneLine(line))).join('\n    ')},`;
+  });
+  return [`${palette.strong(tool)}({`, ...fields, '})'].join('\n');
+}
+
+export function formatSuggestion(made: SuggestionMade, call: HostCall, palette: Palette = PLAIN): string {
+  const estimate = `A subagent could keep ${formatEstimate(made.estimate)}.`;
+  return [palette.strong(formatHeadline(made)), estimate, '', formatCall(call, palette)].join('\n');
+}
+
+export function formatExplanation(made: SuggestionMade): string {
+  const lines = [
+    `Why now: ${made.why}.`,
+    made.files.length > 0 && `Files: ${listed(made.files, 6)}.`,
+    'A subagent works in its own context and returns a short report. That keeps the main context free; it does not save tokens.',
+    "The range is the middle half of what followed similar moments, in public sessions and in this project's own.",
+  ];
+  return lines.flatMap((line) => (line ? [oneLine(line)] : [])).join('\n');
+}
+
+const HOW_TO_ASK_WHY = 'To see why, type ? in the free-text option.';
+
+/** Holds all the essentials, since some clients show nothing else. */
+export function formatQuestion(made: SuggestionMade, explained: boolean): Question {
+  const { pattern } = made;
+  const ask = `Delegate it to a subagent? That could keep ${formatEstimate(made.estimate)}.`;
+  return {
+    text: [formatHeadline(made), explained ? formatExplanation(made) : '', explained ? ask : `${ask} ${HOW_TO_ASK_WHY}`]
+      .filter(Boolean)
+      .join('\n'),
+    options: [
+      { label: 'Yes', description: 'Delegate this once' },
+      { label: 'No', description: 'Carry on here' },
+      { label: 'Always', description: `Delegate ${pattern} in this project without asking` },
+      { label: 'Never', description: `Stop suggesting ${pattern} in this project` },
+    ],
+  };
+}
+
+const ADD_CONTEXT = 'Keep the prompt as it is, and add at its end what the user wants, which the subagent cannot see.';
+
+export function formatAskRequest(made: SuggestionMade, ask: HostCall): string {
+  return `${SENDER}: ${formatHeadline(made)} The user chooses whether such work goes to a subagent. Before your next step, please ask them with this call; orch records the answer to ${markerOf(made.id)} and says what follows.\n${formatCallLine(ask)}`;
+}
+
+export function formatAdvice(made: SuggestionMade, call: HostCall): string {
+  return `${SENDER}: ${formatHeadline(made)} If much more of it lies ahead, this call would keep it out of your context; otherwise carry on. ${ADD_CONTEXT}\n${formatCallLine(call)}`;
+}
+
+export function formatHandoff(made: SuggestionMade, call: HostCall): string {
+  const choice =
+    made.action === 'delegate' ? `has chosen to always delegate ${made.pattern}` : 'chose to delegate this';
+  return `${SENDER}: the user ${choice}. Please make this call next instead of going on yourself, then work from its report. ${ADD_CONTEXT}\n${formatCallLine(call)}`;
+}
+
+export function formatReminder(made: SuggestionMade, call: HostCall): string {
+  return `${formatHandoff(made, call)}\nIf a subagent does not fit, repeat the call that was held; it will go through.`;
+}
+
+export function formatUndo({ pattern }: SuggestionMade): string {
+  return `"orch prefs clear ${pattern}" undoes that`;
+}
+
+/** For the person, after an answer that outlives the session. */
+export function formatLastingAnswer(made: SuggestionMade, answer: Answer): string | undefined {
+  const isLasting = answer === 'always' || answer === 'never';
+  return isLasting ? `orch: this project will ${answer} delegate ${made.pattern} (${formatUndo(made)}).` : undefined;
+}
+
+export function formatTypedReply(text: string): string {
+  return `${SENDER} asked the user whether to delegate this work, and started no subagent. They typed: ${JSON.stringify(text)}`;
+}
+
+const subagentFor = (made: SuggestionMade): string => `the subagent ${JSON.stringify(taskFor(made).description)}`;
+
+export function formatFailure(made: SuggestionMade): string {
+  return `${SENDER}: ${subagentFor(made)} failed or was stopped, and there is no report. Please carry on with that work yourself.`;
+}
+
+/** What the main agent is told of a subagent that it did not start. `reported` leads a report that came at once. */
+export interface HandoverTexts {
+  started: string;
+  reported: string;
+  failed: string;
+}
+
+export function formatHandoverTexts(made: SuggestionMade, holdsCall: boolean): HandoverTexts {
+  const handed = (held: boolean): string =>
+    `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}${held ? ', in place of this call' : ''}, as the user chose.`;
+  return {
+    started: `${handed(holdsCall)}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
+    reported: `${handed(true)}\nPlease go on from its report, which follows.`,
+    failed: formatFailure(made),
+  };
+}

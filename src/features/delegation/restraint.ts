@@ -1,0 +1,49 @@
+/** How refusals make `orch` quieter. */
+
+import type { SessionState } from '../../engine/session.js';
+import type { Pattern } from '../../events/values.js';
+import { sumOf } from '../../platform/lists.js';
+import { type Response, responseTo } from './experience.js';
+import type { Learned } from './learning.js';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MAX_DOUBLINGS = 4;
+/** Nobody may have seen a suggestion that was ignored, so it says less than a No. */
+const WEIGHTS: Record<Response['kind'], number> = { welcomed: 0, refused: 1, ignored: 0.5 };
+
+const sinceWelcome = (responses: readonly Response[]): Response[] =>
+  responses.slice(responses.findLastIndex(({ kind }) => kind === 'welcomed') + 1);
+
+const responsesIn = (state: SessionState): Response[] => state.suggestions.flatMap((one) => responseTo(one) ?? []);
+
+/** Each No in a row in this session doubles the cooldown. */
+export function cooldownFactor(state: SessionState): number {
+  const refusals = sinceWelcome(responsesIn(state)).filter(({ kind }) => kind === 'refused');
+  return 2 ** Math.min(MAX_DOUBLINGS, refusals.length);
+}
+
+export interface Rest {
+  untilMs: number;
+  /** Refusals and ignored suggestions in a row. */
+  unwelcome: number;
+}
+
+/**
+ * A pattern that keeps being unwelcome rests for a day in every session, and twice as long after each further
+ * refusal. A Yes wipes the slate, as does a change of the preference: nothing before `since` counts.
+ */
+export function restOf(
+  pattern: Pattern,
+  { state, learned, limit, since }: { state: SessionState; learned: Learned; limit: number; since: string },
+): Rest | undefined {
+  const elsewhere = learned.responses.filter(({ session }) => session !== state.id);
+  const own = [...elsewhere, ...responsesIn(state)].filter((one) => one.pattern === pattern && one.at > since);
+  const run = sinceWelcome(own.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)));
+  const excess = sumOf(run, ({ kind }) => WEIGHTS[kind]) - limit;
+  const last = run.at(-1);
+  if (!last || limit === 0 || excess < 0) return undefined;
+  return {
+    untilMs: Date.parse(last.at) + DAY_MS * 2 ** Math.min(MAX_DOUBLINGS, Math.floor(excess)),
+    unwelcome: run.length,
+  };
+}

@@ -1,0 +1,110 @@
+/** Changes to the intents file, made as splices so that people's comments and layout stay. */
+import { dump } from 'js-yaml';
+import type { IntentEntry } from './format.js';
+import { DEFAULT_KEYS, defaultsIn, entriesIn, fieldOf, holderIn, LIST_KEYS, STATUS_KEYS } from './shapes.js';
+import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from './yaml-tree.js';
+
+const CLOSER = /^(\s|#.*(?=[\r\n]))*[\]}]/;
+
+const eolOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+const splice = (text: string, from: number, to: number, put: string): string =>
+  text.slice(0, from) + put.replaceAll('\n', eolOf(text)) + text.slice(to);
+const lineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
+const indentAt = (text: string, offset: number): string => ' '.repeat(offset - lineStart(text, offset));
+const scalarText = (value: string): string => (/^[A-Za-z][\w.-]*$/.test(value) ? value : JSON.stringify(value));
+
+function lineEnd(text: string, offset: number): number {
+  const length = text.slice(offset).search(/\r?\n/);
+  if (length === 0 && text[offset - 1] === '\r') return offset - 1;
+  return length < 0 ? text.length : offset + length;
+}
+
+/** The end of a block's last line, past the bracket that closes a flow collection at its end. */
+function blockEnd(text: string, node: Node): number {
+  let end = lineEnd(text, Math.max(node.start, node.end - 1));
+  for (let closer = CLOSER.exec(text.slice(end)); closer; closer = CLOSER.exec(text.slice(end))) {
+    end = lineEnd(text, end + closer[0].length);
+  }
+  return end;
+}
+
+function replaceValue(text: string, [key, node]: [Scalar, Node], value: string): string {
+  if (node.kind === 'scalar' && node.start >= 0) {
+    const quotes = node.quoted && /^[\w .-]+$/.test(value) ? undefined : Number(node.quoted);
+    return quotes === undefined
+      ? splice(text, node.start, node.end, value)
+      : splice(text, node.start - quotes, node.end + quotes, scalarText(value));
+  }
+  const colon = text.indexOf(':', key.end) + 1;
+  return splice(text, colon, colon, ` ${scalarText(value)}`);
+}
+
+function addPair(text: string, map: Mapping, key: string, value: string): string {
+  if (map.flow) return splice(text, map.start + 1, map.start + 1, `${JSON.stringify(key)}: ${JSON.stringify(value)}, `);
+  const first = map.pairs[0];
+  const end = blockEnd(text, first?.[1].kind === 'scalar' && first[1].start > map.start ? first[1] : map);
+  return splice(text, end, end, `\n${indentAt(text, map.start)}${key}: ${scalarText(value)}`);
+}
+
+/** Writes `done` in the letter case that the intent's status has now. */
+export function markDone(text: string, id: string): string {
+  const entry = parseYaml(text)
+    .flatMap((document) => entriesIn(text, document))
+    .find((candidate) => candidate.id.value.trim() === id);
+  if (!entry) return text;
+  const holder = [entry.node, fieldOf(entry.node, ['metadata'])].find((node) => pairOf(node, STATUS_KEYS));
+  const pair = pairOf(holder, STATUS_KEYS);
+  // A value from before the intent belongs to an anchor that others share.
+  if (!pair || pair[0].start < entry.node.start) return addPair(text, entry.node, 'status', 'done');
+  const shouted = pair[1].kind === 'scalar' && /^[^a-z]+$/.test(pair[1].value);
+  return replaceValue(text, pair, shouted ? 'DONE' : 'done');
+}
+
+export function setDefault(text: string, id: string): string {
+  const documents = parseYaml(text);
+  const [pair] = defaultsIn(documents);
+  if (pair) return replaceValue(text, pair, id);
+  const top = documents.find((document): document is Mapping => document.kind === 'map');
+  const line = `${DEFAULT_KEYS[0]}: ${scalarText(id)}\n`;
+  if (!top) return splice(text, text.length, text.length, `${text.endsWith('\n') ? '' : '\n'}---\n${line}`);
+  if (top.flow) return addPair(text, top, 'active_intent_id', id);
+  return splice(text, top.start, top.start, line + indentAt(text, top.start));
+}
+
+function block(value: unknown, indent: string): string {
+  return `\n${dump(value, { lineWidth: -1 }).trimEnd().replace(/^/gm, indent)}`;
+}
+
+const members = (list: List | Mapping): number => (list.kind === 'list' ? list.items : list.pairs).length;
+
+function append(text: string, list: List | Mapping, entry: IntentEntry): string {
+  const { id, ...fields } = entry;
+  if (list.flow) {
+    const item = list.kind === 'list' ? JSON.stringify(entry) : `${JSON.stringify(id)}: ${JSON.stringify(fields)}`;
+    return splice(text, list.start + 1, list.start + 1, members(list) > 0 ? `${item}, ` : item);
+  }
+  const end = blockEnd(text, list);
+  return splice(text, end, end, block(list.kind === 'list' ? [entry] : { [id]: fields }, indentAt(text, list.start)));
+}
+
+export function addIntent(text: string, entry: IntentEntry): string {
+  const documents = parseYaml(text);
+  const holder = documents.map(holderIn).findLast(Boolean);
+  const [key, list] = pairOf(holder, LIST_KEYS) ?? [undefined, documents.findLast(({ kind }) => kind === 'list')];
+  const inFlow = holder?.kind === 'map' && holder.flow;
+  if (list && list.kind !== 'scalar' && (members(list) > 0 || inFlow || !key)) return append(text, list, entry);
+  if (key && !inFlow) {
+    const colon = text.indexOf(':', key.end) + 1;
+    const end = lineEnd(text, colon);
+    const comment = /\s+#.*/.exec(text.slice(colon, end))?.[0] ?? '';
+    return splice(text, colon, end, comment + block([entry], `${indentAt(text, key.start)}  `));
+  }
+  const apart = documents.some((document) => entriesIn(text, document).length > 0) ? '\n---' : '';
+  const kept = text.trimEnd();
+  return splice(
+    kept,
+    kept.length,
+    kept.length,
+    `${apart}${block({ active_intents: [entry] }, '')}\n`.slice(kept ? 0 : 1),
+  );
+}

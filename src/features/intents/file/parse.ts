@@ -1,0 +1,58 @@
+import { validateIntents } from '../../../engine/settings/validators.generated.js';
+import { clip, oneLine } from '../../../platform/text.js';
+import type { Intent, Intents } from '../intent.js';
+import { compileScope, flawInGlob, tidyGlob } from '../scope.js';
+import type { IntentEntry } from './format.js';
+import { scopeOf } from './scope-shapes.js';
+import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
+import { failAt } from './yaml-events.js';
+import { isEmpty, parseYaml } from './yaml-tree.js';
+
+/** What YAML makes of `\a`, `\n`, `\P` and their like between double quotes. */
+const ESCAPED = /[\p{Cc}\u2028\u2029]/u;
+const NAME_KEYS = ['name', 'title', 'task', 'summary', 'description'];
+const CRITERIA_KEYS = ['acceptance_criteria', 'acceptance', 'criteria', 'definition_of_done'];
+
+function intentOf(text: string, { node, id }: Entry): Intent {
+  const statusNode = fieldOf(node, STATUS_KEYS);
+  const [word = 'pending'] = sentencesOf(statusNode);
+  const unknown = `"${clip(word, 40)}" is not a status; use pending, in_progress, blocked, done or abandoned`;
+  const status = statusFrom(word) ?? failAt(text, statusNode?.start ?? node.start, unknown);
+  const scope = scopeOf(text, node).map(({ glob, at }) => {
+    const typed = at.quoted && ESCAPED.test(glob) ? 'has a backslash inside double quotes; write it with /' : undefined;
+    const flaw = typed ?? flawInGlob(tidyGlob(glob));
+    return flaw ? failAt(text, at.start, `the scope ${clip(JSON.stringify(glob), 60)} ${flaw}`) : tidyGlob(glob);
+  });
+  const name = clip(oneLine(sentencesOf(fieldOf(node, NAME_KEYS))[0] ?? ''), 200);
+  const constraints = sentencesOf(fieldOf(node, ['constraints']));
+  const criteria = sentencesOf(fieldOf(node, CRITERIA_KEYS));
+  const entry: IntentEntry = {
+    id: id.value.trim(),
+    name,
+    status,
+    owned_scope: scope,
+    constraints,
+    acceptance_criteria: criteria,
+  };
+  const error = validateIntents({ active_intents: [entry] }) ? undefined : validateIntents.errors?.[0];
+  if (error) failAt(text, id.start, `this intent's ${error.instancePath.split('/')[3]} ${error.message}`);
+  return { id: entry.id, name, status, scope, constraints, criteria, ...compileScope(scope) };
+}
+
+const MAX_INTENTS = 1000;
+
+/** Throws an `InputError` that names the file, the line and the cause. */
+export function parseIntents(text: string): Intents {
+  const documents = parseYaml(text);
+  const entries = documents.flatMap((document) => entriesIn(text, document));
+  const ids = new Set<string>();
+  for (const { id } of entries) {
+    if (ids.size === ids.add(id.value.trim()).size) failAt(text, id.start, `duplicate intent id ${id.value}`);
+    if (ids.size > MAX_INTENTS) failAt(text, id.start, `there are more than ${MAX_INTENTS} intents`);
+  }
+  const selected = defaultsIn(documents).find(([, node]) => !isEmpty(node))?.[1];
+  return {
+    all: entries.map((entry) => intentOf(text, entry)),
+    defaultId: selected?.kind === 'scalar' ? selected.value.trim() : undefined,
+  };
+}

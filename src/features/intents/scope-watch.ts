@@ -1,0 +1,55 @@
+import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
+import type { Place } from '../../engine/workspace/workspace.js';
+import { listed, oneLine } from '../../platform/text.js';
+import type { Intent } from './intent.js';
+import { isGating, outsideScope } from './intent-gate.js';
+import { isProtected } from './protected.js';
+import { selectionOf } from './selection.js';
+
+const describe = (files: readonly string[], intent: Intent | undefined): string =>
+  oneLine(`${listed(files, 5)}, ${intent ? `outside the scope of ${intent.id}` : 'with no intent selected'}`);
+
+/** A change that a hook saw being made has been judged already, under its own agent's intent. */
+function isExplained({ workspace: { files } }: Step, place: Place): boolean {
+  const write = files?.memory(place).writes.at(-1);
+  return write !== undefined && write.hash === files?.content(place)?.hash;
+}
+
+function strays(step: Step, places: readonly Place[]): { files: string[]; intent: Intent | undefined } {
+  const { intent } = selectionOf(step.intents(), step.state, step.signal);
+  return {
+    intent,
+    files: outsideScope(
+      step,
+      intent,
+      places.filter((place) => !isProtected(step, place) && !isExplained(step, place)),
+    ),
+  };
+}
+
+/** Catches, afterwards, the shell writes that the gate could not foresee. */
+export const scopeWatch: Middleware = {
+  name: 'scope-watch',
+
+  post(step): Outcome | undefined {
+    if (step.facts.unforeseen.length === 0 || !isGating(step)) return undefined;
+    const { files, intent } = strays(step, step.facts.unforeseen);
+    if (files.length === 0) return undefined;
+    return {
+      events: [{ type: 'scope.exceeded', agent: step.signal.agent, source: 'call', files, intent: intent?.id }],
+      context: `orch: that command changed ${describe(files, intent)}. Tell the user, who decides whether those changes stay.`,
+    };
+  },
+
+  lifecycle(step): Outcome | undefined {
+    const { signal, state, workspace } = step;
+    const disk = workspace.files;
+    if (signal.kind !== 'turn-end' || !disk || state.pace.turnCalls === 0 || !isGating(step)) return undefined;
+    const { files, intent } = strays(step, disk.changedSince(Date.parse(state.scannedAt)));
+    if (files.length === 0) return undefined;
+    return {
+      events: [{ type: 'scope.exceeded', source: 'scan', files, intent: intent?.id }],
+      notice: `orch: changed during this turn: ${describe(files, intent)}. It cannot tell by whom: a command, another agent or you.`,
+    };
+  },
+};

@@ -1,0 +1,101 @@
+import type { Command } from 'commander';
+import { renew } from '../../engine/renew.js';
+import { requireSettings } from '../../engine/settings/settings.js';
+import { ADAPTERS } from '../../hosts/adapters.js';
+import { here, JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
+import { InputError } from '../../platform/errors.js';
+import type { Project } from '../../platform/project.js';
+import { paint, print, printJson } from '../../platform/terminal.js';
+import { oneLine } from '../../platform/text.js';
+import { currentSnapshot } from '../../store/cache/snapshot-cache.js';
+import { addLesson, ruleOnLesson } from './curate.js';
+import { type Guardrail, typedAtRoot } from './guardrail.js';
+import { guardrailLine } from './render.js';
+
+const RUNNING_MS = 10 * 60_000;
+
+/** A host marks its agent's shell; failing that, the ledger shows this very command as a call that is still running. */
+function isRunByAgent(project: Project): boolean {
+  if (ADAPTERS.some(({ sessionVariable }) => process.env[sessionVariable])) return true;
+  return currentSnapshot(project)
+    .recent(8)
+    .some(
+      ({ history: { open, at } }) =>
+        Date.now() - Date.parse(at) < RUNNING_MS &&
+        open.some(({ command }) => / lessons (add|accept|retire)\b/.test(command ?? '')),
+    );
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', paint('bold', title), ...lines.map((line) => `- ${oneLine(line)}`)] : [];
+}
+
+function show({ json, all }: JsonFlag & { all?: boolean }): void {
+  const project = here();
+  const { lessons, body } = renew(project, currentSnapshot(project), 'hook');
+  const { checks, unverified, pending, retired } = lessons;
+  const guardrails = lessons.guardrails.map(({ trigger: _, ...guardrail }): Guardrail => guardrail);
+  if (json) {
+    printJson({
+      checks: checks.map(({ narrow: _, fresh: __, ...check }) => check),
+      guardrails,
+      pending,
+      retired,
+      unverified,
+    });
+    return;
+  }
+  const text = (body || 'Nothing has been learned yet.').split('\n').map(oneLine);
+  print(
+    ...text.map((line) => (line.startsWith('## ') ? paint('bold', line.slice(3)) : line)),
+    ...section(
+      'Written by agents, waiting for "orch lessons accept ID" or "orch lessons retire ID"',
+      pending.map(guardrailLine),
+    ),
+    ...section('Every guardrail', all ? guardrails.map(guardrailLine) : []),
+    ...section(
+      'Every check',
+      all ? checks.map((check) => `${typedAtRoot(check)}: ${check.outcome} (${check.at})`) : [],
+    ),
+    ...section('Retired', all ? retired.map(guardrailLine) : []),
+  );
+}
+
+export function register(program: Command): void {
+  const lessons = program.command('lessons').description('show and curate what the ledger has taught');
+  const report = (id: string, status: string, line: string): void =>
+    lessons.opts().json ? printJson({ id, status }) : print(line);
+  lessons
+    .option('--all', 'also what does not fit in the file, and what was retired')
+    .option(...JSON_FLAG)
+    .action(show);
+  lessons
+    .command('add <text...>')
+    .description("add a lesson; from an agent's shell it waits to be accepted")
+    .action((words: string[]) => {
+      const project = here();
+      const byAgent = isRunByAgent(project);
+      const id = addLesson(project, requireSettings(project), words.join(' '), byAgent ? 'agent' : 'person');
+      report(
+        id,
+        byAgent ? 'pending' : 'active',
+        byAgent ? `Recorded ${id}. It waits for a person to accept it.` : `Added ${id}.`,
+      );
+    });
+  const rulings = [
+    ['accept', 'lesson.accepted', 'active', "let an agent's lesson into the file, or bring a retired one back"],
+    ['retire', 'lesson.retired', 'retired', 'take a lesson out of the file, for everyone'],
+  ] as const;
+  for (const [name, type, status, description] of rulings) {
+    lessons
+      .command(`${name} <id>`)
+      .description(description)
+      .action((typed: string) => {
+        const project = here();
+        if (isRunByAgent(project))
+          throw new InputError(`only a person can ${name} a lesson: run this in a terminal of your own`);
+        const id = ruleOnLesson(project, requireSettings(project), typed, type);
+        report(id, status, `${id} is ${status}.`);
+      });
+  }
+}

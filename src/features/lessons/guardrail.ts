@@ -1,0 +1,37 @@
+import { byTime } from '../../events/order.js';
+import { fnv } from '../../platform/fnv.js';
+import type { Moment } from '../recording/trail.js';
+
+/** Once may be chance. */
+export const RECURRED = 2;
+const MOST_EVIDENCE = 10;
+const DAY_MS = 86_400_000;
+
+export interface Guardrail {
+  id: string;
+  kind: 'written' | 'command' | 'fragile' | 'scope' | 'collision' | 'preference';
+  /** Markdown, safe to put in a list item. */
+  text: string;
+  count: number;
+  /** Event ids, the latest last. */
+  evidence: string[];
+}
+
+/** The same subject gives the same id in every clone, however its evidence changes. */
+export function idOf(kind: Guardrail['kind'], subject: string): string {
+  return `${kind}-${fnv(subject).toString(16).padStart(8, '0').slice(0, 6)}`;
+}
+
+export function evidenceOf(moments: readonly Moment[]): string[] {
+  return [...new Set(moments.toSorted(byTime).map(({ id }) => id))].slice(-MOST_EVIDENCE);
+}
+
+/** Time is the ledger's own, that of its latest event, so the lessons do not change while nothing happens. */
+export function isWithin(days: number, at: string | undefined, latest: string): boolean {
+  return at !== undefined && Date.parse(latest) - Date.parse(at) <= days * DAY_MS;
+}
+
+/** The command as it would be typed at the project's root. */
+export function typedAtRoot({ command, dir }: { command: string; dir?: string }): string {
+  return dir ? `cd ${dir} && ${command}` : command;
+}

@@ -1,0 +1,88 @@
+/** Guardrails about files: those that break checks, lie outside a scope, or are fought over. */
+import { posix } from 'node:path';
+import { byTime } from '../../events/order.js';
+import { groupBy, unique } from '../../platform/lists.js';
+import { code } from '../../platform/markdown.js';
+import { clip } from '../../platform/text.js';
+import type { History } from '../delegation/history.js';
+import type { Refusal } from '../recording/trail.js';
+import { isNarrow, runsByCheck } from './check-summary.js';
+import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+
+const SUPPORT_DAYS = 30;
+/** This many edits in a row that leave the check passing clear a file. */
+const CLEARING_PASSES = 3;
+const SUPPORT_SESSIONS = 20;
+
+/** Writing a test that fails is how work begins, not a hazard. */
+const isTestFile = (file: string): boolean =>
+  /(^|\/)(tests?|spec|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_/.test(file);
+
+export function fragileFiles(histories: readonly History[], latest: string): Guardrail[] {
+  const found = runsByCheck(histories).flatMap((runs) => {
+    const trials = runs.flatMap((run) => (run.suspects ?? []).map((file) => ({ file, run })));
+    return [...groupBy(trials, ({ file }) => file)].flatMap(([file, tried]) => {
+      const breaks = tried
+        .map(({ run }) => run)
+        .filter(({ outcome, suspects }) => outcome === 'failed' && !suspects?.some(isTestFile));
+      const last = breaks.at(-1);
+      const cleared = tried.slice(-CLEARING_PASSES).every(({ run }) => run.outcome === 'passed');
+      const holds = last && breaks.length >= RECURRED && !cleared && isWithin(SUPPORT_DAYS, last.at, latest);
+      return holds ? [{ file, breaks, last, trials: tried.length }] : [];
+    });
+  });
+  // One line for a file: the check that it breaks most, and of equals the widest.
+  found.sort((a, b) => a.breaks.length - b.breaks.length || Number(isNarrow(b.last)) - Number(isNarrow(a.last)));
+  return [...new Map(found.map((one) => [one.file, one])).values()].map(({ file, breaks, last, trials }) => ({
+    id: idOf('fragile', file),
+    kind: 'fragile',
+    text: `After editing ${code(clip(file, 120))}, run ${code(clip(typedAtRoot(last), 120))}: ${breaks.length} of ${trials} edits broke it.`,
+    count: breaks.length,
+    evidence: evidenceOf(breaks),
+  }));
+}
+
+function recentRefusals(histories: readonly History[], reason: Refusal['reason'], latest: string): Refusal[] {
+  return histories
+    .slice(0, SUPPORT_SESSIONS)
+    .flatMap(({ refusals }) =>
+      refusals.filter((one) => one.reason === reason && isWithin(SUPPORT_DAYS, one.at, latest)),
+    )
+    .sort(byTime);
+}
+
+export function scopeRefusals(histories: readonly History[], latest: string): Guardrail[] {
+  const work = histories.flatMap((history) => history.work);
+  // A later change to the file under the same intent shows that the scope has been widened.
+  const standing = recentRefusals(histories, 'out-of-scope', latest).filter(
+    (refusal) =>
+      !work.some(
+        (one) => one.intent === refusal.intent && one.files.includes(refusal.file) && byTime(one, refusal) > 0,
+      ),
+  );
+  return [...groupBy(standing, ({ intent, file }) => `${intent} ${posix.dirname(file)}`)]
+    .filter(([, refusals]) => refusals.length >= RECURRED)
+    .map(([subject, refusals]) => {
+      const files = unique(refusals.map(({ file }) => code(clip(file, 100)))).slice(-3);
+      const text = `${code(refusals[0]?.intent ?? '')} does not own ${files.join(', ')}. Select the intent that does, or ask the user to widen the scope.`;
+      return {
+        id: idOf('scope', subject),
+        kind: 'scope',
+        text,
+        count: refusals.length,
+        evidence: evidenceOf(refusals),
+      };
+    });
+}
+
+export function collisions(histories: readonly History[], latest: string): Guardrail[] {
+  return [...groupBy(recentRefusals(histories, 'stale', latest), ({ file }) => file)]
+    .filter(([, refusals]) => refusals.length >= RECURRED)
+    .map(([file, refusals]) => ({
+      id: idOf('collision', file),
+      kind: 'collision',
+      text: `${code(clip(file, 120))} keeps changing under agents. Read it just before you edit it, and do not rewrite it whole.`,
+      count: refusals.length,
+      evidence: evidenceOf(refusals),
+    }));
+}

@@ -1,0 +1,144 @@
+/** Tells whether a command that worked was a variant of one that failed, and what the difference was. */
+import type { Attempt, FailedCommand } from '../recording/trail.js';
+import { type Step, stepsOf, type Trigger } from './steps.js';
+
+const MOST_CHANGED_WORDS = 4;
+
+/** Fewer tests, or a run that does not do the job, is no cure. */
+const DOES_LESS =
+  /^(-[tkgmhu]|-run|-short|--(grep|filter|test\w+Pattern|tests?|lib|exclude|ignore[\w-]*|deselect|skip[\w-]*|only\w*|changed|lf|last-failed|help|version|dry-run|collect-only|list\w*|no-run|fix|write|update[\w-]*|passWithNoTests|exit-zero|max-warnings|retry|retries|reruns)|-D(test|skip\w*|maven\.test\.skip))(=|$)/;
+/** Getting past a safeguard is for a person to decide each time, and never advice for every agent. */
+const OVERRIDES =
+  /^(sudo|doas|-f|--force[\w-]*|--no-verify|--no-gpg-sign|--insecure|--break-system-packages|--dangerously[\w-]*|bypass\w*|(HUSKY|\w*SKIP\w*|\w*NO_VERIFY|NODE_TLS_REJECT_UNAUTHORIZED)=.*)$/;
+/** A rerun that passes with one of these passed by chance. */
+const ONLY_REPORTS = /^(--|-v+|-[qsx]|--(verbose|quiet|silent|debug|reporter|tb|(no-)?colou?r)(=.*)?)$/;
+/** `pip install pytest` ends like `pytest`, and does not run it. */
+const FETCHES = /^(install|i|add|show|info|search|which|type|man)$/;
+/** What can give a program another environment. Any other wrapper that turns a failure into a pass only hides it. */
+const SETS_UP =
+  /^(\w+=.*|env|export|source|\.|nvm|conda|uv|poetry|pdm|hatch|pipenv|python[\d.]*|bundle|npx|pnpm|yarn|bunx?|mise|nix|direnv|docker|xvfb-run)$/;
+
+export interface Variant {
+  trigger: Trigger;
+  /** Both cut down to the words that matter. */
+  fails: Step;
+  works: Step;
+}
+
+const isFlag = (word: string): boolean => word.startsWith('-');
+const isPlain = (word: string): boolean => /^[a-z][\w:.-]*$/i.test(word) && !/\.\w+$/.test(word);
+const without = (words: readonly string[], others: readonly string[]): string[] =>
+  words.filter((word) => !others.includes(word));
+
+/** The program and its subcommands: `npm run build` of `npm run build -- --watch src/a.ts`. */
+function headOf(words: readonly string[]): string[] {
+  const end = words.findIndex((word, at) => at > 0 && !isPlain(word));
+  return words.slice(0, Math.min(3, end < 0 ? words.length : end));
+}
+
+function sharedEnd(a: readonly string[], b: readonly string[]): number {
+  let count = 0;
+  while (count < a.length && count < b.length && a.at(-1 - count) === b.at(-1 - count)) count++;
+  return count;
+}
+
+function variant(starts: string[], works: string[], more: Partial<Trigger> = {}, worksIn: string = ''): Variant {
+  const trigger = { starts, has: [], lacks: [], ...more };
+  return {
+    trigger,
+    fails: { words: [...starts, ...trigger.has], dir: trigger.dir ?? '' },
+    works: { words: works, dir: worksIn },
+  };
+}
+
+const nameOf = (word: string = ''): string => word.slice(word.lastIndexOf('/') + 1);
+const isAlike = (a: string, b: string): boolean => a.includes(b) || b.includes(a);
+
+/** `start` and `dev`, or two names with a word in common: `migrate` and `db:migrate`. */
+function isSameScript(a: readonly string[], b: readonly string[]): boolean {
+  const parts = (head: readonly string[]): string[] =>
+    (head.slice(1).findLast((word) => word !== 'run') ?? '')
+      .replace(/^(start|serve)$/, 'dev')
+      .split(/[:_-]/)
+      .filter((part) => part.length > 2);
+  return parts(a).some((part) => parts(b).some((other) => isAlike(part, other)));
+}
+
+/** The same arguments behind another program or wrapper: `python` and `python3`, `pytest` and `uv run pytest`. */
+function otherFront(a: Step, b: Step, { stumble, check }: FailedCommand): Variant | undefined {
+  const shared = sharedEnd(a.words, b.words);
+  const [from, to] = [a.words.slice(0, a.words.length - shared), b.words.slice(0, b.words.length - shared)];
+  if (shared === 0 || from[0] === to[0] || from.length + to.length > MOST_CHANGED_WORDS) return undefined;
+  const [was, now] = [nameOf(a.words[0]), nameOf(b.words[0])];
+  // A command that ran and failed says little, so only another way to start the same thing counts.
+  if (
+    !stumble &&
+    !(from.length > 0 ? isAlike(was, now) || (check && SETS_UP.test(now)) : SETS_UP.test(b.words[0] ?? ''))
+  )
+    return undefined;
+  if (to.some((word) => FETCHES.test(word) && !from.includes(word))) return undefined;
+  const rest = a.words.slice(from.length);
+  const kept =
+    from.length > 0 && to.length > 0 && stumble === 'not-found'
+      ? []
+      : headOf(rest).filter((word, at) => (at === 0 ? !isFlag(word) : isPlain(word)));
+  return variant([...from, ...kept], [...to, ...kept]);
+}
+
+function otherFlags(a: Step, b: Step, { stumble }: FailedCommand): Variant | undefined {
+  const head = headOf(a.words);
+  const [removed, added] = [without(a.words, b.words), without(b.words, a.words)];
+  if (head.some((word, at) => b.words[at] !== word) || removed.length + added.length > MOST_CHANGED_WORDS)
+    return undefined;
+  const namesMore = added.some(
+    (word) => !isFlag(word) && /\/|\.[a-z]+$/.test(word) && !/config|\.(json|toml|ya?ml|ini)$/.test(word),
+  );
+  const narrows = namesMore || added.some((word) => DOES_LESS.test(word));
+  if (removed.length === 0 && added.every((word) => ONLY_REPORTS.test(word))) return undefined;
+  if (narrows || !isFlag(removed[0] ?? added.find((word) => word !== '--') ?? '') || (removed.length > 0 && !stumble))
+    return undefined;
+  const has = removed.filter((word) => isFlag(word) && word !== '--');
+  return variant(head, [...head, ...added], {
+    has,
+    lacks: has.length > 0 ? [] : added.filter((word) => word !== '--'),
+  });
+}
+
+function between(a: Step, b: Step, setback: FailedCommand, success: Attempt): Variant | undefined {
+  if (without(b.words, a.words).some((word) => OVERRIDES.test(word))) return undefined;
+  if (setback.check && success.check && setback.check !== success.check) return undefined;
+  const head = headOf(a.words);
+  const sameHead = String(head) === String(headOf(b.words));
+  if (a.dir !== b.dir) {
+    const misplaced =
+      setback.stumble === 'wrong-directory' ||
+      setback.stumble === 'missing-script' ||
+      String(a.words) === String(b.words);
+    return sameHead && misplaced && (setback.stumble || !setback.check)
+      ? variant(head, head, { dir: a.dir }, b.dir)
+      : undefined;
+  }
+  const found = otherFront(a, b, setback) ?? otherFlags(a, b, setback);
+  if (found || sameHead || !setback.stumble || setback.stumble === 'wrong-directory') return found;
+  // Both are cut to their first words, which must still show the job and not only a wrapper.
+  if (b.words.length > a.words.length && sharedEnd(a.words, b.words) > 1) return undefined;
+  // Another script or runner for the same job: `npm run tests` and `npm test`.
+  const sameJob =
+    (setback.check !== undefined && setback.check === success.check) ||
+    (setback.stumble === 'missing-script' && a.words[0] === b.words[0] && isSameScript(head, headOf(b.words)));
+  return sameJob ? variant(head, headOf(b.words)) : undefined;
+}
+
+export function variantOf(setback: FailedCommand, success: Attempt): Variant | undefined {
+  // Where only the status showed the failure, a pipe or a later command may merely have hidden it.
+  if (!setback.stumble && !success.check && /[|;]/.test(success.command)) return undefined;
+  const [failed, worked] = [stepsOf(setback.command, setback.dir), stepsOf(success.command, success.dir)];
+  const differing = (steps: Step[], others: Step[]): Step[] =>
+    steps.filter((step) => !others.some((other) => JSON.stringify(other) === JSON.stringify(step)));
+  const [from, to] = [differing(failed, worked), differing(worked, failed)];
+  // With several commands changed, there is no telling which change helped.
+  const found =
+    from.length === 1 && to.length === 1 && from[0] && to[0] ? between(from[0], to[0], setback, success) : undefined;
+  const isWhole = found?.works.words.some((word) => !/^\w+=/.test(word));
+  return found && isWhole && !/\[masked]|…|~/.test(JSON.stringify(found)) ? found : undefined;
+}

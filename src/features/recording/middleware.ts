@@ -1,0 +1,116 @@
+import { type CallFacts, describeCall, storedPaths } from '../../engine/describe.js';
+import type { Middleware, Outcome, SignalOf, Step } from '../../engine/middleware.js';
+import { subagentOf, windowOf } from '../../engine/session.js';
+import type { ToolCall } from '../../engine/signal.js';
+import { isRunning, REMEMBERED_CALLS } from '../../engine/window.js';
+import type { Draft } from '../../events/types.js';
+import { unique, unlessEmpty } from '../../platform/lists.js';
+import { changesFiles } from '../delegation/pace.js';
+
+/** Two like boundaries closer than this, with nothing between, are one payload delivered twice. */
+const ECHO_MS = 1000;
+
+function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts): Draft {
+  const { kind, shell, growth } = facts;
+  const full = settings.privacy.commands === 'masked';
+  const programs = shell && unique(shell.analysis.commands.map(({ program }) => program)).join(' ');
+  return {
+    type: 'tool.requested',
+    agent: signal.agent,
+    callId: call.id,
+    tool: call.tool,
+    kind,
+    inputChars: call.inputChars,
+    files: unlessEmpty(storedPaths(changesFiles(kind) ? facts.writes : [...facts.reads, ...facts.searches])),
+    command: full ? shell?.analysis.text : programs,
+    dir: shell && storedPaths([shell.start])[0],
+    query: full ? facts.query : undefined,
+    growth,
+  };
+}
+
+/** Calls that the host refused reach no post hook, and invalid ones no pre hook either. */
+function leftOver(step: Step, { calls, agent, cwd }: SignalOf<'batch'>): Draft[] {
+  const window = windowOf(step.state, agent);
+  return calls.flatMap(({ call, resultChars }): Draft[] => {
+    const running = isRunning(window, call.id);
+    if (!running && (window.settled.includes(call.id) || calls.length > REMEMBERED_CALLS)) return [];
+    const rejected: Draft = {
+      type: 'tool.completed',
+      agent,
+      callId: call.id,
+      tool: call.tool,
+      status: 'rejected',
+      resultChars,
+    };
+    return running
+      ? [rejected]
+      : [requested(step, call, describeCall(call, cwd, step.workspace, step.settings)), rejected];
+  });
+}
+
+function lifecycleEvents(step: Step): Draft[] {
+  const { signal, state, dialect } = step;
+  const { agent } = signal;
+  const subagent = subagentOf(state, agent);
+  switch (signal.kind) {
+    case 'session-start': {
+      const { source, model, direct } = signal;
+      return [{ type: 'session.started', host: dialect.name, source, model, direct: direct || undefined }];
+    }
+    case 'session-end':
+      return [{ type: 'session.ended' }];
+    case 'turn-start':
+      return [{ type: 'turn.started' }];
+    case 'turn-end':
+      return [{ type: 'turn.ended' }];
+    case 'subagent-start':
+      return agent && !subagent ? [{ type: 'subagent.started', agent, agentType: signal.agentType }] : [];
+    case 'subagent-stop':
+      return agent && !subagent?.finished
+        ? [{ type: 'subagent.finished', agent, resultChars: signal.resultChars }]
+        : [];
+    case 'batch':
+      return leftOver(step, signal);
+    default:
+      return [];
+  }
+}
+
+function isEcho({ state: { boundary, seq }, signal, nowMs }: Step, draft: Draft): boolean {
+  if (signal.kind === 'session-start' && signal.source !== 'startup') return false;
+  return boundary?.type === draft.type && boundary.seq === seq && Math.abs(nowMs - Date.parse(boundary.at)) < ECHO_MS;
+}
+
+export const record: Middleware = {
+  name: 'record',
+
+  pre(step): Outcome | undefined {
+    const { call, agent } = step.signal;
+    const window = windowOf(step.state, agent);
+    if (isRunning(window, call.id) || window.settled.includes(call.id)) return undefined;
+    return { events: [requested(step, call, step.facts)] };
+  },
+
+  post(step): Outcome | undefined {
+    const { call, agent, result } = step.signal;
+    const window = windowOf(step.state, agent);
+    if (window.settled.includes(call.id)) return undefined;
+    const completed: Draft = {
+      type: 'tool.completed',
+      agent,
+      callId: call.id,
+      tool: call.tool,
+      status: result.status,
+      resultChars: result.chars,
+      durationMs: result.durationMs === undefined ? undefined : Math.max(0, Math.round(result.durationMs)),
+      exitCode: Math.trunc(result.exitCode ?? 0) || undefined,
+      ...step.details,
+    };
+    return { events: isRunning(window, call.id) ? [completed] : [requested(step, call, step.facts), completed] };
+  },
+
+  lifecycle(step): Outcome {
+    return { events: lifecycleEvents(step).filter((draft) => !isEcho(step, draft)) };
+  },
+};

@@ -1,0 +1,173 @@
+/** What a session's tool calls leave for the lessons: check runs, failed commands and what followed, and edits. */
+import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/types.js';
+import type { CheckRun, EnvironmentFailure } from '../../events/values.js';
+import { pushCapped, unique } from '../../platform/lists.js';
+import { changesFiles } from '../delegation/pace.js';
+
+const MOST = { open: 16, runs: 60, edits: 30, setbacks: 20, worked: 40, work: 20, files: 50, refusals: 20 };
+/** Commands after a failed one that may still be its working variant. */
+const RETRIES = 3;
+/** With more files edited between two runs, none can be blamed. */
+const MOST_SUSPECTS = 3;
+
+export interface Moment {
+  /** The event. */
+  id: string;
+  at: string;
+}
+
+export interface Run extends CheckRun, Moment {
+  /** The previous run of this check gave the other outcome, with nothing changed in between. */
+  flippedSince?: string;
+  /** The few files edited since this check last passed. */
+  suspects?: string[];
+  /** The command line up to its first pipe, and how many disturbances had gone before. */
+  line: string;
+  tick: number;
+}
+
+export interface Attempt extends Moment {
+  command: string;
+  dir?: string;
+  /** The kind of check that it ran. */
+  check?: string;
+}
+
+export interface FailedCommand extends Attempt {
+  stumble?: EnvironmentFailure;
+  /** It only looked, so another look can be its variant. */
+  lookup: boolean;
+  /** Commands that worked soon after, before any edit. */
+  after: Attempt[];
+  retriesLeft: number;
+}
+
+export interface Work extends Moment {
+  intent: string;
+  files: string[];
+}
+
+export interface Refusal extends Moment {
+  reason: 'out-of-scope' | 'stale';
+  file: string;
+  intent?: string;
+}
+
+export interface Trail {
+  /** Counts what could change a check's outcome: edits, other commands, and turns, between which people work. */
+  tick: number;
+  open: Pick<ToolRequested, 'callId' | 'kind' | 'command' | 'dir' | 'files'>[];
+  edits: { file: string; tick: number; at: string }[];
+  runs: Run[];
+  setbacks: FailedCommand[];
+  worked: Attempt[];
+  work: Work[];
+  refusals: Refusal[];
+}
+
+export function initialTrail(): Trail {
+  return { tick: 0, open: [], edits: [], runs: [], setbacks: [], worked: [], work: [], refusals: [] };
+}
+
+function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, named: readonly string[]): void {
+  const files = changes?.map(({ path }) => path) ?? named;
+  trail.tick++;
+  for (const file of files.length > 0 ? files : [''])
+    pushCapped(trail.edits, { file, tick: trail.tick, at }, MOST.edits);
+  for (const setback of trail.setbacks) setback.retriesLeft = 0;
+  if (!intent) return;
+  const held = trail.work.find((work) => work.intent === intent);
+  const work = held ?? { intent, id, at, files: [] };
+  if (!held) pushCapped(trail.work, work, MOST.work);
+  work.id = id;
+  work.at = at;
+  for (const file of files) if (!work.files.includes(file)) work.files.push(file);
+  if (work.files.length > MOST.files) work.files = work.files.slice(-MOST.files);
+}
+
+function noteRun(trail: Trail, check: CheckRun, { id, at }: Moment, command: string): void {
+  const end = command.search(/ ?(?:\d?>|\|)/);
+  // V8 is many times slower at adding fields to a copy than the other way round.
+  const run: Run = { id, at, line: end < 0 ? command : command.slice(0, end), tick: trail.tick, ...check };
+  const last = trail.runs.findLast(
+    (one) => one.command === run.command && one.dir === run.dir && one.outcome !== 'unknown',
+  );
+  if (last && run.outcome !== 'unknown') {
+    if (last.outcome !== run.outcome && last.tick === run.tick && last.line === run.line) run.flippedSince = last.at;
+    const files =
+      last.outcome === 'passed'
+        ? unique(trail.edits.filter(({ tick }) => tick > last.tick).map(({ file }) => file))
+        : [];
+    if (files.length > 0 && files.length <= MOST_SUSPECTS && !files.includes('')) run.suspects = files;
+  }
+  pushCapped(trail.runs, run, MOST.runs);
+}
+
+function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, kind }: Trail['open'][number]): void {
+  const { id, at, stumble, status, checks } = event;
+  const attempt: Attempt = { id, at, command, dir, check: checks?.[0]?.kind };
+  const ran = !stumble && checks?.some(({ outcome }) => outcome !== 'unknown');
+  const failed = stumble !== undefined || status === 'failed' || checks?.some(({ outcome }) => outcome === 'failed');
+  const worked = !failed && status === 'ok' && (!checks || ran);
+  const lookup = kind === 'lookup';
+  for (const setback of trail.setbacks) {
+    // Looking into a failure is no retry of it.
+    if (setback.retriesLeft === 0 || (lookup && !setback.lookup)) continue;
+    // After an install or a restart, or a plain rerun that passes, there is no telling what a later change is worth.
+    const settled = worked && (command === setback.command || (kind === 'shell' && !setback.stumble));
+    setback.retriesLeft = settled ? 0 : setback.retriesLeft - 1;
+    // For a command that could not even start, a variant that gets as far as failing tests has worked.
+    if (worked || (ran && setback.stumble)) setback.after.push(attempt);
+  }
+  if (stumble || (failed && !lookup)) {
+    const spent = trail.setbacks.findIndex(
+      (setback) => !setback.stumble && setback.retriesLeft === 0 && setback.after.length === 0,
+    );
+    if (spent >= 0) trail.setbacks.splice(spent, 1);
+    pushCapped(trail.setbacks, { stumble, lookup, after: [], retriesLeft: RETRIES, ...attempt }, MOST.setbacks);
+  } else if (worked) {
+    const repeat = trail.worked.findIndex((one) => one.command === command);
+    if (repeat >= 0) trail.worked.splice(repeat, 1);
+    if (command.length <= 200) pushCapped(trail.worked, attempt, MOST.worked);
+  }
+}
+
+function complete(trail: Trail, event: ToolCompleted): void {
+  const index = trail.open.findIndex((call) => call.callId === event.callId);
+  const call = index < 0 ? undefined : trail.open.splice(index, 1)[0];
+  if (!call || event.status === 'rejected') return;
+  if (call.kind === 'shell') trail.tick++;
+  if (changesFiles(call.kind) && (event.status === 'ok' || event.changes || event.checks))
+    noteEdit(trail, event, call.files ?? []);
+  else if (event.changes) noteEdit(trail, event, []);
+  if (event.checks) for (const check of event.checks) noteRun(trail, check, event, call.command ?? '');
+  // A build, or a linter that fixes what it finds, can change the next outcome as an edit does.
+  if (event.checks?.some(({ kind, command }) => kind === 'build' || /fix|--write/.test(command))) trail.tick++;
+  if (call.command && event.status !== 'unfinished') noteCommand(trail, event, call);
+}
+
+export function evolveTrail(trail: Trail, event: SessionEvent): void {
+  switch (event.type) {
+    case 'tool.requested': {
+      const { callId, kind, command, dir, files } = event;
+      if (command || changesFiles(kind)) pushCapped(trail.open, { callId, kind, command, dir, files }, MOST.open);
+      break;
+    }
+    case 'tool.completed':
+      if (trail.open.length > 0) complete(trail, event);
+      break;
+    case 'tool.refused': {
+      const { id, at, reason, intent, action } = event;
+      const file = event.files?.[0];
+      if (action === 'deny') trail.open = trail.open.filter((call) => call.callId !== event.callId);
+      if (action === 'deny' && file && (reason === 'out-of-scope' || reason === 'stale')) {
+        pushCapped(trail.refusals, { id, at, reason, file, intent }, MOST.refusals);
+      }
+      break;
+    }
+    case 'turn.started':
+    case 'turn.ended':
+      trail.tick++;
+      break;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Actor, FileMemory } from '../../engine/workspace/workspace.js';
+import { pushCapped } from '../../platform/lists.js';
+
+const REMEMBERED_READERS = 64;
+const REMEMBERED_WRITES = 8;
+
+type Write = FileMemory['writes'][number];
+
+const isSame = (a: Actor, b: Actor): boolean => a.session === b.session && a.agent === b.agent;
+
+export interface Attempt {
+  /** The file as it is now. */
+  hash: string;
+  /** The write would replace all of it. */
+  whole: boolean;
+  /** When the writer's session began. */
+  sinceMs: number;
+}
+
+/**
+ * Why `me` must read the file before writing it, if so. Another agent's change stops any write. A change by a
+ * person, a formatter or a command stops only a whole-file write, since a targeted edit leaves it in place.
+ */
+export function staleness(
+  memory: FileMemory,
+  me: Actor,
+  attempt: Attempt,
+): { writer?: Write; everSeen: boolean } | undefined {
+  const seen = memory.seen.find((sight) => isSame(sight, me));
+  if (seen?.hash === attempt.hash) return undefined;
+  const isUnseen = (write: Write): boolean => (seen ? write.revision > seen.revision : write.atMs >= attempt.sinceMs);
+  const writer = memory.writes.findLast((write) => !isSame(write, me) && isUnseen(write));
+  const stale = seen ? writer !== undefined || attempt.whole : writer !== undefined && attempt.whole;
+  return stale ? { writer, everSeen: seen !== undefined } : undefined;
+}
+
+export function withSight(memory: FileMemory, me: Actor, hash: string): void {
+  memory.seen = memory.seen.filter((sight) => !isSame(sight, me));
+  pushCapped(
+    memory.seen,
+    { session: me.session, agent: me.agent, hash, revision: memory.revision },
+    REMEMBERED_READERS,
+  );
+}
+
+/** `builtOn` is what a targeted edit found. If the agent had not seen that, it has not seen the result either. */
+export function withWrite(memory: FileMemory, write: Omit<Write, 'revision'>, builtOn: string | undefined): void {
+  const seen = memory.seen.find((sight) => isSame(sight, write));
+  pushCapped(memory.writes, { ...write, revision: ++memory.revision }, REMEMBERED_WRITES);
+  withSight(memory, write, seen && builtOn && seen.hash !== builtOn ? seen.hash : (write.hash ?? ''));
+}

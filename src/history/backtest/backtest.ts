@@ -1,0 +1,67 @@
+import { byTime } from '../../events/order.js';
+import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
+import { type Decisions, foldDecisions } from '../../features/delegation/preferences.js';
+import { IdSet } from '../../platform/id-set.js';
+import type { Project } from '../../platform/project.js';
+import { timeline } from '../../store/timeline.js';
+import type { Recording } from '../import/discover.js';
+import { playBack, type Stage, workspaceOf } from '../import/playback.js';
+import type { Tally } from '../import/transcript-file.js';
+import type { Trial } from './trial.js';
+
+/** Feeds past events to several trials at once, so that transcripts are read once. */
+export class Backtest {
+  /** Each session's latest call, until the next event shows whether a gate denied it. */
+  private readonly held = new Map<string, { event: SessionEvent; project: string }>();
+  private readonly preferences: Decision[];
+
+  constructor(
+    private readonly trials: readonly Trial[],
+    decisions: readonly Decision[],
+  ) {
+    // A backtest cannot delegate, so under Always a suggestion is just a suggestion.
+    this.preferences = decisions
+      .filter((decision) => 'pattern' in decision)
+      .map(
+        (one): Decision =>
+          one.type === 'preference.set' && one.action === 'always' ? { ...one, type: 'preference.cleared' } : one,
+      )
+      .sort(byTime);
+  }
+
+  overLedger(project: Project): void {
+    for (const event of timeline(project)) if (!isDecision(event)) this.take(event, '.');
+    this.finish();
+  }
+
+  async overTranscripts(recordings: readonly Recording[], stage: Stage, tally: Tally): Promise<void> {
+    const seen = new IdSet();
+    for (const recording of recordings) {
+      const { project } = workspaceOf(recording, stage);
+      for await (const { events } of playBack(recording, stage, tally)) {
+        for (const event of events) if (seen.add(event.id)) this.take(event, project);
+      }
+      this.finish();
+    }
+  }
+
+  private take(event: SessionEvent, project: string): void {
+    if (event.agent !== undefined) return;
+    const call = this.held.get(event.session);
+    const gated = event.type === 'tool.refused' && event.action === 'deny' && event.reason !== 'delegated';
+    if (call) this.play(call.event, project, gated);
+    this.held.delete(event.session);
+    if (event.type === 'tool.requested') this.held.set(event.session, { event, project });
+    else this.play(event, project, false);
+  }
+
+  private finish(): void {
+    for (const { event, project } of this.held.values()) this.play(event, project, false);
+    this.held.clear();
+  }
+
+  private play(event: SessionEvent, project: string, gated: boolean): void {
+    const decisions: Decisions = foldDecisions(this.preferences.filter(({ at }) => at < event.at));
+    for (const trial of this.trials) trial.play(event, project, decisions, gated);
+  }
+}

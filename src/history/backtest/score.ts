@@ -1,0 +1,62 @@
+import { type Estimate, PATTERNS, type Pattern } from '../../events/values.js';
+import { middleHalf } from '../../features/delegation/learning.js';
+import { tokensOf } from '../../features/delegation/tuned.js';
+import { sumOf } from '../../platform/lists.js';
+import type { Trial, Tried } from './trial.js';
+
+/** Less than this is not worth a question and a subagent's report. */
+export const WORTH_TOKENS = 2000;
+
+/** Shares are null where there is nothing to divide by. */
+export interface Figures {
+  suggestions: number;
+  /** The share of suggestions that enough work followed. */
+  precision: number | null;
+  withinEstimate: number | null;
+  /** The mean estimate, and the middle half of what really followed. */
+  estimated: Estimate | null;
+  followed: Estimate | null;
+}
+
+export interface Score extends Figures {
+  settings: string;
+  /** Of main agents. */
+  calls: number;
+  per100Calls: number | null;
+  lookupTokensCovered: number | null;
+  patterns: Record<Pattern, Figures>;
+}
+
+const share = (part: number, whole: number): number | null => (whole ? Number((part / whole).toFixed(3)) : null);
+
+export const followedTokens = ({ followed }: Tried): number => tokensOf(followed.chars);
+
+function figuresOf(tried: readonly Tried[]): Figures {
+  const count = tried.length;
+  const isWithin = (one: Tried): boolean =>
+    one.made.estimate.low <= followedTokens(one) && followedTokens(one) <= one.made.estimate.high;
+  const mean = (end: keyof Estimate): number => Math.round(sumOf(tried, ({ made }) => made.estimate[end]) / count);
+  return {
+    suggestions: count,
+    precision: share(tried.filter((one) => followedTokens(one) >= WORTH_TOKENS).length, count),
+    withinEstimate: share(tried.filter(isWithin).length, count),
+    estimated: count > 0 ? { low: mean('low'), high: mean('high') } : null,
+    followed: count > 0 ? middleHalf(tried.map(followedTokens)) : null,
+  };
+}
+
+export function scoreOf(trial: Trial): Score {
+  const { name, calls, tried } = trial;
+  const patterns = PATTERNS.map((pattern) => [
+    pattern,
+    figuresOf(tried.filter(({ made }) => made.pattern === pattern)),
+  ]);
+  return {
+    settings: name,
+    calls,
+    per100Calls: share(100 * tried.length, calls),
+    ...figuresOf(tried),
+    lookupTokensCovered: share(trial.coveredChars(), trial.lookupChars),
+    patterns: Object.fromEntries(patterns),
+  };
+}

@@ -1,0 +1,174 @@
+/** One set of options, tried on past events. */
+
+import { noAdvice } from '../../engine/advice.js';
+import type { Middleware, World } from '../../engine/middleware.js';
+import { pipelineFor } from '../../engine/pipeline.js';
+import { evolveSession, initialSession, type SessionState } from '../../engine/session.js';
+import type { Settings } from '../../engine/settings/settings.js';
+import type { Action, HostEvent } from '../../engine/signal.js';
+import type { Draft, SessionEvent, SuggestionMade, ToolRequested } from '../../events/types.js';
+import { type Experience, evolveExperience, initialExperience } from '../../features/delegation/experience.js';
+import { beginFollowing, type FollowingWork, follow, reachOf } from '../../features/delegation/following-work.js';
+import { type Learned, learnFrom } from '../../features/delegation/learning.js';
+import { delegation } from '../../features/delegation/middleware.js';
+import type { Decisions } from '../../features/delegation/preferences.js';
+import { NO_INTENTS } from '../../features/intents/intent.js';
+import { adapterFor, DEFAULT_ADAPTER } from '../../hosts/adapters.js';
+import { lazy, sumOf } from '../../platform/lists.js';
+import { idFrom } from '../import/ids.js';
+import { NamesWorkspace } from '../import/names.js';
+
+/** Events hold relative paths only, so no folder matters. */
+const NOWHERE = new NamesWorkspace('/project', [], []);
+
+/** A suggestion that would have been made, and what really followed it. */
+export interface Tried {
+  project: string;
+  made: SuggestionMade;
+  followed: FollowingWork;
+}
+
+interface Played {
+  project: string;
+  state: SessionState;
+  experience: Experience;
+  learned(): Learned;
+  following: FollowingWork[];
+  /** The calls at which the ledger's own suggestions were made, by the suggestion's id. */
+  recorded: Map<string, string>;
+}
+
+/** Events keep what a call does and not its arguments, and that is all the policy goes by. */
+function actionOf({ kind }: ToolRequested): Action {
+  if (kind === 'lookup') return { kind: 'read', paths: [] };
+  if (kind === 'edit' || kind === 'write') return { kind: 'write', edits: [] };
+  return kind === 'delegate' ? { kind: 'delegate', prompt: '' } : { kind: 'other' };
+}
+
+function hostEventOf(event: SessionEvent): HostEvent | undefined {
+  switch (event.type) {
+    case 'tool.requested':
+      return {
+        kind: 'pre',
+        call: { id: event.callId, tool: event.tool, action: actionOf(event), inputChars: event.inputChars },
+      };
+    case 'turn.started':
+      return { kind: 'turn-start' };
+    case 'turn.ended':
+      return { kind: 'turn-end' };
+    case 'session.ended':
+      return { kind: 'session-end' };
+    default:
+      return undefined;
+  }
+}
+
+/** Stands where `record` does, and gives the event that was recorded then. */
+function recordedAs({ v, id, at, session, seq, ...fields }: SessionEvent): Middleware {
+  const events = [{ ...fields, command: undefined } as Draft];
+  return { name: 'record', pre: () => ({ events }), lifecycle: () => ({ events }) };
+}
+
+export class Trial {
+  readonly tried: Tried[] = [];
+  calls = 0;
+  /** What the main agents' lookups returned. */
+  lookupChars = 0;
+  private readonly sessions = new Map<string, Played>();
+
+  constructor(
+    readonly name: string,
+    private readonly settings: Settings,
+  ) {}
+
+  /** `gated`: another middleware denied this call, so the policy never saw it. */
+  play(event: SessionEvent, project: string, decisions: Decisions, gated: boolean): void {
+    if (event.agent !== undefined) return;
+    const played = this.sessions.get(event.session) ?? this.open(event, project);
+    const { state } = played;
+    const before = state.pace.episodeChars;
+    const hostEvent = gated ? undefined : hostEventOf(event);
+    const events = hostEvent ? this.decide(played, event, hostEvent, decisions) : this.fold(played, event);
+    if (event.type === 'tool.requested') this.calls++;
+    if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
+    for (const one of events) {
+      // Nobody was asked in a backtest, so its unanswered suggestions teach other sessions nothing.
+      if (one.type !== 'suggestion.ignored') evolveExperience(played.experience, one, state);
+      played.following = played.following.filter((followed) => follow(followed, one, state));
+      if (one.type !== 'suggestion.made') continue;
+      const followed = beginFollowing(reachOf(one.pattern), state.pace);
+      played.following.push(followed);
+      this.tried.push({ project, made: one, followed });
+    }
+    // As the hook renews its advice.
+    if (event.type === 'turn.ended' || event.type === 'session.started')
+      played.learned = this.learning(project, event.at);
+  }
+
+  /** Lookups that followed an exploration suggestion, each counted once. */
+  coveredChars(): number {
+    const longest = new Map<string, number>();
+    for (const { made, followed } of this.tried) {
+      const episode = `${made.session} ${followed.stretch}`;
+      if (followed.reach === 'lookups' && !longest.has(episode)) longest.set(episode, followed.chars);
+    }
+    return sumOf(longest.values(), (chars) => chars);
+  }
+
+  private learning(project: string, until: string): () => Learned {
+    return lazy(() =>
+      learnFrom(
+        [...this.sessions.values()].filter((one) => one.project === project),
+        until,
+      ),
+    );
+  }
+
+  private open({ session, at }: SessionEvent, project: string): Played {
+    const played: Played = {
+      project,
+      state: initialSession(session),
+      experience: initialExperience(),
+      learned: this.learning(project, at),
+      following: [],
+      recorded: new Map(),
+    };
+    this.sessions.set(session, played);
+    return played;
+  }
+
+  private decide(played: Played, event: SessionEvent, hostEvent: HostEvent, decisions: Decisions): SessionEvent[] {
+    const { state } = played;
+    const nowMs = Date.parse(event.at);
+    const world: World = {
+      settings: this.settings,
+      dialect: (adapterFor(state.host) ?? DEFAULT_ADAPTER).dialect,
+      workspace: NOWHERE,
+      intents: () => NO_INTENTS,
+      advice: () => ({ ...noAdvice(), learned: played.learned() }),
+      nowMs,
+      idFor: ({ type }) => (type === event.type ? event.id : idFrom(nowMs, `${event.id} ${type}`)),
+    };
+    const signal = { session: event.session, cwd: NOWHERE.project, attended: true, ...hostEvent };
+    return pipelineFor(signal, world, [recordedAs(event), delegation])(state, decisions).events as SessionEvent[];
+  }
+
+  private fold(played: Played, event: SessionEvent): SessionEvent[] {
+    const kept = this.translate(played, event);
+    if (kept) evolveSession(played.state, kept);
+    return kept ? [kept] : [];
+  }
+
+  /** The ledger's own suggestions are left out. What became of one holds for the trial's, if made at the same call. */
+  private translate({ state, recorded }: Played, event: SessionEvent): SessionEvent | undefined {
+    if (event.type === 'suggestion.made') recorded.set(event.id, event.callId);
+    if (event.type === 'suggestion.made' || event.type === 'suggestion.ignored') return undefined;
+    if (event.type === 'tool.refused' && event.reason === 'delegated') {
+      return { ...event, type: 'tool.completed', status: 'rejected', resultChars: 0 };
+    }
+    if (!('suggestion' in event)) return event;
+    const callId = recorded.get(event.suggestion);
+    const same = state.suggestions.find(({ made }) => made.callId === callId && made.pattern === event.pattern);
+    return same && { ...event, suggestion: same.made.id };
+  }
+}

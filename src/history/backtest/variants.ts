@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { parseRegistry } from '../../engine/settings/parse-registry.js';
+import type { DelegationOptions } from '../../engine/settings/registry.js';
+import { DEFAULTS, type Settings } from '../../engine/settings/settings.js';
+import { InputError, messageOf } from '../../platform/errors.js';
+import { statOf } from '../../platform/files.js';
+import { decode } from '../../platform/text.js';
+
+const NAMED = new Map<string, DelegationOptions>([
+  ['default', DEFAULTS.middleware.delegation],
+  ['tuned', { preset: 'tuned' }],
+  ['eager', { preset: 'eager' }],
+]);
+
+/** `spec` is a preset, `default`, pairs such as `preset=eager,cooldownMinutes=10`, or a registry file. */
+export function optionsFrom(spec: string): DelegationOptions {
+  const named = NAMED.get(spec.toLowerCase());
+  if (named) return named;
+  const isFile = statOf(spec)?.isFile();
+  if (!isFile && !spec.includes('=')) {
+    throw new InputError(
+      `"${spec}" is not a setting to try; give ${[...NAMED.keys()].join(', ')}, KEY=VALUE or a registry file`,
+    );
+  }
+  const delegation = Object.fromEntries(spec.split(',').map((pair) => pair.split('=').map((part) => part.trim())));
+  try {
+    const text = isFile ? decode(readFileSync(spec)) : JSON.stringify({ middleware: { delegation } });
+    return parseRegistry(text).middleware?.delegation ?? {};
+  } catch (error) {
+    throw new InputError(`${spec}: ${messageOf(error).replace(/^\S*hook_registry\.json:? ?/, '')}`);
+  }
+}
+
+/** A backtest is how one decides whether to switch suggestions on, so they are on in it. */
+export function settingsToTry(settings: Settings, options: DelegationOptions): Settings {
+  const { middleware } = settings;
+  const delegation = { ...middleware.delegation, ...options, enabled: true, mode: 'ask' } as const;
+  return { ...settings, middleware: { ...middleware, record: { enabled: true }, delegation } };
+}

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { decodeTime } from 'ulid';
+import { isDecision, type SessionEvent } from '../../events/types.js';
+import { IdSet } from '../../platform/id-set.js';
+import type { Project } from '../../platform/project.js';
+import { everyWorkTree } from '../../platform/work-trees.js';
+import { readDecisions } from '../../store/decisions.js';
+import { scanSegment } from '../../store/segments/read.js';
+import { listSegments } from '../../store/segments/segments.js';
+import { isImported } from './ids.js';
+
+/** A hook's clock and the transcript's differ by the time that the hook takes to start. */
+const SLACK_MS = 5000;
+/** A call's id of this length was made to be unique in the world, and not only in its session. */
+const UNIQUE_ID_CHARS = 20;
+
+interface Held {
+  seq: number;
+  /** The time that a hook was recording. */
+  hookedFromMs: number;
+  hookedToMs: number;
+  purgedToMs: number;
+}
+
+/** What makes an event the same as another, though a hook gave that one a different id and time. */
+function keysOf(event: SessionEvent): string[] {
+  const { id, session, type } = event;
+  if (type === 'subagent.started' || type === 'subagent.finished') return [id, `${session} ${type} ${event.agent}`];
+  if (type === 'tool.refused') return event.action === 'deny' ? [`${session} tool.completed ${event.callId}`] : [];
+  if (type !== 'tool.requested' && type !== 'tool.completed') return [id];
+  const own = `${session} ${type} ${event.callId}`;
+  // A forked session repeats its parent's calls under a new session id.
+  return event.callId.length < UNIQUE_ID_CHARS ? [own] : [own, `${event.at} ${type} ${event.callId}`];
+}
+
+/** What the ledger has, or has had purged, so that an import adds only the rest. */
+export class Known {
+  private readonly keys = new IdSet();
+  private readonly sessions = new Map<string, Held>();
+  private readonly withheldCalls = new Set<string>();
+
+  /** Other work trees count: their segments reach this one with the next merge. */
+  constructor(project: Project) {
+    for (const tree of everyWorkTree(project)) {
+      for (const name of listSegments(tree.trace).segments) {
+        scanSegment(join(tree.trace, name), 0, (line) => {
+          if (line.kind === 'event' && !isDecision(line.event)) this.note(line.event);
+        });
+      }
+      for (const decision of readDecisions(tree)) {
+        for (const { id, session, seq = 0 } of decision.type === 'ledger.purged' ? decision.events : []) {
+          if (session === undefined) continue;
+          const held = this.held(session);
+          held.seq = Math.max(held.seq, seq);
+          held.purgedToMs = Math.max(held.purgedToMs, decodeTime(id) + SLACK_MS);
+        }
+      }
+    }
+  }
+
+  /**
+   * The event as it is to be stored, numbered after what its session has; undefined if it must not be.
+   * Where ids differ from the hooks', only its time can show that a hook has recorded it.
+   */
+  admit(event: SessionEvent, idsDifferFromHooks: boolean = false): SessionEvent | undefined {
+    const held = this.held(event.session);
+    const atMs = Date.parse(event.at);
+    const call = 'callId' in event ? event.callId : undefined;
+    // A purge keeps no call's id, only the time in the event's own, so all that came before it stays out.
+    if (atMs <= held.purgedToMs || (call && this.withheldCalls.has(call))) {
+      if (call && !this.withheldCalls.delete(call)) this.withheldCalls.add(call);
+      return undefined;
+    }
+    const hooked = atMs >= held.hookedFromMs - SLACK_MS && atMs <= held.hookedToMs + SLACK_MS;
+    if (hooked && (idsDifferFromHooks || (!call && !event.agent))) return undefined;
+    if (event.type === 'session.started' && event.source !== 'compact' && held.seq > 0) return undefined;
+    if (keysOf(event).filter((key) => !this.keys.add(key)).length > 0) return undefined;
+    return { ...event, seq: ++held.seq, ...(event.type === 'session.started' && { imported: true }) };
+  }
+
+  private note(event: SessionEvent): void {
+    const held = this.held(event.session);
+    for (const key of keysOf(event)) this.keys.add(key);
+    held.seq = Math.max(held.seq, event.seq);
+    if (isImported(event.id)) return;
+    held.hookedFromMs = Math.min(held.hookedFromMs, Date.parse(event.at));
+    held.hookedToMs = Math.max(held.hookedToMs, Date.parse(event.at));
+  }
+
+  private held(session: string): Held {
+    const never = Number.NEGATIVE_INFINITY;
+    const held = this.sessions.get(session) ?? { seq: 0, hookedFromMs: -never, hookedToMs: never, purgedToMs: never };
+    this.sessions.set(session, held);
+    return held;
+  }
+}

@@ -1,0 +1,67 @@
+import { homedir } from 'node:os';
+import { posix } from 'node:path';
+import type { ShellWrite } from '../../analysis/shell/types.js';
+import type { Place, Target, Workspace } from '../../engine/workspace/workspace.js';
+
+const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|^\/root(?=\/|$)/i;
+/** Where people keep work trees inside a checkout, whichever host they use. */
+const WORK_TREE_FOLDERS = ['.worktrees'];
+
+/** A transcript may come from another system than this one. */
+const slashed = (path: string): string => (/^([A-Za-z]:|\\)\\/.test(path) ? path.replaceAll('\\', '/') : path);
+const isAbsolute = (path: string): boolean => /^([A-Za-z]:)?\//.test(path);
+
+/** `path` from `root`, if it lies there. */
+export function within(root: string, path: string): string | undefined {
+  const [folder, whole] = [slashed(root).replace(/\/$/, ''), slashed(path)];
+  if (whole === folder) return '.';
+  return whole.startsWith(`${folder}/`) ? whole.slice(folder.length + 1) || '.' : undefined;
+}
+
+/** The files of a past session, known by name alone: they may have changed since, or never been on this machine. */
+export class NamesWorkspace implements Workspace {
+  readonly masking: { root: string; home: string };
+  private readonly roots: string[];
+  private readonly workTreeFolders: string[];
+
+  /** The session began in `start`. `known` are this project's folders, in each of its work trees. */
+  constructor(start: string, known: readonly string[], workTreeFolders: readonly string[]) {
+    this.workTreeFolders = [...WORK_TREE_FOLDERS, ...workTreeFolders];
+    const deepestFirst = known.toSorted((a, b) => b.length - a.length);
+    const own = deepestFirst.find((root) => within(root, start));
+    const cuts = this.workTreeFolders.map((folder) => slashed(start).indexOf(`/${folder}/`)).filter((at) => at > 0);
+    this.roots = own ? deepestFirst : [start.slice(0, Math.min(start.length, ...cuts))];
+    this.masking = {
+      root: own ?? this.workTreeOf(start),
+      home: start.slice(0, HOME.exec(slashed(start))?.[0].length ?? 0) || homedir(),
+    };
+  }
+
+  /** The same for every work tree of a project. */
+  get project(): string {
+    return this.roots.at(-1) as string;
+  }
+
+  locate(path: string, cwd: string): Place {
+    const from = slashed(cwd);
+    const spelled = from === cwd ? path : path.replaceAll('\\', '/');
+    const expanded = spelled.replace(/^~(?=\/|$)/, () => slashed(this.masking.home));
+    const absolute = posix.normalize(isAbsolute(expanded) ? expanded : `${from}/${expanded}`).replace(/(.)\/$/, '$1');
+    const inside = this.roots.map((root) => within(root, absolute)).find(Boolean);
+    return { absolute, path: inside && this.withoutWorkTree(inside) };
+  }
+
+  targetsOf({ path, mode }: ShellWrite, cwd: string): Target[] {
+    return [{ ...this.locate(path, cwd), mode }];
+  }
+
+  private withoutWorkTree(path: string): string {
+    const folder = this.workTreeFolders.find((one) => path.startsWith(`${one}/`));
+    return folder ? path.slice(folder.length + 1).replace(/^[^/]+\/?/, '') || '.' : path;
+  }
+
+  private workTreeOf(start: string): string {
+    const { path = '.' } = this.locate('.', start);
+    return path === '.' ? start : start.slice(0, -path.length - 1);
+  }
+}

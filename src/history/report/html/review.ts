@@ -1,0 +1,77 @@
+/** The sections on intents, checks and lessons. */
+import type { ToolRefused } from '../../../events/types.js';
+import { clip, grouped, listed, plural } from '../../../platform/text.js';
+import type { Report } from '../gather.js';
+import { REASONS } from '../steps.js';
+import { type IntentRow, strayWording } from '../work.js';
+import { type Content, fromMarkdown, html, type Markup } from './markup.js';
+import { badge, bars, type Cuts, card, none, note, table } from './parts.js';
+
+const code = (text: string): Markup => html`<code>${clip(text, 160)}</code>`;
+const small = (text: Content): Markup => html`<small>${text}</small>`;
+
+function intentCells({ id, name, status, scope, files, edits, refusals }: IntentRow): Content[] {
+  const tone = status === 'done' ? 'passed' : status === 'in_progress' ? 'lookup' : 'other';
+  const owned = status && small(scope.length > 0 ? code(listed(scope, 4)) : 'the whole repository');
+  const state = badge(tone, status?.replace('_', ' ') ?? 'no longer declared');
+  return [html`<b>${id}</b> ${name !== id && clip(name ?? '', 200)} ${state}${owned}`, files, edits, refusals];
+}
+
+export function intentsSection({ intents, files, outOfScope, stats }: Report, cuts: Cuts): Markup {
+  const declared = cuts.list(intents, 50, 'intents', (rows) =>
+    table(['Intent and scope', '#Files', '#Edits', '#Refusals'], rows.map(intentCells)),
+  );
+  const changed = cuts.list(files, 10, 'changed files', (rows) =>
+    table(
+      ['File', '#Edits'],
+      rows.map((row) => [[code(row.path), row.intents.length > 0 && small(listed(row.intents, 3))], row.edits]),
+    ),
+  );
+  const strays = cuts.list(
+    outOfScope,
+    25,
+    'files out of scope',
+    (rows) =>
+      html`<ul class="rows">${rows.map((row) => html`<li>${code(row.path)}${small(strayWording(row))}</li>`)}</ul>`,
+  );
+  const refusals = stats.refusals.map(({ reason, count }) => ({
+    label: REASONS[reason as ToolRefused['reason']],
+    value: count,
+    tone: 'refusal' as const,
+  }));
+  return html`<div class="card">${intents.length > 0 ? declared : none('No intent is declared, so no edit is gated. "orch intent add" declares one.')}</div>
+    <div class="pair">${card('Most changed files', files.length > 0 ? changed : none('No change is on record.'))}
+    ${card('Out of scope', outOfScope.length > 0 ? strays : none('Nothing is on record.'), refusals.length > 0 && html`<h3>Refusals and warnings</h3>${bars(refusals)}`)}</div>`;
+}
+
+export function checksSection({ checks }: Report, cuts: Cuts): Markup {
+  const runs = (row: Report['checks'][number]): number => row.passed + row.failed + row.unknown;
+  const list = cuts.list(
+    checks.toSorted((a, b) => runs(b) - runs(a)),
+    12,
+    'checks',
+    (rows) =>
+      table(
+        ['Command and last outcome', '#Passed', '#Failed', '#Unclear'],
+        rows.map(({ command, latest, editedSince, passed, failed, unknown }) => [
+          html`${code(command)} ${badge(latest, latest === 'unknown' ? 'unclear' : latest)} ${editedSince && badge('other', 'edits since')}`,
+          passed,
+          failed,
+          unknown,
+        ]),
+      ),
+  );
+  return html`<div class="card">${checks.length > 0 ? list : none('No test, lint, type check or build is on record.')}</div>`;
+}
+
+export function lessonsSection({ lessons: { guardrails, pending } }: Report, cuts: Cuts): Markup {
+  const list = cuts.list(
+    guardrails,
+    20,
+    'lessons',
+    (rows) =>
+      html`<ul class="rows">${rows.map(({ id, text, count }) => html`<li>${fromMarkdown(clip(text, 2000))}${small(`${id} · seen ${count === 1 ? 'once' : `${grouped(count)} times`}`)}</li>`)}</ul>`,
+  );
+  return html`<div class="card">${guardrails.length > 0 ? list : none('No lesson yet. They come from mistakes that recur, and from "orch lessons add".')}
+    ${pending > 0 && note(`${plural(pending, 'lesson')} by agents, not yet accepted: see "orch lessons".`)}</div>`;
+}

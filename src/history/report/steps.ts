@@ -1,0 +1,74 @@
+import type { SessionEvent, ToolRefused } from '../../events/types.js';
+import type { CallKind } from '../../events/values.js';
+import { typedAtRoot } from '../../features/lessons/guardrail.js';
+import { clip, listed, plural } from '../../platform/text.js';
+
+const MOST_DETAIL_CHARS = 140;
+
+/** A line in a session's story. */
+export interface Step {
+  at: string;
+  /** How many calls the session had made by then. */
+  call: number;
+  tone: CallKind | 'subagent' | 'suggestion' | 'refusal' | 'passed' | 'failed' | 'unknown';
+  label: string;
+  detail: string;
+  routine?: true;
+}
+
+type Told = Omit<Step, 'at' | 'call'>;
+
+export const REASONS: Record<ToolRefused['reason'], string> = {
+  'no-intent': 'no intent selected',
+  'out-of-scope': 'out of scope',
+  stale: 'stale write',
+  protected: 'protected file',
+  delegated: 'already delegated',
+  custom: 'custom rule',
+};
+
+const ACTIONS: Record<ToolRefused['action'], string> = { deny: 'Refused', ask: 'Asked', warn: 'Warned' };
+
+const told = (tone: Told['tone'], label: string, detail: string = ''): Told => ({
+  tone,
+  label,
+  detail: clip(detail, MOST_DETAIL_CHARS),
+});
+
+export function stepsOf(event: SessionEvent): Told[] {
+  switch (event.type) {
+    case 'tool.requested': {
+      const { agent, kind, tool, command, query, files = [] } = event;
+      const detail = command ?? `${query ?? ''} ${listed(files, 3)}`.trim();
+      return [{ ...told(agent ? 'subagent' : kind, agent ? `Subagent: ${tool}` : tool, detail), routine: true }];
+    }
+    case 'tool.completed':
+      return (event.checks ?? []).map((check) =>
+        told(
+          check.outcome,
+          check.outcome === 'unknown' ? 'Check unclear' : `Check ${check.outcome}`,
+          typedAtRoot(check),
+        ),
+      );
+    case 'tool.refused':
+      return [told('refusal', `${ACTIONS[event.action]}: ${REASONS[event.reason]}`, listed(event.files ?? [], 3))];
+    case 'scope.exceeded':
+      return [told('refusal', 'Changed out of scope', listed(event.files, 3))];
+    case 'intent.selected':
+      return [told('other', 'Intent selected', event.intent)];
+    case 'subagent.started':
+      return [told('subagent', 'Subagent started', event.agentType)];
+    case 'subagent.finished':
+      return [told('subagent', 'Subagent reported', plural(event.resultChars, 'character'))];
+    case 'suggestion.made':
+      return [told('suggestion', 'Delegation suggested', `${event.pattern}: ${event.goal}`)];
+    case 'suggestion.answered':
+      return [told('suggestion', 'Answered', event.answer)];
+    case 'suggestion.ignored':
+      return [told('suggestion', 'Suggestion ignored', event.pattern)];
+    case 'session.started':
+      return event.source === 'compact' ? [told('other', 'Context compacted')] : [];
+    default:
+      return [];
+  }
+}

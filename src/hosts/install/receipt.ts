@@ -1,0 +1,80 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import type { JSONPath } from 'jsonc-parser';
+import { unlessMissing, writeAtomic } from '../../platform/files.js';
+import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
+import { unique } from '../../platform/lists.js';
+import { type Project, toPosix } from '../../platform/project.js';
+import { everyWorkTree } from '../../platform/work-trees.js';
+
+/** One thing that `init` does to a file, in a form that can be taken back. */
+export type Step =
+  | { kind: 'file' }
+  | { kind: 'block'; begin: string; end: string }
+  | { kind: 'lines'; lines: readonly string[] }
+  | { kind: 'hooks' }
+  | { kind: 'set'; path: JSONPath; previous?: unknown }
+  | { kind: 'include'; path: JSONPath; item: unknown };
+
+export interface FileReceipt {
+  /** From the project's root. */
+  file: string;
+  /** Base64 of the bytes that `init` first found; null if there was no file. */
+  original: string | null;
+  /** The hash of what `init` left. Absent once a person has changed the file between two runs. */
+  written?: string;
+  steps: Step[];
+}
+
+/** What `init` did in this work tree. It stays on this machine, and every release must be able to read it. */
+export interface Receipt {
+  hosts: string[];
+  files: FileReceipt[];
+}
+
+const receiptPath = (project: Project): string => join(project.local, 'receipt.json');
+
+export function readReceipt(project: Project): Receipt {
+  const held = objectOf(parseOrUndefined(unlessMissing(() => readFileSync(receiptPath(project), 'utf8')) ?? ''));
+  return { hosts: arrayOf(held.hosts) as string[], files: arrayOf(held.files) as FileReceipt[] };
+}
+
+/** A file that `init` has just written, with the hash of what it found there. */
+export type Written = FileReceipt & { found: string | undefined };
+
+/** A later run adds to the first, whose `original` is the one to go back to. */
+export function addToReceipt(project: Project, hosts: readonly string[], written: readonly Written[]): void {
+  const receipt = readReceipt(project);
+  const files = new Map(receipt.files.map((entry) => [entry.file, entry]));
+  for (const { found, ...entry } of written) {
+    const first = found === undefined ? undefined : files.get(entry.file);
+    const untouched = !first || first.written === found;
+    const steps = [...(first?.steps ?? []), ...entry.steps];
+    files.set(entry.file, { ...entry, ...first, written: untouched ? entry.written : undefined, steps });
+  }
+  writeAtomic(
+    receiptPath(project),
+    JSON.stringify({ hosts: unique([...receipt.hosts, ...hosts]), files: [...files.values()] }),
+  );
+}
+
+/**
+ * Work trees share the files in git's own folder. While another is wired, it inherits their receipts, so that the last
+ * to leave takes them back. Gives the rest.
+ */
+export function bequeathShared(project: Project, files: readonly FileReceipt[]): FileReceipt[] {
+  const heir = everyWorkTree(project).find((tree, at) => at > 0 && readReceipt(tree).hosts.length > 0);
+  if (!heir) return [...files];
+  const pathOf = ({ file }: FileReceipt): string => resolve(project.root, file);
+  const shared = files.filter((entry) => pathOf(entry).startsWith(`${project.repository?.commonDir}${sep}`));
+  addToReceipt(
+    heir,
+    [],
+    shared.map((entry) => ({ ...entry, file: toPosix(relative(heir.root, pathOf(entry))), found: '' })),
+  );
+  return files.filter((entry) => !shared.includes(entry));
+}
+
+export function dropReceipt(project: Project): void {
+  rmSync(receiptPath(project), { force: true });
+}

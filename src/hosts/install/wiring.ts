@@ -1,0 +1,74 @@
+/** The commands that `init` puts into hosts' settings. */
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { JSONPath } from 'jsonc-parser';
+import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
+import type { JsonEdit } from './json-edit.js';
+import { CLI_PATH, HOOK_PATH, shellWord } from './package-files.js';
+
+/** In a `shared` file the command names no path of this machine, and does nothing where `orch` is not installed. */
+export function hookCommand(host: string, shared: boolean): string {
+  if (shared) return `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
+  const quote = process.platform === 'win32' ? (word: string): string => `"${word}"` : shellWord;
+  return `${quote(process.execPath)} ${quote(HOOK_PATH)} ${host}`;
+}
+
+/** Holds this machine's paths, so it is only for files that git leaves alone. */
+export function serverCommand(): { command: string; args: string[] } {
+  return { command: process.execPath, args: [CLI_PATH, 'mcp'] };
+}
+
+/** A file can become the team's after `init`, and must then lose the server that names this machine's paths. */
+export function unwireServer(file: JsonEdit): void {
+  const path = ['mcpServers', 'orch'];
+  if (isLocalServer(file.get(path))) file.set(path, undefined);
+}
+
+export function isLocalServer(server: unknown): boolean {
+  return wiredPaths(JSON.stringify(server ?? '')).length > 0;
+}
+
+export function isOurHandler(handler: unknown): boolean {
+  const { command, args } = objectOf(handler);
+  if (/then orch hook \w+; fi$/.test(String(command))) return true;
+  return wiredPaths(JSON.stringify([command, args])).some(({ script }) => script.endsWith('hook.cjs'));
+}
+
+/**
+ * For the `hooks.EVENT[].hooks[]` layout that several hosts share. An earlier handler of ours is replaced where it
+ * stands, since Node or the package may have moved.
+ */
+export function wireHook(settings: JsonEdit, event: string, handler: JsonObject): void {
+  const path: JSONPath = ['hooks', event];
+  const groups = settings.list(path).map((group) => arrayOf(objectOf(group).hooks));
+  const group = groups.findIndex((handlers) => handlers.some(isOurHandler));
+  if (group < 0) settings.include(path, { hooks: [handler] });
+  else settings.set([...path, group, 'hooks', groups[group]?.findIndex(isOurHandler) ?? 0], handler);
+}
+
+/** Whether a host's file holds any of our wiring. */
+export function mentionsOrch(text: string): boolean {
+  return /dist[\\/]+hook\.cjs|dist[\\/]+cli\.js['"]?,?\s*"mcp"|orch hook \w|orch: begin|orch init|select_active_intent/.test(
+    text,
+  );
+}
+
+/** Other tools have scripts of these names too. One that is gone is taken for a copy of ours that has moved. */
+function isOurScript(script: string): boolean {
+  if (!/[\\/]dist[\\/](hook\.cjs|cli\.js)$/.test(script)) return false;
+  return !existsSync(script) || existsSync(join(script, '..', '..', 'schemas', 'hook_registry.schema.json'));
+}
+
+/** Each Node and script that a host's files name, whether as one shell command or as JSON strings. */
+export function wiredPaths(text: string): { node: string; script: string }[] {
+  const strings = (text.match(/"(?:[^"\\\n]|\\.)*"/g) ?? []).flatMap((quoted) => stringsOf(parseOrUndefined(quoted)));
+  const words = strings.flatMap((one) =>
+    /hook\.cjs['"]? \w+$/.test(one)
+      ? (one.match(/(?:'[^']*'|\\')+|"[^"]*"|\S+/g) ?? []).map((word) =>
+          word.replaceAll("'\\''", "'").replace(/^(['"])(.*)\1$/, '$2'),
+        )
+      : [one],
+  );
+  const paths = words.filter((word) => isAbsolute(word));
+  return paths.flatMap((script, at) => (isOurScript(script) ? [{ node: paths[at - 1] ?? '', script }] : []));
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { statOf } from './files.js';
+import { gitLines } from './git.js';
+import { unique } from './lists.js';
+import type { Repository } from './repository.js';
+import { ancestors } from './repository.js';
+
+/** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
+function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
+  const seconds = Math.floor(timeMs / 1000);
+  // Every commit adds to this log, where there is one. Some file systems round its time down by two seconds.
+  const movedMs = statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs;
+  if (movedMs !== undefined && movedMs < (seconds - 2) * 1000) return [];
+  const commits = gitLines(top, [
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '-n50',
+    `--since=${seconds}`,
+    '--format=%at %H',
+  ])
+    .filter((line) => Number.parseInt(line, 10) >= seconds)
+    .map((line) => `${line.split(' ')[1]}\n`);
+  if (commits.length === 0) return [];
+  return gitLines(top, ['diff-tree', '--stdin', '-r', '-z', '--no-commit-id', '--name-only'], commits.join(''));
+}
+
+/** Absolute paths that git sees as changed, and that were touched since the time. A deleted file goes by its folder's time. */
+export function changedInRepository(repository: Repository, timeMs: number): string[] {
+  const { top } = repository;
+  const dirty = gitLines(top, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--ignore-submodules']);
+  const isRecent = (path: string): boolean => {
+    for (const candidate of ancestors(path)) {
+      const stats = statOf(candidate);
+      if (stats) return stats.ctimeMs >= timeMs;
+    }
+    return false;
+  };
+  const paths = unique([...dirty.map((line) => line.slice(3)), ...committedSince(repository, timeMs)]);
+  return paths.map((path) => join(top, path)).filter(isRecent);
+}

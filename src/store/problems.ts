@@ -1,0 +1,71 @@
+import { ORCHESTRATION } from '../platform/project.js';
+import { type DamagedLine, type EventLine, isIntact, linkTo } from './segments/line.js';
+
+const MAX_LISTED = 200;
+const RESTORE = 'Restore the file from git history ("git log -p" on it shows the change).';
+
+/** A `finding` makes `verify` and `replay --check` fail. A `warning` does not. */
+const KINDS = {
+  torn: ['warning', 'Nothing: the call went on, and the rest of the file is read.'],
+  newer: ['warning', 'Upgrade orch to read it. It is left untouched.'],
+  foreign: ['warning', 'Move it elsewhere if it does not belong here. It is left untouched.'],
+  gap: [
+    'warning',
+    'They may be on another branch or not yet committed; "orch replay" brings back what this clone kept.',
+  ],
+  deleted: ['warning', 'Nothing, if a revert or a clean-up did it. Otherwise check the file out of the commit before.'],
+  unpurged: ['warning', 'Run "orch purge" with that id again.'],
+  garbled: ['finding', RESTORE],
+  conflict: ['finding', 'Delete the marker lines and keep the events of both sides.'],
+  invalid: ['finding', RESTORE],
+  altered: ['finding', `${RESTORE} To remove a leak, use "orch purge".`],
+  unlinked: ['finding', RESTORE],
+  rewritten: ['finding', 'Review that commit. To remove a leak, use "orch purge", which leaves a record.'],
+  lessons: ['finding', 'Run "orch replay".'],
+} as const;
+
+export interface Problem {
+  severity: 'finding' | 'warning';
+  kind: keyof typeof KINDS;
+  /** From the project's root. */
+  file: string;
+  line?: number;
+  message: string;
+  fix: string;
+}
+
+export function segmentFile(name: string): string {
+  return `${ORCHESTRATION}/agent_trace/${name}`;
+}
+
+/** Collects what is wrong with a ledger, listing a bounded number of each severity. */
+export class Problems {
+  readonly listed: Problem[] = [];
+  readonly count = { finding: 0, warning: 0 };
+  private segment = '';
+  private previous: string | undefined;
+  /** After a damaged line, which has been reported, the next link cannot be checked. */
+  private afterDamage = false;
+
+  add(kind: Problem['kind'], file: string, line: number | undefined, message: string): void {
+    const [severity, fix] = KINDS[kind];
+    if (++this.count[severity] <= MAX_LISTED) this.listed.push({ severity, kind, file, line, message, fix });
+  }
+
+  addForeign(names: readonly string[]): void {
+    for (const name of names) this.add('foreign', segmentFile(name), undefined, 'JSONL that orch did not write');
+  }
+
+  /** Checks each line of a segment, in order, against its own hash and its neighbour's. */
+  inspect(line: EventLine | DamagedLine, segment: string, number: number): void {
+    if (segment !== this.segment) Object.assign(this, { segment, previous: undefined, afterDamage: false });
+    if (line.kind !== 'event') this.add(line.kind, segmentFile(segment), number, line.detail);
+    else if (!isIntact(line)) {
+      this.add('altered', segmentFile(segment), number, `event ${line.event.id} does not match its hash`);
+    } else if (!this.afterDamage && line.prev !== linkTo(this.previous) && line.hash !== this.previous) {
+      this.add('unlinked', segmentFile(segment), number, 'the line before this one was removed, moved or replaced');
+    }
+    this.afterDamage = line.kind !== 'event';
+    if (line.kind === 'event') this.previous = line.hash;
+  }
+}

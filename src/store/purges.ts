@@ -1,0 +1,28 @@
+import { MASK } from '../analysis/secrets/mask.js';
+import type { Decision, LedgerEvent, LedgerPurged } from '../events/types.js';
+import { rewriteStrings } from './redact.js';
+
+/** By event id. */
+export type Purges = ReadonlyMap<string, LedgerPurged['mode']>;
+
+/** Removal outranks masking, whichever came first. */
+export function purgesIn(decisions: readonly Decision[]): Purges {
+  const purges = new Map<string, LedgerPurged['mode']>();
+  for (const decision of decisions) {
+    if (decision.type !== 'ledger.purged') continue;
+    for (const { id } of decision.events) if (purges.get(id) !== 'remove') purges.set(id, decision.mode);
+  }
+  return purges;
+}
+
+/** Keeps that a thing happened, and when; drops every text, path and content hash. */
+export function masked<E extends LedgerEvent>(event: E): E {
+  return rewriteStrings({ ...event, changes: undefined }, (text, sort) => (sort === 'name' ? text : MASK));
+}
+
+/** The same object when the event was not purged. */
+export function applyPurges<E extends LedgerEvent>(purges: Purges, event: E): E | undefined {
+  const mode = purges.size === 0 ? undefined : purges.get(event.id);
+  if (mode === undefined) return event;
+  return mode === 'mask' ? masked(event) : undefined;
+}

@@ -1,0 +1,90 @@
+import { FORMAT_VERSION, type LedgerEvent } from '../../events/types.js';
+import { flawOf } from '../../events/validate.js';
+import { validators } from '../../events/validators.generated.js';
+import { isObject, parseOrUndefined } from '../../platform/json.js';
+import { sha256 } from '../../platform/sha256.js';
+
+/** A kill can tear a long write, and readers hold one line at a time. */
+export const MAX_LINE_BYTES = 64 * 1024;
+/** How every line that `orch` writes begins. */
+const LINE_START = '{"v":';
+
+const HASH_DIGITS = 12;
+const PREV_DIGITS = 8;
+const HASH_SUFFIX_LENGTH = ',"hash":""}'.length + HASH_DIGITS;
+const TYPES = new Map([...validators.keys()].map((type) => [type, type]));
+
+export interface EventLine {
+  kind: 'event';
+  event: LedgerEvent;
+  prev: string | undefined;
+  hash: string | undefined;
+  text: string;
+}
+
+export interface DamagedLine {
+  kind: 'torn' | 'garbled' | 'conflict' | 'invalid' | 'newer';
+  detail: string;
+}
+
+function hashOf(body: string): string {
+  return sha256(body).slice(0, HASH_DIGITS);
+}
+
+export function linkTo(hash: string | undefined): string | undefined {
+  return hash?.slice(0, PREV_DIGITS);
+}
+
+/** Lines for `events`, chained on to the line whose hash is `after`. Throws on an event that breaks the schema. */
+export function encodeLines(
+  events: readonly LedgerEvent[],
+  after?: string,
+): { text: string; hash: string | undefined } {
+  let text = '';
+  let hash = after;
+  for (const event of events) {
+    const flaw = flawOf(event);
+    if (flaw) throw new Error(`refused to write a ${event.type} event: ${flaw}`);
+    const body = JSON.stringify({ ...event, prev: linkTo(hash) });
+    if (Buffer.byteLength(body) + HASH_SUFFIX_LENGTH > MAX_LINE_BYTES) {
+      throw new Error(`refused to write a ${event.type} event of more than ${MAX_LINE_BYTES} bytes`);
+    }
+    hash = hashOf(body);
+    text += `${body.slice(0, -1)},"hash":"${hash}"}\n`;
+  }
+  return { text, hash };
+}
+
+function unreadable(text: string): DamagedLine {
+  if (/^(<{7}|={7}|>{7}|\|{7})/.test(text)) return { kind: 'conflict', detail: 'a merge conflict marker' };
+  const begunByUs = text.startsWith(LINE_START) || LINE_START.startsWith(text);
+  return begunByUs && !/"hash":"\w+"}$/.test(text)
+    ? { kind: 'torn', detail: 'a line cut short, as by a crash or a full disk' }
+    : { kind: 'garbled', detail: 'not JSON' };
+}
+
+/** Undefined for a blank line. A byte order mark and a carriage return count as blank space. */
+export function decodeLine(raw: string | null): EventLine | DamagedLine | undefined {
+  if (raw === null) return { kind: 'garbled', detail: `longer than ${MAX_LINE_BYTES} bytes` };
+  const text = raw.trim();
+  if (text === '') return undefined;
+  const value = parseOrUndefined(text);
+  if (!isObject(value)) return unreadable(text);
+  if (typeof value.v === 'number' && value.v > FORMAT_VERSION) return { kind: 'newer', detail: `format ${value.v}` };
+  // The same text, but the copy that V8 can compare by its address, as every fold does many times.
+  value.type = TYPES.get(value.type) ?? value.type;
+  const flaw = flawOf(value);
+  if (flaw) return { kind: 'invalid', detail: `the event ${flaw.startsWith('"') ? 'field ' : ''}${flaw}` };
+  const { prev, hash } = value as { prev?: string; hash?: string };
+  // Blanked rather than deleted, which would slow every later use of the object.
+  value.prev = undefined;
+  value.hash = undefined;
+  return { kind: 'event', event: value as unknown as LedgerEvent, prev, hash, text };
+}
+
+/** Whether the line still matches its hash. Spacing that a formatter added does not count as a change. */
+export function isIntact({ text, event, prev, hash }: EventLine): boolean {
+  return (
+    hashOf(`${text.slice(0, -HASH_SUFFIX_LENGTH)}}`) === hash || hashOf(JSON.stringify({ ...event, prev })) === hash
+  );
+}
