@@ -6,10 +6,10 @@ const shared: Options = { platform: 'node', target: 'node20', silent: true, remo
 export default defineConfig([
   {
     ...shared,
-    entry: { cli: 'src/entry/cli/main.ts', index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/index.ts' },
+    entry: { cli: 'src/entry/cli/main.ts', index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/library.ts' },
     format: 'esm',
     splitting: true,
-    dts: { entry: { index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/index.ts' } },
+    dts: { entry: { index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/library.ts' } },
   },
   {
     ...shared,

@@ -1,5 +1,6 @@
-/** Writes the schemas and their validators. With `--check`, fails if `schemas/` is out of date. */
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+/** Writes the schemas, their validators and the build's id. With `--check`, fails if `schemas/` is out of date. */
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { Ajv, type Options } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { createGenerator, type Definition, type Schema } from 'ts-json-schema-generator';
@@ -36,35 +37,57 @@ function generateEvents(): void {
   const events = Object.entries(schema.definitions as Record<string, Definition>).filter(
     ([, definition]) => definition.properties?.v,
   );
-  for (const [, { properties }] of events) {
-    Object.assign(properties ?? {}, {
+  const entries = events.flatMap(([name, definition]) => {
+    const properties = definition.properties as Record<string, Definition>;
+    const version = Number(properties.v?.const);
+    Object.assign(properties, {
       prev: { type: 'string', description: "The start of the previous line's hash. Absent on a segment's first line." },
       hash: { type: 'string', description: 'The first 12 hex digits of the SHA-256 of this line without this field.' },
     });
-  }
-  publish('event', schema);
-  const entries = events.flatMap(([name, { properties }]) => {
-    const type = properties?.type as Definition;
-    return (type.enum ?? [type.const]).map((value) => `["${value}",${name}]`);
+    // Release 1 takes an unknown field for damage, so its types are closed. Later ones may gain optional fields.
+    if (version > 1) delete definition.additionalProperties;
+    const types = properties.type?.enum ?? [properties.type?.const];
+    return types.map((type) => `["${type}", { name: "${type}", version: ${version}, validate: ${name} }]`);
   });
+  publish('event', schema);
   const code = compile({ event: schema }, Object.fromEntries(events.map(([n]) => [n, `event#/definitions/${n}`])));
-  writeFileSync('src/events/validators.generated.js', `${code}\nexport const validators=new Map([${entries}]);\n`);
+  writeFileSync('src/events/validators.generated.js', `${code}\nexport const EVENT_TYPES = new Map([${entries}]);\n`);
 }
 
-function generateConfig(): void {
+/** The engine's settings, with the `Options` of every feature as the members of `middleware`. */
+function generateRegistry(): void {
   const registry = schemaOf('src/engine/settings/registry.ts', 'Registry');
-  const intents = schemaOf('src/features/intents/file/format.ts', 'IntentsFile', true);
+  const paths = readdirSync('src/features').map((name) => `src/features/${name}/options.ts`);
+  const features = paths.filter(existsSync).map((path) => schemaOf(path, 'Options'));
+  const properties = Object.assign({}, ...features.map((options) => options.properties));
+  registry.definitions = Object.assign({}, registry.definitions, ...features.map((options) => options.definitions), {
+    MiddlewareOptions: { type: 'object', properties, additionalProperties: false },
+  });
   publish('hook_registry', registry);
-  publish('active_intents', intents);
-  const code = compile(
-    { registry, intents },
-    { validateRegistry: 'registry', validateIntents: 'intents' },
-    { verbose: true },
-  );
+  const code = compile({ registry }, { validateRegistry: 'registry' }, { verbose: true });
   writeFileSync('src/engine/settings/validators.generated.js', code);
 }
 
+function generateIntents(): void {
+  const intents = schemaOf('src/features/intents/file/format.ts', 'IntentsFile', true);
+  publish('active_intents', intents);
+  writeFileSync(
+    'src/features/intents/file/validators.generated.js',
+    compile({ intents }, { validateIntents: 'intents' }),
+  );
+}
+
+/** Caches are keyed by this, so that no build ever reads what another wrote. */
+function generateBuildId(): void {
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const name of sources.sort()) hash.update(readFileSync(`src/${name}`));
+  writeFileSync('src/platform/build.generated.js', `export const BUILD = '${hash.digest('hex').slice(0, 16)}';\n`);
+}
+
 generateEvents();
-generateConfig();
+generateRegistry();
+generateIntents();
+generateBuildId();
 // The bundles are built side by side, so none of them can be the one to empty the folder.
 if (!checking) rmSync('dist', { recursive: true, force: true });

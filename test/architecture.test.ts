@@ -1,50 +1,98 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, it } from 'vitest';
-import { INSTALLERS } from '../src/hosts/installers.js';
+import { FEATURES } from '../src/features/index.js';
+import { HOSTS, nameOf } from '../src/hosts/index.js';
 
-/** From the bottom up. A folder imports only from rows above its own in this list. Biome refuses cycles between files. */
-const LAYERS = [
-  ['support', 'hosts/programs.ts'],
-  ['privacy', 'shell'],
-  ['events', 'project'],
-  ['checks', 'config', 'ledger', 'projections', 'workspace'],
-  ['delegation', 'replay'],
-  ['intents', 'lessons'],
-  ['engine', 'install', 'queries'],
-  ['hosts', 'library', 'mcp', 'report'],
-  ['demo', 'import', 'index.ts'],
-  ['backtest', 'doctor'],
-  ['cli'],
-  ['bin', 'codegen'],
-];
+/** From the bottom up. A folder imports only from those before it. Biome refuses cycles between files. */
+const LAYERS = ['platform', 'events', 'analysis', 'store', 'engine', 'features', 'hosts', 'history', 'entry'];
 
 const SRC = new URL('../src/', import.meta.url);
 const sources = readdirSync(SRC, { recursive: true })
   .map((name) => String(name).replaceAll('\\', '/'))
-  .filter((name) => /\.tsx?$/.test(name))
+  .filter((name) => name.endsWith('.ts'))
   .map((name) => ({ name, text: readFileSync(new URL(name, SRC), 'utf8') }));
 
-const partOf = (name) => (LAYERS.flat().includes(name) ? name : name.split('/')[0]);
-const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(partOf(name)));
+const imports = sources.flatMap(({ name, text }) =>
+  [...text.matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)].map(([, path]) => ({
+    from: name,
+    to: `${posix.join(posix.dirname(name), path)}.ts`,
+  })),
+);
 
-it('gives every source file a layer', () => {
-  expect(sources.map(({ name }) => name).filter((name) => layerOf(name) < 0)).toEqual([]);
+const layerOf = (name) => LAYERS.indexOf(name.split('/')[0]);
+/** `delegation` for `features/delegation/policy.ts`. */
+const folderIn = (layer, name) => new RegExp(`^${layer}/([^/]+)/`).exec(name)?.[1];
+const foldersOf = (layer) => [...new Set(sources.flatMap(({ name }) => folderIn(layer, name) ?? []))];
+const namesOf = (files) => files.map(({ name }) => name);
+const outside = (...layers) => sources.filter(({ name }) => !layers.includes(name.split('/')[0]));
+
+it('has these folders and no others', () => {
+  expect(readdirSync(SRC).sort()).toEqual(LAYERS.toSorted());
 });
 
 it('has no import that runs against the layers', () => {
-  const wrong = sources.flatMap(({ name, text }) =>
-    [...text.matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)]
-      .map(([, path]) => `${posix.join(posix.dirname(name), path)}.ts`)
-      .filter((target) => partOf(target) !== partOf(name) && layerOf(target) >= layerOf(name))
-      .map((target) => `${name} imports ${target}`),
-  );
-  expect(wrong).toEqual([]);
+  expect(imports.length).toBeGreaterThan(sources.length);
+  expect(imports.filter(({ from, to }) => layerOf(to) > layerOf(from))).toEqual([]);
+});
+
+it('reaches the store only through its index', () => {
+  const inside = (name) => name.startsWith('store/');
+  expect(imports.filter(({ from, to }) => !inside(from) && inside(to) && to !== 'store/index.ts')).toEqual([]);
+});
+
+it('leaves the paths of the ledger and its caches to the store', () => {
+  const opens = ({ text }) => /project\.(trace|cache)\b|readCache|writeCache/.test(text);
+  expect(namesOf(outside('platform', 'store').filter(opens)).sort()).toEqual([
+    // It caches parsed settings, and no events.
+    'engine/config-file.ts',
+    // These two only delete the cache, and ask whether the ledger can be written to.
+    'entry/cli/commands/uninstall.ts',
+    'entry/doctor/project.ts',
+  ]);
+});
+
+it('lists every feature once, after those that it imports from', async () => {
+  const placeOf = new Map();
+  for (const folder of foldersOf('features')) {
+    const exported = Object.values(await import(`../src/features/${folder}/index.ts`));
+    placeOf.set(
+      folder,
+      FEATURES.findIndex((feature) => exported.includes(feature)),
+    );
+  }
+  expect([...placeOf.values()].sort((a, b) => a - b)).toEqual([...FEATURES.keys()]);
+  const place = (name) => placeOf.get(folderIn('features', name));
+  expect(imports.filter(({ from, to }) => place(to) > place(from))).toEqual([]);
+});
+
+it('has a setting in the schema for every middleware', () => {
+  const { definitions } = JSON.parse(readFileSync(new URL('../schemas/hook_registry.schema.json', SRC), 'utf8'));
+  const names = FEATURES.flatMap(({ middleware = [] }) => middleware.map(({ name }) => name));
+  expect(Object.keys(definitions.MiddlewareOptions.properties)).toEqual(expect.arrayContaining(names));
+});
+
+it("keeps the names of features' middleware out of the engine and the store", () => {
+  const names = FEATURES.flatMap(({ middleware = [] }) => middleware.map(({ name }) => name));
+  // `record` is also the name of a stage.
+  const quoted = new RegExp(`'(${names.filter((name) => name !== 'record').join('|')})'`);
+  const core = sources.filter(({ name }) => /^(engine|store)\//.test(name));
+  expect(namesOf(core.filter(({ text }) => quoted.test(text)))).toEqual([]);
+});
+
+it("reaches a host's folder only through the list of hosts", () => {
+  const hosts = foldersOf('hosts').filter((folder) => existsSync(new URL(`hosts/${folder}/index.ts`, SRC)));
+  const hostOf = (name) => hosts.find((folder) => folder === folderIn('hosts', name));
+  expect(HOSTS.map(nameOf)).toEqual(expect.arrayContaining(hosts));
+  const strangers = imports.filter(({ from, to }) => hostOf(to) && hostOf(to) !== hostOf(from));
+  expect([...new Set(strangers.map(({ from }) => from))]).toEqual(['hosts/index.ts']);
 });
 
 it("keeps hosts' names and tool names inside src/hosts", () => {
-  const hosts = new RegExp(`\\b(${INSTALLERS.map(({ name }) => name).join('|')})\\b(?!\\.md)`, 'i');
+  const hosts = new RegExp(`\\b(${HOSTS.map(nameOf).join('|')})\\b(?!\\.md)`, 'i');
   const tools = /\b(Bash|AskUserQuestion|PreToolUse|apply_patch|spawn_agent|invoke_agent|run_shell_command|new_task)\b/;
-  const outside = sources.filter(({ name }) => !name.startsWith('hosts/'));
-  expect(outside.filter(({ text }) => hosts.test(text) || tools.test(text)).map(({ name }) => name)).toEqual([]);
+  expect(namesOf(outside('hosts').filter(({ text }) => hosts.test(text) || tools.test(text)))).toEqual([
+    // Programs that a shell line may run, whether or not they are hosts.
+    'analysis/shell/programs/agents.ts',
+  ]);
 });

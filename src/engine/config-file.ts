@@ -1,15 +1,18 @@
 import { join } from 'node:path';
+import { readCache, writeCache } from '../platform/cache-file.js';
 import { InputError } from '../platform/errors.js';
 import { readText } from '../platform/files.js';
 import { ORCHESTRATION, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
 
+/** A file of `.orchestration` that people edit. */
 export interface ConfigFile<T> {
-  /** Inside `.orchestration`. */
   name: string;
   maxBytes: number;
   /** Throws an `InputError` that names the file and the cause. */
   parse(text: string): T;
+  /** What follows while the file is broken and has no last good version. */
+  whileBroken: string;
 }
 
 export interface Loaded<T> {
@@ -19,25 +22,60 @@ export interface Loaded<T> {
   missing?: true;
 }
 
-interface Remembered<T> extends Loaded<T> {
-  text: string;
+/** Kept as text, which every release can read, and apart from the caches, which anyone may delete. */
+const lastGoodPath = (project: Project, name: string): string => join(project.local, 'last-good', name);
+
+function lastGoodText(project: Project, name: string): string | undefined {
+  return readState<{ text: string }>(lastGoodPath(project, name), ({ text }) => typeof text === 'string')?.text;
 }
 
-/** Parses a file only when its text has changed, so that a hook seldom loads a parser. */
-export function loadLastGood<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
-  const memory = join(project.cache, `${file.name}.state`);
-  const held = readState<Remembered<T>>(memory);
-  let text: string | undefined;
-  let loaded: Loaded<T>;
+/** Parses only when the text has changed, which spares most hooks the parser. */
+function meaningOf<T>(project: Project, file: ConfigFile<T>, text: string): T {
+  const path = join(project.cache, file.name);
+  const cached = readCache<{ text: string; value: T }>(path);
+  if (cached?.text === text) return cached.value;
+  const value = file.parse(text);
+  writeCache(path, { text, value });
+  return value;
+}
+
+function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
+  const text = lastGoodText(project, file.name);
+  if (text !== undefined) return meaningOf(project, file, text);
+  // Release 1 kept the meaning itself, among its caches.
+  return readState<{ value: T }>(join(project.cache, `${file.name}.state`), (held) => 'value' in held)?.value;
+}
+
+export function loadConfig<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
   try {
-    text = readText(join(project.dir, file.name), file.maxBytes, `${ORCHESTRATION}/${file.name}`);
-    if (text === undefined) return { value: held?.value, missing: true };
-    if (text === held?.text) return held;
-    loaded = { value: file.parse(text) };
+    const text = readText(join(project.dir, file.name), file.maxBytes, `${ORCHESTRATION}/${file.name}`);
+    if (text === undefined) return { value: lastGood(project, file), missing: true };
+    const value = meaningOf(project, file, text);
+    if (text !== lastGoodText(project, file.name)) tryWriteState(lastGoodPath(project, file.name), { text });
+    return { value };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    loaded = { value: held?.value, error: error.message };
+    return { value: lastGood(project, file), error: error.message };
   }
-  if (text !== undefined) tryWriteState(memory, { ...loaded, text });
-  return loaded;
+}
+
+/** The cause, and what holds meanwhile. */
+export function explainBroken(file: ConfigFile<unknown>, { value, error }: Loaded<unknown>): string {
+  return `${error}. ${value ? 'The last good version holds' : file.whileBroken}`;
+}
+
+/** Reads each file once. A missing one says nothing. */
+export function configReader(
+  project: Project,
+  onError?: (error: string) => void,
+): <T>(file: ConfigFile<T>) => T | undefined {
+  const values = new Map<ConfigFile<unknown>, unknown>();
+  return <T>(file: ConfigFile<T>): T | undefined => {
+    if (!values.has(file)) {
+      const loaded = loadConfig(project, file);
+      if (loaded.error) onError?.(explainBroken(file, loaded));
+      values.set(file, loaded.missing ? undefined : loaded.value);
+    }
+    return values.get(file) as T | undefined;
+  };
 }

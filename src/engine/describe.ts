@@ -1,18 +1,13 @@
 import { basename, normalize } from 'node:path';
-import { type Check, recogniseChecks } from '../analysis/checks/recognise.js';
 import { analyseShell } from '../analysis/shell/analyse.js';
 import type { ShellAnalysis, SimpleCommand } from '../analysis/shell/types.js';
 import type { CallKind } from '../events/values.js';
 import { sumOf, unique } from '../platform/lists.js';
-import type { Settings } from './settings/settings.js';
-import type { ToolCall, ToolResult } from './signal.js';
-import type { Content, FileMemory, Files, Place, Target, Workspace } from './workspace/workspace.js';
+import type { ToolCall } from './signal.js';
+import type { Place, Target, Workspace } from './workspace/workspace.js';
 
 /** Paths of one call that are looked up. Writes past it are judged by their names alone. */
 const MAX_PLACES = 200;
-
-/** Files of one call whose content is followed from before it to after. */
-export const MAX_FOLLOWED = 20;
 
 /** What a call will do, worked out once for all middleware. */
 export interface CallFacts {
@@ -26,8 +21,10 @@ export interface CallFacts {
   query?: string;
   growth?: number;
   /** For a shell command. */
-  shell?: { analysis: ShellAnalysis; checks: Check[]; start: Place };
+  shell?: { analysis: ShellAnalysis; start: Place };
 }
+
+export const NOTHING_KNOWN: CallFacts = { kind: 'other', reads: [], searches: [], writes: [], unforeseen: [] };
 
 const SEARCHERS = new Set(['grep', 'egrep', 'rg', 'ag', 'ack']);
 
@@ -83,18 +80,16 @@ export function describeCall(
   call: ToolCall,
   cwd: string,
   workspace: Workspace,
-  settings: Settings,
   changed: readonly string[] = [],
 ): CallFacts {
   const { action } = call;
-  const none = { reads: [], searches: [], writes: [], unforeseen: [] };
   const places = (paths: readonly string[], from: string = cwd): Place[] =>
     unique(paths.slice(0, MAX_PLACES)).map((path) => workspace.locate(path, from));
   switch (action.kind) {
     case 'read':
-      return { ...none, kind: 'lookup', reads: places(action.paths) };
+      return { ...NOTHING_KNOWN, kind: 'lookup', reads: places(action.paths) };
     case 'search':
-      return { ...none, kind: 'lookup', searches: places(action.paths), query: action.query };
+      return { ...NOTHING_KNOWN, kind: 'lookup', searches: places(action.paths), query: action.query };
     case 'write': {
       const writes = distinct(
         action.edits.flatMap(({ path, mode }) =>
@@ -107,11 +102,10 @@ export function describeCall(
       );
       const known = action.edits.some((edit) => edit.growth !== undefined);
       const growth = known ? sumOf(action.edits, (edit) => edit.growth ?? 0) : undefined;
-      return { ...none, kind: kindOfWrites(writes), writes, growth };
+      return { ...NOTHING_KNOWN, kind: kindOfWrites(writes), writes, growth };
     }
     case 'shell': {
       const analysis = analyseShell(action.command);
-      const checks = recogniseChecks(analysis.commands, settings.middleware.checks.commands);
       const start = workspace.locate(action.dir ?? '.', cwd);
       const writes = shellTargets(analysis, start.absolute, workspace);
       const diff = changed.length > 0 && analysis.commands.some(movesTree) ? [] : changed;
@@ -119,7 +113,7 @@ export function describeCall(
       const kinds = {
         write: kindOfWrites(writes),
         lookup: 'lookup',
-        other: checks.length > 0 ? 'check' : 'shell',
+        other: 'shell',
       } as const;
       return {
         kind: kinds[analysis.kind],
@@ -129,13 +123,13 @@ export function describeCall(
         unforeseen: reported.map((place) => ({ ...place, mode: 'modify' })),
         query: analysis.kind === 'lookup' ? queryOf(analysis) : undefined,
         growth: kinds[analysis.kind] === 'edit' ? growthOf(analysis) : undefined,
-        shell: { analysis, checks, start },
+        shell: { analysis, start },
       };
     }
     case 'delegate':
-      return { ...none, kind: 'delegate' };
+      return { ...NOTHING_KNOWN, kind: 'delegate' };
     default:
-      return { ...none, kind: 'other' };
+      return NOTHING_KNOWN;
   }
 }
 
@@ -146,32 +140,4 @@ export function storedPaths(places: readonly Place[]): string[] {
 
 export function inRepository<P extends Place>(places: readonly P[]): (P & { path: string })[] {
   return places.filter((place): place is P & { path: string } => place.path !== undefined);
-}
-
-export interface Changed {
-  target: Target & { path: string };
-  /** Undefined when no hook saw the file before the call. */
-  before: FileMemory['before'];
-  after: Content | undefined;
-}
-
-/** The files that a finished call did change. Where they were seen before it, the disk decides, not its status. */
-export function changedBy(
-  facts: CallFacts,
-  { call, result }: { call: ToolCall; result: ToolResult },
-  files: Files,
-): Changed[] {
-  const targets = new Map(
-    inRepository([...facts.writes, ...facts.unforeseen]).map((target) => [target.absolute, target]),
-  );
-  return [...targets.values()].slice(0, MAX_FOLLOWED).flatMap((target) => {
-    const { before: noted, writes } = files.memory(target);
-    const before = noted?.callId === call.id ? noted : undefined;
-    const after = files.content(target);
-    // The host's diff also holds what other agents wrote while the command ran.
-    const isNews = writes.length === 0 || writes.at(-1)?.hash !== after?.hash;
-    const unseen = facts.unforeseen.includes(target) ? isNews : result.status === 'ok';
-    const changed = before ? before.hash !== after?.hash : unseen;
-    return changed ? [{ target, before, after }] : [];
-  });
 }

@@ -1,99 +1,151 @@
 import { newId } from '../events/ids.js';
-import type { Intents } from '../features/intents/intent.js';
-import { loadIntents } from '../features/intents/load.js';
 import { messageOf } from '../platform/errors.js';
-import { lazy } from '../platform/lists.js';
+import { stringsOf } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
-import { transact } from '../store/append.js';
-import { storableId } from '../store/redact.js';
-import { loadAdvice } from './advice.js';
+import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
+import { configReader, explainBroken } from './config-file.js';
+import { applyEffects } from './effects.js';
 import { reportFault } from './faults.js';
-import type { Middleware } from './middleware.js';
-import { pipelineFor } from './pipeline.js';
-import { isDisabledHere, loadSettings, type Settings } from './settings/settings.js';
-import type { Dialect, Signal, ToolCall, Verdict } from './signal.js';
+import type { Author, Context, Feature, Listener } from './feature.js';
+import type { Middleware, World } from './middleware.js';
+import { middlewareOf, pipelineFor, projectionsOf, stamperOf } from './pipeline.js';
+import {
+  DEFAULTS,
+  isDisabledHere,
+  isSwitchedOff,
+  loadSettings,
+  REGISTRY_FILE,
+  requireSettings,
+  type Settings,
+} from './settings/settings.js';
+import type { Dialect, Signal, Verdict } from './signal.js';
+import { withStorableIds } from './storable-ids.js';
 import { upkeep } from './upkeep.js';
 import { DiskWorkspace } from './workspace/disk.js';
 
-/** The signal with the host's ids in the form that the ledger stores. */
-export function withStorableIds(signal: Signal): Signal {
-  const storable = (call: ToolCall): ToolCall => ({ ...call, id: storableId(call.id) });
-  const copy = { ...signal, session: storableId(signal.session), agent: signal.agent && storableId(signal.agent) };
-  if ('call' in copy) copy.call = storable(copy.call);
-  if (copy.kind === 'batch') copy.calls = copy.calls.map((entry) => ({ ...entry, call: storable(entry.call) }));
-  if (copy.kind === 'post' && copy.result.subagent) {
-    copy.result = { ...copy.result, subagent: storableId(copy.result.subagent) };
+const EDGES: ReadonlySet<Signal['kind']> = new Set(['session-start', 'turn-end', 'session-end', 'subagent-start']);
+
+function startOf(signal: Signal): 'new' | 'resumed' | undefined {
+  if (signal.kind !== 'session-start') return undefined;
+  if (signal.source === 'resume') return 'resumed';
+  return signal.source === 'startup' || signal.source === 'clear' ? 'new' : undefined;
+}
+
+/** A signal in, a verdict out. It knows a feature only as a `Feature`, and a host only as a `Dialect`. */
+export class Engine {
+  readonly store: Store;
+  /** In the order they run. */
+  readonly middleware: readonly Middleware[];
+
+  constructor(
+    readonly project: Project,
+    private readonly features: readonly Feature[],
+  ) {
+    this.store = new Store(project, projectionsOf(features));
+    this.middleware = middlewareOf(features);
   }
-  return copy;
-}
 
-function decideAndStore(
-  project: Project,
-  settings: Settings,
-  dialect: Dialect,
-  signal: Signal,
-  intents: () => Intents,
-  middleware: readonly Middleware[] | undefined,
-): Verdict {
-  const nowMs = Date.now();
-  const world = {
-    settings,
-    dialect,
-    intents,
-    advice: lazy(() => loadAdvice(project)),
-    workspace: new DiskWorkspace(project),
-    nowMs,
-    idFor: () => newId(nowMs),
-  };
-  const isNew = signal.kind === 'session-start' && (signal.source === 'startup' || signal.source === 'clear');
-  return transact(project, { id: signal.session, isNew }, pipelineFor(signal, world, middleware)).verdict;
-}
-
-const NEEDS_UPKEEP: ReadonlySet<Signal['kind']> = new Set([
-  'session-start',
-  'turn-end',
-  'session-end',
-  'subagent-start',
-]);
-
-/** Handles one signal from a host. Never throws: on any fault the call goes on, and the person is told once. */
-export function handleSignal(
-  project: Project,
-  dialect: Dialect,
-  received: Signal,
-  middleware?: readonly Middleware[],
-): Verdict {
-  const verdict: Verdict = { context: [], notices: [] };
-  const fault = (cause: string): void => {
-    const notice = reportFault(project, received.session, cause);
-    if (notice) verdict.notices.push(notice);
-  };
-  const attempt = (part: () => Verdict): void => {
-    try {
-      const { context, notices, ...rest } = part();
-      Object.assign(verdict, rest);
-      verdict.context.push(...context);
-      verdict.notices.push(...notices);
-    } catch (error) {
-      fault(messageOf(error));
-    }
-  };
-  try {
-    if (isDisabledHere(project)) return verdict;
-    const { settings, error } = loadSettings(project);
-    if (settings?.enabled === false) return verdict;
-    if (error) fault(`${error}. ${settings ? 'The last good version holds' : 'Nothing is recorded until it is fixed'}`);
-    if (!settings) return verdict;
-    const signal = withStorableIds(received);
-    const intents = lazy(() => {
-      const loaded = loadIntents(project);
-      if (loaded.error) fault(loaded.error);
-      return loaded.intents;
+  /** Handles one signal from a host. Never throws: on any fault the call goes on, and the person is told once. */
+  handle(dialect: Dialect, received: Signal, middleware: readonly Middleware[] = this.middleware): Verdict {
+    const faults: string[] = [];
+    const attempt = <T>(part: () => T): T | undefined => {
+      try {
+        return part();
+      } catch (error) {
+        faults.push(messageOf(error));
+        return undefined;
+      }
+    };
+    const verdict: Verdict = { context: [], notices: [] };
+    attempt(() => {
+      const settings = this.settingsForHook(faults);
+      if (!settings) return;
+      const signal = withStorableIds(received);
+      const context = this.context(settings, (error) => faults.push(error));
+      Object.assign(
+        verdict,
+        attempt(() => this.decide(context, dialect, signal, middleware, faults)),
+      );
+      if (!EDGES.has(signal.kind)) return;
+      if (signal.kind !== 'subagent-start') verdict.notices.push(...(attempt(() => upkeep(context)) ?? []));
+      for (const feature of this.features) {
+        attempt(() => feature.refresh?.(context, 'hook'));
+        if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') continue;
+        verdict.context.push(...(attempt(() => feature.brief?.(context, { ...signal, occasion: signal.kind })) ?? []));
+      }
     });
-    attempt(() => decideAndStore(project, settings, dialect, signal, intents, middleware));
-    if (NEEDS_UPKEEP.has(signal.kind)) attempt(() => upkeep(project, settings, signal, intents()));
-  } catch (error) {
-    fault(messageOf(error));
+    verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));
+    return verdict;
   }
-  return verdict;
+
+  /** Appends what a person decides from outside a session's hooks. Without a `session` that can only be decisions. */
+  append<T>(session: string | undefined, decide: (journal: Journal) => T): T {
+    return this.store.append(session === undefined ? undefined : { session }, this.stamper(), decide);
+  }
+
+  /** Makes drafts into events of this moment. Throws while the registry is broken, since it says what to mask. */
+  stamper(): Stamper {
+    return stamperOf(this.present(requireSettings(this.project)));
+  }
+
+  /** Has every feature bring what it derives from the ledger up to date. */
+  refresh(by: Author): void {
+    const context = this.context();
+    for (const feature of this.features) feature.refresh?.(context, by);
+  }
+
+  /** What the features tell an agent. */
+  brief(listener: Listener): string[] {
+    const context = this.context();
+    return this.features.flatMap((feature) => feature.brief?.(context, listener) ?? []);
+  }
+
+  /** The briefing for a program that builds its own system prompt. It records nothing, and is empty on any fault. */
+  systemPrompt({ session, agent, presetIntent }: Omit<Listener, 'occasion'>): string {
+    try {
+      if (!loadSettings(this.project).settings || isSwitchedOff(this.project)) return '';
+      this.refresh('hook');
+      const who = { session: session && storableId(session), agent: agent && storableId(agent), presetIntent };
+      return this.brief({ occasion: 'prompt', ...who }).join('\n\n');
+    } catch (error) {
+      reportFault(this.project, session ?? 'prompt', messageOf(error));
+      return '';
+    }
+  }
+
+  private context(
+    settings: Settings = loadSettings(this.project).settings ?? DEFAULTS,
+    onError?: (error: string) => void,
+  ): Context {
+    const { project, store } = this;
+    return { project, store, settings, config: configReader(project, onError) };
+  }
+
+  /** Undefined when nothing may be recorded. */
+  private settingsForHook(faults: string[]): Settings | undefined {
+    if (isDisabledHere(this.project)) return undefined;
+    const { settings, error } = loadSettings(this.project);
+    if (settings?.enabled === false) return undefined;
+    if (error) faults.push(explainBroken(REGISTRY_FILE, { value: settings, error }));
+    return settings;
+  }
+
+  private present(settings: Settings): Pick<World, 'settings' | 'workspace' | 'nowMs' | 'idFor'> {
+    const nowMs = Date.now();
+    return { settings, workspace: new DiskWorkspace(this.project), nowMs, idFor: () => newId(nowMs) };
+  }
+
+  private decide(
+    { settings, config, store }: Context,
+    dialect: Dialect,
+    signal: Signal,
+    middleware: readonly Middleware[],
+    faults: string[],
+  ): Verdict {
+    const world: World = { ...this.present(settings), dialect, config, summary: (one) => store.aggregate(one, 'last') };
+    const stream = { session: signal.session, start: startOf(signal) };
+    const decided = store.append(stream, stamperOf(world), pipelineFor(signal, world, this.features, middleware));
+    faults.push(...decided.faults, ...applyEffects(this.project, decided.effects));
+    return decided.verdict;
+  }
 }

@@ -1,12 +1,13 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { maskText } from '../analysis/secrets/mask.js';
 import { inFolder, statOf, unlessMissing } from '../platform/files.js';
 import { fileKey } from '../platform/fnv.js';
-import { parseOrUndefined } from '../platform/json.js';
+import { escaped, parseOrUndefined } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
 import { clip, oneLine } from '../platform/text.js';
+import { everyLocalDir } from '../platform/work-trees.js';
 
 const MAX_LOG_BYTES = 128 * 1024;
 const MAX_MESSAGE = 400;
@@ -25,10 +26,22 @@ export function readFaults(project: Project): Fault[] {
   return lines.map(parseOrUndefined).filter((fault): fault is Fault => (fault as Fault | undefined)?.at !== undefined);
 }
 
+/** Deletes the logs, in every work tree, that hold `text`. */
+export function forgetFaults(project: Project, text: string): void {
+  for (const log of everyLocalDir(project).map((local) => faultLog({ ...project, local }))) {
+    for (const path of [log, `${log}.old`]) {
+      if (unlessMissing(() => readFileSync(path))?.includes(escaped(text))) rmSync(path);
+    }
+  }
+}
+
+/** Holds a mark for each thing that the person has been told. */
+export const toldDir = (project: Project): string => join(project.local, 'told');
+
 /** True the first time that it is called with `key`. Falls back on the system's temporary folder when the disk fails. */
 export function firstTime(project: Project, key: string): boolean {
   const name = fileKey(project.root + key);
-  const marks = [join(project.cache, 'told', name), join(tmpdir(), `orch-told-${name}`)];
+  const marks = [join(toldDir(project), name), join(tmpdir(), `orch-told-${name}`)];
   if (marks.some((mark) => existsSync(mark))) return false;
   for (const mark of marks) {
     try {

@@ -1,12 +1,11 @@
 import type { Draft, LedgerEvent, ToolCompleted } from '../events/types.js';
-import type { Decisions } from '../features/delegation/preferences.js';
-import type { Question } from '../features/delegation/response-formatter.js';
-import type { Intents } from '../features/intents/intent.js';
-import type { Advice } from './advice.js';
+import type { Project } from '../platform/project.js';
+import type { DecisionProjection, SessionProjection, Summary } from '../store/index.js';
+import type { ConfigFile } from './config-file.js';
 import type { CallFacts } from './describe.js';
 import type { SessionState } from './session.js';
 import type { Settings } from './settings/settings.js';
-import type { Dialect, Signal, Verdict } from './signal.js';
+import type { Dialect, Question, Signal, ToolCall, Verdict } from './signal.js';
 import type { Workspace } from './workspace/workspace.js';
 
 export type SignalOf<Kind extends Signal['kind']> = Extract<Signal, { kind: Kind }>;
@@ -16,9 +15,10 @@ export interface World {
   settings: Settings;
   dialect: Dialect;
   workspace: Workspace;
-  /** Read on first use: a lookup never needs them. */
-  intents(): Intents;
-  advice(): Advice;
+  /** What a file of `.orchestration` says. It is read on first use. */
+  config<T>(file: ConfigFile<T>): T | undefined;
+  /** A summary as a session's edge last derived it. */
+  summary<State>(summary: Summary<State>): State;
   nowMs: number;
   /** The id of the next event. */
   idFor(draft: Draft): string;
@@ -26,11 +26,14 @@ export interface World {
 
 export interface Step<S extends Signal = Signal> extends World {
   signal: S;
-  /** The session, with the events of earlier middleware already folded in. Not to be changed. */
-  state: SessionState;
-  decisions: Decisions;
+  /** A projection's state, with the events of earlier middleware already folded in. Not to be changed. */
+  stateOf<State>(projection: SessionProjection<State> | DecisionProjection<State>): State;
+  /** The state of the engine's own projection. */
+  session: SessionState;
   /** The events that this signal has led to so far. */
   events: readonly LedgerEvent[];
+  /** What a call other than the signal's own would do. */
+  describe(call: ToolCall): CallFacts;
 }
 
 /** Fields for a call's `tool.completed` event. */
@@ -50,16 +53,25 @@ export interface Outcome {
   notice?: string;
   question?: Question;
   request?: Verdict['request'];
-  /** Runs under the lock once the events are stored. */
-  effect?: () => void;
+  /** Changes local state once the events are stored. No two run at once. */
+  effect?: (project: Project) => void;
   /** Goes on once this outcome's events have their ids and are folded in. */
   next?: () => Outcome | undefined;
 }
 
+/**
+ * The order in which middleware runs. `describe` sees the session as it was, and adds details to the call's event.
+ * `record` writes what happened, `judge` may object to it, and `advise` speaks only if nothing was denied.
+ */
+export const STAGES = ['describe', 'record', 'judge', 'advise'] as const;
+
 /** Middleware decides and changes nothing itself, so it can be run again when another writer got in first. */
 export interface Middleware {
   /** Its key in `hook_registry.json`. */
-  name: keyof Settings['middleware'] | { custom: string };
+  name: string;
+  /** A program added it, so its key is under `custom`. */
+  custom?: true;
+  stage: (typeof STAGES)[number];
   pre?(step: CallStep<'pre'>): Outcome | undefined;
   post?(step: CallStep<'post'>): Outcome | undefined;
   /** Sessions, turns, subagents and batches. */

@@ -1,82 +1,93 @@
-import type { LedgerEvent } from '../events/types.js';
-import { checks } from '../features/checks/index.js';
-import { delegation } from '../features/delegation/middleware.js';
-import type { Decisions } from '../features/delegation/preferences.js';
-import { guard } from '../features/intents/guard.js';
-import { handshake } from '../features/intents/handshake.js';
-import { intentGate } from '../features/intents/intent-gate.js';
-import { scopeWatch } from '../features/intents/scope-watch.js';
-import { lessons } from '../features/lessons/middleware.js';
-import { provenance } from '../features/provenance/index.js';
-import { record } from '../features/recording/middleware.js';
-import { staleWrite } from '../features/stale-writes/index.js';
-import { Journal, maskingFor } from '../store/journal.js';
-import { describeCall } from './describe.js';
-import type { Details, Middleware, Outcome, World } from './middleware.js';
-import type { SessionState } from './session.js';
-import type { Signal, Verdict } from './signal.js';
+import { messageOf } from '../platform/errors.js';
+import type { Journal, Projections, Stamper } from '../store/index.js';
+import { type CallFacts, describeCall, NOTHING_KNOWN } from './describe.js';
+import type { Feature } from './feature.js';
+import { type Details, type Middleware, type Outcome, STAGES, type World } from './middleware.js';
+import { SESSION } from './session.js';
+import { isOn, type Settings } from './settings/settings.js';
+import type { Signal, ToolCall, Verdict } from './signal.js';
 
-/** In the order they run. Those before `record` add to a call's event, or need the session as it was. */
-export const MIDDLEWARE: readonly Middleware[] = [
-  checks,
-  scopeWatch,
-  provenance,
-  record,
-  handshake,
-  guard,
-  intentGate,
-  staleWrite,
-  lessons,
-  delegation,
-];
-
-export interface Decided {
-  events: LedgerEvent[];
-  verdict: Verdict;
-  effects: (() => void)[];
+export function projectionsOf(features: readonly Feature[]): Projections {
+  return [SESSION, ...features.flatMap(({ projections = [] }) => projections)];
 }
 
-export type Decide = (state: SessionState, decisions: Decisions) => Decided;
+/** In the order they run: by stage, and within one by feature. */
+export function middlewareOf(features: readonly Feature[]): Middleware[] {
+  const all = features.flatMap(({ middleware = [] }) => middleware);
+  return STAGES.flatMap((stage) => all.filter((member) => member.stage === stage));
+}
 
-/** Passes a signal through the middleware. The function it gives updates the state that it is handed. */
-export function pipelineFor(signal: Signal, world: World, middleware: readonly Middleware[] = MIDDLEWARE): Decide {
+export function stamperOf(world: Pick<World, 'settings' | 'workspace' | 'nowMs' | 'idFor'>): Stamper {
   const { settings, workspace, nowMs, idFor } = world;
-  const masking = maskingFor(settings.privacy, workspace.masking);
-  const changed = signal.kind === 'post' ? signal.result.changedFiles : undefined;
-  const facts = 'call' in signal ? describeCall(signal.call, signal.cwd, workspace, settings, changed) : undefined;
-  return (state, decisions) => {
-    const journal = new Journal(state, decisions, { nowMs, idFor, masking });
-    const { events } = journal;
-    const verdict: Verdict = { context: [], notices: [] };
-    const details: Details = {};
-    const effects: (() => void)[] = [];
+  const patterns = settings.privacy.patterns.map((source) => new RegExp(source, 'g'));
+  return { nowMs, idFor, masking: { ...workspace.masking, patterns } };
+}
 
+export interface Decided {
+  verdict: Verdict;
+  effects: NonNullable<Outcome['effect']>[];
+  /** What went wrong in middleware. The others have run all the same. */
+  faults: string[];
+}
+
+function isEnabled(settings: Settings, { name, custom }: Middleware): boolean {
+  return custom ? settings.custom?.[name]?.enabled !== false : isOn(settings, name);
+}
+
+function merge({ verdict, effects }: Decided, outcome: Outcome): void {
+  if (outcome.context) verdict.context.push(outcome.context);
+  if (outcome.notice) verdict.notices.push(outcome.notice);
+  if (outcome.effect) effects.push(outcome.effect);
+  verdict.question = outcome.question ?? verdict.question;
+  verdict.request = outcome.request ?? verdict.request;
+  verdict.block = outcome.block ?? verdict.block;
+}
+
+/** Passes a signal through the middleware. The function that it gives adds the events to a journal. */
+export function pipelineFor(
+  signal: Signal,
+  world: World,
+  features: readonly Feature[],
+  middleware: readonly Middleware[] = middlewareOf(features),
+): (journal: Journal) => Decided {
+  const { settings, workspace } = world;
+  const undescribed: string[] = [];
+  const describe = (call: ToolCall, changed?: readonly string[]): CallFacts => {
+    try {
+      const facts = describeCall(call, signal.cwd, workspace, changed);
+      const kind = features.map((feature) => feature.kindOf?.(facts, settings)).find(Boolean);
+      return kind ? { ...facts, kind } : facts;
+    } catch (error) {
+      undescribed.push(`a call to ${call.tool} was not understood: ${messageOf(error)}`);
+      return NOTHING_KNOWN;
+    }
+  };
+  const changed = signal.kind === 'post' ? signal.result.changedFiles : undefined;
+  const facts = 'call' in signal ? describe(signal.call, changed) : NOTHING_KNOWN;
+
+  return (journal) => {
+    const decided: Decided = { verdict: { context: [], notices: [] }, effects: [], faults: undescribed.slice() };
+    const details: Details = {};
+    const stateOf = journal.stateOf.bind(journal);
+    const step = { ...world, stateOf, session: stateOf(SESSION), events: journal.events, describe };
     const run = (member: Middleware): Outcome | undefined => {
-      const step = { ...world, state, decisions: journal.decisions, events };
-      if (facts && signal.kind === 'pre') return member.pre?.({ ...step, signal, facts, details });
-      if (facts && signal.kind === 'post') return member.post?.({ ...step, signal, facts, details });
+      if (signal.kind === 'pre') return member.pre?.({ ...step, signal, facts, details });
+      if (signal.kind === 'post') return member.post?.({ ...step, signal, facts, details });
       return member.lifecycle?.({ ...step, signal });
     };
 
-    if (state.seq === 0 && signal.kind !== 'session-start' && settings.middleware.record.enabled) {
-      journal.add([{ type: 'session.started', host: world.dialect.name, source: 'joined', model: signal.model }]);
-    }
-    for (const member of middleware) {
-      const { name } = member;
-      if ((typeof name === 'string' ? settings.middleware[name] : settings.custom?.[name.custom])?.enabled === false)
-        continue;
-      for (let outcome = run(member); outcome; outcome = outcome.next?.()) {
-        journal.add(outcome.events ?? []);
-        Object.assign(details, outcome.details);
-        if (outcome.context) verdict.context.push(outcome.context);
-        if (outcome.notice) verdict.notices.push(outcome.notice);
-        if (outcome.effect) effects.push(outcome.effect);
-        verdict.question = outcome.question ?? verdict.question;
-        verdict.request = outcome.request ?? verdict.request;
-        verdict.block = outcome.block ?? verdict.block;
+    for (const member of middleware.filter((one) => isEnabled(settings, one))) {
+      try {
+        for (let outcome = run(member); outcome; outcome = outcome.next?.()) {
+          journal.add(outcome.events ?? []);
+          Object.assign(details, outcome.details);
+          merge(decided, outcome);
+        }
+      } catch (error) {
+        decided.faults.push(`the middleware "${member.name}" failed: ${messageOf(error)}`);
       }
-      if (verdict.block?.kind === 'deny') break;
+      if (decided.verdict.block?.kind === 'deny') break;
     }
-    return { events, verdict, effects };
+    return decided;
   };
 }

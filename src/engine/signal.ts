@@ -1,9 +1,38 @@
 import type { FileEdit } from '../analysis/patch.js';
 import type { SessionStarted, ToolCompleted } from '../events/types.js';
-import type { HandoverTexts, HostCall, Question } from '../features/delegation/response-formatter.js';
-import type { Task } from '../features/delegation/suggestion-engine.js';
 
 export type { FileEdit };
+
+/** Models ignore text that reads like an injection, so everything says calmly where it comes from. */
+export const SENDER = 'orch (a hook that this project set up)';
+/** Marks a question as one that `orch` put. */
+export const QUESTION_HEADER = 'orch';
+
+/** A tool call in one host's syntax. */
+export interface HostCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+export interface Question {
+  text: string;
+  options: { label: string; description: string }[];
+}
+
+/** A subagent's job, in no host's syntax. */
+export interface Task {
+  /** `explore` only reads; `work` may change files. */
+  role: 'explore' | 'work';
+  description: string;
+  prompt: string;
+}
+
+/** What the main agent is told of a subagent that it did not start. `reported` leads a report that came at once. */
+export interface HandoverTexts {
+  started: string;
+  reported: string;
+  failed: string;
+}
 
 /** What a tool call does, in no host's words. Paths are absolute, or relative to the signal's `cwd`. */
 export type Action =
@@ -64,7 +93,7 @@ export type DelegationNews =
   | { kind: 'started'; held?: { id: string; tool: string } }
   | { kind: 'unstarted' };
 
-/** What such a host is to do next. */
+/** What such a host is asked to do next: put the question, or start the subagent. */
 export type DelegationRequest =
   { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; holdsCall: boolean; texts: HandoverTexts };
 

@@ -1,6 +1,6 @@
 import type { ToolCompleted, ToolRefused, ToolRequested } from '../events/types.js';
 import type { CallKind, CheckRun } from '../events/values.js';
-import { pushCapped } from '../platform/lists.js';
+import { pushCapped, takeOut } from '../platform/lists.js';
 
 const WINDOW_CALLS = 10;
 /** How many running calls, and how many finished ones, are remembered for each agent. */
@@ -21,7 +21,7 @@ export interface WindowCall {
 export interface Window {
   calls: WindowCall[];
   /** Requested, with no outcome yet. */
-  running: { id: string; kind: CallKind }[];
+  running: string[];
   /** Ids that have had their outcome, so that a payload delivered twice is recorded once. */
   settled: string[];
 }
@@ -31,7 +31,7 @@ export function emptyWindow(): Window {
 }
 
 export function isRunning(window: Window, callId: string): boolean {
-  return window.running.some((call) => call.id === callId);
+  return window.running.includes(callId);
 }
 
 /** Whether the latest call overlaps the one before it, so the model has read nothing between the two. */
@@ -42,19 +42,16 @@ export function isSameReply(window: Window): boolean {
 
 export function addCall(window: Window, { callId: id, tool, kind, files = [], query, growth }: ToolRequested): void {
   pushCapped(window.calls, { id, tool, kind, files, query, growth, check: undefined }, WINDOW_CALLS);
-  pushCapped(window.running, { id, kind }, REMEMBERED_CALLS);
+  pushCapped(window.running, id, REMEMBERED_CALLS);
 }
 
-/** Gives the kind of the call that `event` ends, if it was seen to start. */
-export function settleCall(window: Window, event: ToolCompleted | ToolRefused): CallKind | undefined {
-  const running = window.running.findIndex((call) => call.id === event.callId);
-  const kind = running < 0 ? undefined : window.running.splice(running, 1)[0]?.kind;
+export function settleCall(window: Window, event: ToolCompleted | ToolRefused): void {
+  takeOut(window.running, event.callId);
   pushCapped(window.settled, event.callId, REMEMBERED_CALLS);
   const index = window.calls.findLastIndex((call) => call.id === event.callId);
   const call = window.calls[index];
-  if (!call) return kind;
+  if (!call) return;
   // A call that never ran is no evidence of what the agent is doing.
   if (event.type === 'tool.refused' || event.status === 'rejected') window.calls.splice(index, 1);
   else call.check = event.checks?.find((check) => check.outcome === 'failed') ?? event.checks?.[0];
-  return kind;
 }

@@ -1,10 +1,10 @@
 /** What `init` wires: `node hook.cjs HOST`. Answers the payload on standard input, and never fails on one. */
-import { ADAPTERS, adapterFor } from '../hosts/adapters.js';
+import { HOSTS, hostNamed, nameOf } from '../hosts/index.js';
 import { MAX_PAYLOAD_BYTES, runHook } from '../hosts/run-hook.js';
 import { readStdin, writeStdout } from '../platform/stdio.js';
 import { decode } from '../platform/text.js';
 
-const adapter = adapterFor(process.argv[2]?.toLowerCase());
+const adapter = hostNamed(process.argv[2]?.toLowerCase())?.hooks;
 if (adapter) {
   try {
     const bytes = readStdin(MAX_PAYLOAD_BYTES);
@@ -13,6 +13,10 @@ if (adapter) {
     // Not even the project could be found, so there is no log to write to. Some hosts deny a call whose hook fails.
   }
 } else {
-  process.stderr.write(`orch: unknown host; choose from ${ADAPTERS.map(({ dialect }) => dialect.name).join(', ')}\n`);
+  process.stderr.write(
+    `orch: unknown host; choose from ${HOSTS.filter(({ hooks }) => hooks)
+      .map(nameOf)
+      .join(', ')}\n`,
+  );
   process.exitCode = 2;
 }

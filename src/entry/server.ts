@@ -4,14 +4,15 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { version } from '../../package.json';
 import { reportFault } from '../engine/faults.js';
-import { isSwitchedOff, requireSettings } from '../engine/settings/settings.js';
+import { isSwitchedOff } from '../engine/settings/settings.js';
+import { openEngine } from '../features/index.js';
 import { answerSelection } from '../features/intents/briefing.js';
 import { loadIntents } from '../features/intents/load.js';
 import { addLesson, MAX_LESSON_CHARS } from '../features/lessons/curate.js';
+import { watchLessons } from '../features/lessons/watch.js';
 import { messageOf } from '../platform/errors.js';
 import { findProject, type Project, requireProject } from '../platform/project.js';
 import { oneLine } from '../platform/text.js';
-import { watchLessons } from '../store/watch.js';
 
 /** Without it, a client may hide the tool until the model searches for it. */
 const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
@@ -22,7 +23,7 @@ const answer = (text: string, isError: boolean = false): CallToolResult => ({
 });
 
 function select(project: Project, id: string): CallToolResult {
-  const { text, selected } = answerSelection(project, id);
+  const { text, selected } = answerSelection(openEngine(project), id);
   return answer(text, !selected);
 }
 
@@ -38,7 +39,7 @@ function list(project: Project): CallToolResult {
 
 function record(project: Project, text: string): CallToolResult {
   if (isSwitchedOff(project)) return answer('orch is switched off here, so nothing was recorded.', true);
-  const id = addLesson(project, requireSettings(project), text, 'agent');
+  const id = addLesson(openEngine(project), text, 'agent');
   return answer(`Recorded as ${id}. It reaches other agents once a person runs "orch lessons accept ${id}".`);
 }
 
@@ -75,6 +76,10 @@ export async function serve(cwd: string): Promise<void> {
   // The host keeps this process alive anyway, so the lessons stay current with nothing else to start.
   const project = findProject(cwd);
   const stop =
-    project && watchLessons(project, { by: 'hook', onError: (error) => reportFault(project, 'mcp', messageOf(error)) });
+    project &&
+    watchLessons(openEngine(project), {
+      by: 'hook',
+      onError: (error) => reportFault(project, 'mcp', messageOf(error)),
+    });
   process.stdin.once('end', async () => (await stop)?.());
 }

@@ -15,10 +15,8 @@ import type {
   Ulid,
 } from './values.js';
 
-export const FORMAT_VERSION = 1;
-
 interface Envelope {
-  /** The format version. */
+  /** The version of this event type. Release 1 knows only version 1, so every later type starts at 2. */
   v: 1;
   id: Ulid;
   at: Timestamp;

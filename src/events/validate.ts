@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { isObject } from '../platform/json.js';
-import { validators } from './validators.generated.js';
+import { EVENT_TYPES } from './validators.generated.js';
 
 function explain({ instancePath, params, message }: ErrorObject): string {
   if (params.additionalProperty) return `has the unknown field "${params.additionalProperty}"`;
@@ -10,7 +10,7 @@ function explain({ instancePath, params, message }: ErrorObject): string {
 /** Why `value` does not match `schemas/event.schema.json`, or undefined when it does. */
 export function flawOf(value: unknown): string | undefined {
   if (!isObject(value)) return 'is not an object';
-  const validate = validators.get(value.type);
+  const validate = EVENT_TYPES.get(value.type)?.validate;
   if (!validate) return 'has an unknown type';
   return validate(value) ? undefined : validate.errors?.map(explain)[0];
 }

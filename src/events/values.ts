@@ -58,6 +58,10 @@ export const ANSWERS: readonly Answer[] = ['yes', 'no', 'always', 'never'];
  */
 export type CallKind = 'lookup' | 'write' | 'edit' | 'check' | 'shell' | 'delegate' | 'other';
 
+export function changesFiles(kind: CallKind | undefined): boolean {
+  return kind === 'edit' || kind === 'write';
+}
+
 export type CheckKind = 'test' | 'lint' | 'typecheck' | 'build';
 
 export interface CheckRun {

@@ -1,8 +1,28 @@
 import type { Dialect, Signal, Verdict } from '../engine/signal.js';
 import type { JsonObject } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
+import type { Plan } from './install/plan.js';
+import type { TranscriptReader } from './transcript.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** All that `orch` knows of one host. */
+export interface Host {
+  /** Its `name` is the host's, in commands and in the ledger. */
+  dialect: Dialect;
+  /** As people know it. */
+  title: string;
+  /** Files or folders at the top of a repository that show the host is in use there. */
+  signs: string[];
+  /** Wires `orch` in. Safe to repeat, and puts nothing that is particular to this machine in a tracked file. */
+  install(plan: Plan): void;
+  /** The step that the person must still take before the host runs the hooks, as far as its files in `home` tell. */
+  untrusted?(top: string, home: string): string | undefined;
+  /** Absent for a host that calls the engine in its own process. */
+  hooks?: HookAdapter;
+  /** Absent when its past sessions cannot be read. */
+  transcripts?: TranscriptReader;
+}
 
 /** A host that runs `orch` as a command: one payload in, one reply out. */
 export interface HookAdapter {

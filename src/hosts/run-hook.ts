@@ -1,7 +1,7 @@
-import { handleSignal } from '../engine/engine.js';
 import { reportFault } from '../engine/faults.js';
 import { isSwitchedOff } from '../engine/settings/settings.js';
 import type { Signal, Verdict } from '../engine/signal.js';
+import { openEngine } from '../features/index.js';
 import { messageOf } from '../platform/errors.js';
 import { isObject, type JsonObject, stringOf, stringsOf } from '../platform/json.js';
 import { findProject, type Project } from '../platform/project.js';
@@ -32,7 +32,7 @@ export function runHook(adapter: HookAdapter, text: string | undefined, env: Env
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
     const signal = adapter.parse(payload, env);
     if (!signal || (adapter.relay && isSwitchedOff(project))) return '';
-    const handle = (one: Signal): Verdict => handleSignal(project, adapter.dialect, one);
+    const handle = (one: Signal): Verdict => openEngine(project).handle(adapter.dialect, one);
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
   } catch (error) {
     if (isSwitchedOff(project)) return '';

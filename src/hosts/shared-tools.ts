@@ -1,7 +1,7 @@
 /** Tools whose input is the same in every host: those of MCP servers, and the question with a header. */
 
 import type { Action } from '../engine/signal.js';
-import { QUESTION_HEADER } from '../features/delegation/response-formatter.js';
+import { QUESTION_HEADER } from '../engine/signal.js';
 import { type JsonObject, numberOf, objectOf, stringOf, stringsOf } from '../platform/json.js';
 
 export function isOurQuestion(question: unknown): boolean {

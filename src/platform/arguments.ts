@@ -1,5 +1,4 @@
 import { InputError } from './errors.js';
-import { type Project, requireProject } from './project.js';
 
 export interface JsonFlag {
   json?: boolean;
@@ -9,10 +8,6 @@ export const JSON_FLAG = ['--json', 'print JSON'] as const;
 
 /** For an option that may be given many times. Unlike a list, it does not swallow the argument after it. */
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export function here(): Project {
-  return requireProject(process.cwd());
-}
 
 export function choose<T extends string>(typed: string, choices: readonly T[], what: string): T {
   const choice = choices.find((one) => one === typed.trim().toLowerCase());

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  constants,
   mkdirSync,
   openSync,
   readdirSync,
@@ -10,8 +11,9 @@ import {
   type Stats,
   statSync,
   writeFileSync,
+  writeSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf, InputError, isMissing } from './errors.js';
 import { decode, grouped } from './text.js';
 
@@ -95,6 +97,23 @@ export function replaceFile(path: string, fill: (temporary: string) => void): vo
 
 export function writeAtomic(path: string, data: string | Buffer): void {
   replaceFile(path, (temporary) => writeFileSync(temporary, data, { mode: statOf(path)?.mode }));
+}
+
+/** Writes over the start of a file and leaves the rest: a truncating or renaming write costs a thousand times as much. */
+export function overwrite(path: string, text: string): void {
+  inFolder(path, () => withFile(path, constants.O_WRONLY | constants.O_CREAT, (fd) => writeSync(fd, text, 0)));
+}
+
+/** Removes the entries of a folder that have not been written for `ageMs`. */
+export function removeOlder(dir: string, ageMs: number): void {
+  for (const path of namesIn(dir).map((name) => join(dir, name))) {
+    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > ageMs) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** Keeps the UTF-8 byte-order mark that a file had `before`. */
+export function encodedLike(before: Buffer | undefined, text: string): Buffer {
+  return Buffer.from(before?.toString('utf8', 0, 3) === '\ufeff' ? `\ufeff${text}` : text);
 }
 
 /** Blocks the thread; the hook is synchronous throughout. */

@@ -41,6 +41,11 @@ export function textOf(content: unknown): string {
   return blocks.map((block) => stringOf(block) ?? stringOf(objectOf(block).text) ?? '').join('');
 }
 
+/** Text as it stands inside a JSON string. */
+export function escaped(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
+
 /** The length of a value as JSON; 0 when it is nested too deeply to print. */
 export function jsonLength(value: unknown): number {
   try {

@@ -7,6 +7,13 @@ export function pushCapped<T>(list: T[], item: T, most: number): void {
   if (list.push(item) > most) list.shift();
 }
 
+/** Removes an item in place. False when the list lacks it. */
+export function takeOut<T>(list: T[], item: T): boolean {
+  const at = list.indexOf(item);
+  if (at >= 0) list.splice(at, 1);
+  return at >= 0;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {

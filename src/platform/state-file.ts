@@ -1,34 +1,34 @@
-import { constants, existsSync, readFileSync, writeSync } from 'node:fs';
-import { version } from '../../package.json';
-import { inFolder, withFile } from './files.js';
-
 /**
- * Small local state, rewritten in place because a truncating or renaming write costs a thousand times as much.
- * The file is the line `<version> <JSON>` twice, followed by whatever a longer, older value left behind.
- * A torn or damaged file's lines differ. Comparing them is native work, where a checksum would wake V8's optimiser.
+ * Local state that is not a cache, so every release reads it. A file is the line `0.1.0 <JSON>` twice, followed by
+ * whatever a longer, older value left behind. The lines of a torn or damaged file differ.
  */
-const PREFIX = `${version} `;
+import { existsSync, readFileSync } from 'node:fs';
+import { overwrite } from './files.js';
+import { isObject, type JsonObject } from './json.js';
 
-/** Undefined when the file is missing, torn, corrupt or another release's. */
-export function readState<T>(path: string): T | undefined {
+/** Names the layout, which began with that version. */
+const PREFIX = '0.1.0 ';
+
+/** Undefined when the file is missing, torn or damaged, or when `hasShape` rejects what it holds. */
+export function readState<T>(path: string, hasShape: (value: JsonObject) => boolean): T | undefined {
   try {
     if (!existsSync(path)) return undefined;
     const text = readFileSync(path, 'utf8');
     const line = text.slice(0, text.indexOf('\n') + 1);
-    const whole = line.startsWith(PREFIX) && line === text.slice(line.length, 2 * line.length);
-    return whole ? (JSON.parse(line.slice(PREFIX.length)) as T) : undefined;
+    const isWhole = line.startsWith(PREFIX) && line === text.slice(line.length, 2 * line.length);
+    const value: unknown = isWhole && JSON.parse(line.slice(PREFIX.length));
+    return isObject(value) && hasShape(value) ? (value as T) : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function writeState(path: string, value: unknown): void {
-  const text = `${PREFIX}${JSON.stringify(value)}\n`.repeat(2);
-  inFolder(path, () => withFile(path, constants.O_WRONLY | constants.O_CREAT, (fd) => writeSync(fd, text, 0)));
+export function writeState(path: string, value: object): void {
+  overwrite(path, `${PREFIX}${JSON.stringify(value)}\n`.repeat(2));
 }
 
-/** For state that can be worked out again: failing to keep it is no reason to fail. */
-export function tryWriteState(path: string, value: unknown): void {
+/** For state that a hook can do without: failing to keep it is no reason to fail. */
+export function tryWriteState(path: string, value: object): void {
   try {
     writeState(path, value);
   } catch {

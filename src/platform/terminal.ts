@@ -1,7 +1,5 @@
 import { styleText } from 'node:util';
-import type { Palette } from '../features/delegation/response-formatter.js';
-import type { Problems } from '../store/problems.js';
-import { oneLine, plural } from './text.js';
+import { oneLine } from './text.js';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
@@ -9,12 +7,6 @@ export function paint(style: Style, text: string): string {
   const coloured = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   return coloured ? styleText(style, text) : text;
 }
-
-export const PALETTE: Palette = {
-  strong: (text) => paint('bold', text),
-  key: (text) => paint('cyan', text),
-  value: (text) => paint('green', text),
-};
 
 /** Text from the ledger or a file must have been through `oneLine` first. */
 export function print(...lines: string[]): void {
@@ -55,15 +47,6 @@ export function printFields(rows: readonly (readonly [string, string])[]): void 
   print(...rows.map(([label, value]) => `${paint('dim', oneLine(label).padEnd(width))}  ${oneLine(value)}`));
 }
 
-export function printProblems({ listed, count }: Problems): void {
-  for (const { severity, file, line, message, fix } of listed) {
-    const label = paint(severity === 'finding' ? 'red' : 'yellow', severity);
-    print(`${label} ${oneLine(`${file}${line ? `:${line}` : ''}: ${message}`)}`, `  ${paint('dim', fix)}`);
-  }
-  const unlisted = count.finding + count.warning - listed.length;
-  if (unlisted > 0) print(`and ${plural(unlisted, 'more problem')}`);
-}
-
 /** Shows a terminal what is going on while `work` runs, and wipes that afterwards. */
 export function working<T>(label: string, work: () => T): T {
   const shown = process.stderr.isTTY && process.env.TERM !== 'dumb';
@@ -76,3 +59,7 @@ export function working<T>(label: string, work: () => T): T {
 }
 
 export const percent = (share: number | null): string => (share === null ? '-' : `${Math.round(share * 100)}%`);
+
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY === true && process.stdout.isTTY === true;
+}

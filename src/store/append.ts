@@ -1,39 +1,46 @@
-import { evolveSession, type SessionState } from '../engine/session.js';
 import { isDecision, type LedgerEvent } from '../events/types.js';
-import type { Decisions } from '../features/delegation/preferences.js';
+import { acquireLock } from '../platform/lock.js';
 import type { Project } from '../platform/project.js';
-import {
-  cachedSession,
-  decisionsVersion,
-  dropIfStale,
-  loadDecisions,
-  loadSession,
-  markStale,
-  saveSession,
-} from './cache/sessions.js';
-import { acquireLock } from './segments/lock.js';
+import { type Decided, loadDecisions } from './cache/decisions.js';
+import { markStale, SessionCache } from './cache/sessions.js';
+import type { SessionFold } from './fold.js';
+import { Journal, type Stamper } from './journal.js';
+import type { Projections } from './projection.js';
 import { DECISIONS } from './segments/segments.js';
 import { SegmentWriter, writeClosedSegment } from './segments/writer.js';
 
 /** After this long without the lock, the events go into a segment of their own and the tool runs. */
 const LOCK_WAIT_MS = 1000;
 
-interface Change {
-  events: readonly LedgerEvent[];
-  effects?: readonly (() => void)[];
+/** The session to append to. */
+export interface Stream {
+  session: string;
+  /** What the host says of it. A `resumed` one may have gone on in another clone meanwhile, so it is folded anew. */
+  start?: 'new' | 'resumed';
 }
 
+interface Attempt<T> {
+  /** The version of the session and the decisions that it was decided on. */
+  expected: string;
+  fold: SessionFold;
+  events: LedgerEvent[];
+  result: T;
+}
+
+const versionOf = ({ folded }: SessionFold, { version }: Decided): string => `${folded.seq} ${version}`;
+
 /** Folds in what a killed writer appended without updating the caches. */
-function heal(project: Project, writer: SegmentWriter): void {
+function heal(sessions: SessionCache, writer: SegmentWriter): void {
   for (const event of writer.unaccounted()) {
-    const state = isDecision(event) ? undefined : cachedSession(project, event.session);
-    if (!state || isDecision(event) || event.seq <= state.seq) continue;
-    evolveSession(state, event);
-    saveSession(project, state);
+    const fold = isDecision(event) ? undefined : sessions.cached(event.session);
+    if (!fold || isDecision(event) || event.seq <= fold.folded.seq) continue;
+    fold.add(event);
+    sessions.save(fold);
   }
 }
 
-export function storeDecisions(project: Project, events: readonly LedgerEvent[]): void {
+/** Needs no lock: each append of decisions is a file of its own, and two with one revision are ordered by their ids. */
+export function writeDecisions(project: Project, events: readonly LedgerEvent[]): void {
   const decisions = events.filter(isDecision);
   if (decisions.length > 0) writeClosedSegment(project, decisions, DECISIONS);
 }
@@ -41,45 +48,54 @@ export function storeDecisions(project: Project, events: readonly LedgerEvent[])
 /**
  * Optimistic locking. `decide` runs without the lock, against the session's version. If that version has moved by
  * the time the lock is held, it runs again on the new state, so events are only ever appended to the state they
- * were decided on. `decide` must fold its events into the state that it is given.
+ * were decided on.
  */
-export function transact<T extends Change>(
+export function appendToSession<T>(
   project: Project,
-  session: { id: string; isNew?: boolean },
-  decide: (state: SessionState, decisions: Decisions) => T,
+  projections: Projections,
+  { session, start }: Stream,
+  stamper: Stamper,
+  decide: (journal: Journal) => T,
 ): T {
-  const versionOf = (state: SessionState): string => `${state.seq} ${decisionsVersion(project)}`;
-  const attempt = (state: SessionState): { expected: string; state: SessionState; change: T } => ({
-    expected: versionOf(state),
-    state,
-    change: decide(state, loadDecisions(project)),
-  });
+  const attempt = (fold: SessionFold, decided: Decided): Attempt<T> => {
+    const journal = new Journal(fold, decided.decisions, stamper);
+    return { expected: versionOf(fold, decided), fold, events: journal.events, result: decide(journal) };
+  };
+  const cachedIn = (sessions: SessionCache): SessionFold | undefined =>
+    start === 'resumed' ? undefined : sessions.cached(session);
 
-  const cached = cachedSession(project, session.id);
-  const hopeful = cached && attempt(cached);
-  if (hopeful && hopeful.change.events.length === 0 && !hopeful.change.effects?.length) return hopeful.change;
+  const before = loadDecisions(project);
+  const seen = cachedIn(new SessionCache(project, projections, before.purged));
+  const hopeful = seen && attempt(seen, before);
+  if (hopeful?.events.length === 0) return hopeful.result;
 
   const release = acquireLock(project.local, LOCK_WAIT_MS);
   try {
+    const decided = loadDecisions(project);
+    const sessions = new SessionCache(project, projections, decided.purged);
     const writer = release && new SegmentWriter(project);
-    if (writer) heal(project, writer);
-    const wasStale = writer && dropIfStale(project, session.id);
-    const current = loadSession(project, session.id, session.isNew);
-    const { state, change } = !wasStale && hopeful?.expected === versionOf(current) ? hopeful : attempt(current);
-    const ordinary = change.events.filter((event) => !isDecision(event));
-    storeDecisions(project, change.events);
+    if (writer) {
+      heal(sessions, writer);
+      sessions.dropIfStale(session);
+    }
+    const cached = cachedIn(sessions);
+    const { fold, events, result } =
+      cached && hopeful?.expected === versionOf(cached, decided)
+        ? hopeful
+        : attempt(cached ?? sessions.refold(session, start === 'new'), decided);
+    const ordinary = events.filter((event) => !isDecision(event));
+    writeDecisions(project, events);
     if (writer) {
       if (ordinary.length > 0) writer.append(ordinary);
-      saveSession(project, state);
+      sessions.save(fold);
       writer.commit();
     } else if (ordinary.length > 0) {
       // Before, in case this process is killed; after, in case a holder has cleared the mark meanwhile.
-      markStale(project, session.id);
+      markStale(project, session);
       writeClosedSegment(project, ordinary);
-      markStale(project, session.id);
+      markStale(project, session);
     }
-    for (const effect of change.effects ?? []) effect();
-    return change;
+    return result;
   } finally {
     release?.();
   }

@@ -1,26 +1,25 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
-import { faultLog } from '../engine/faults.js';
-import type { Settings } from '../engine/settings/settings.js';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { type Draft, isDecision, type LedgerEvent, type LedgerPurged } from '../events/types.js';
-import { decideForProject } from '../features/delegation/answers.js';
-import { refreshLessons } from '../features/lessons/refresh.js';
 import { InputError } from '../platform/errors.js';
 import { statOf, unlessMissing } from '../platform/files.js';
+import { escaped } from '../platform/json.js';
+import { acquireLock } from '../platform/lock.js';
 import { type Project, toPosix } from '../platform/project.js';
 import { everyLocalDir, everyWorkTree } from '../platform/work-trees.js';
-import { storeDecisions } from './append.js';
+import { writeDecisions } from './append.js';
+import { dropCaches } from './cache/drop.js';
 import { readDecisions } from './decisions.js';
-import { masked, purgesIn } from './purges.js';
-import { rebuild } from './replay.js';
+import type { Stamper } from './journal.js';
+import { masked } from './purges.js';
 import { adoptLocalState } from './rescue.js';
 import { copiesInGit, shortId } from './segments/in-git.js';
 import { decodeLine, type EventLine } from './segments/line.js';
-import { acquireLock } from './segments/lock.js';
 import { scanSegment } from './segments/read.js';
-import { dropCachedEvents, scrubSegment } from './segments/scrub.js';
+import { scrubSegment } from './segments/scrub.js';
 import { keptDir, listSegments } from './segments/segments.js';
 import { SegmentWriter } from './segments/writer.js';
+import type { Store } from './store.js';
 
 const EVENTS_PER_RECORD = 200;
 const LOCK_WAIT_MS = 15_000;
@@ -48,7 +47,6 @@ export interface Found {
   remains: Remains;
 }
 
-const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 const callOf = (event: LedgerEvent): string => ('callId' in event ? `${event.session} ${event.callId}` : event.id);
 
 interface Query {
@@ -113,7 +111,7 @@ export function findToPurge(project: Project, { ids, session, match, mode }: Cho
   });
   const stubborn = leak && mode === 'mask' ? events.find((event) => holds(masked(event))) : undefined;
   if (stubborn) throw new InputError(`masking would leave that text in event ${stubborn.id}; purge without --mask`);
-  const earlier = purgesIn(readDecisions(project));
+  const earlier = readDecisions(project).purges;
   const isCovered = (id: string): boolean => earlier.get(id) === mode || earlier.get(id) === 'remove';
   return { events: events.filter(({ id }) => !(onlyInGit.has(id) && isCovered(id))), files, remains };
 }
@@ -141,26 +139,27 @@ function closeActiveSegment(project: Project): void {
   }
 }
 
-/** The record goes first, so that readers hide the events even if the rest is cut short. */
-export function purge(project: Project, settings: Settings, { events, files }: Found, { mode, match }: Choice): void {
+/**
+ * The record goes first, so that readers hide the events even if the rest is cut short. Gives the work trees whose
+ * generated files must now be rebuilt.
+ */
+export function purge(store: Store, stamper: Stamper, { events, files }: Found, { mode, match }: Choice): Project[] {
+  const { project } = store;
   const trees = everyWorkTree(project);
   const present = trees.filter(({ dir }) => statOf(dir));
-  const recorded = decideForProject(project, settings, () => records(events, mode));
-  // A work tree whose segments change needs the record too, or it would not verify.
+  const recorded = store.append(undefined, stamper, (journal) => {
+    journal.add(records(events, mode));
+    return journal.events;
+  });
+  // A work tree whose segments change needs the record too, or its commit would not verify in another clone.
   for (const tree of present.filter(({ root }) => root !== project.root)) {
-    if ([...files].some((path) => path.startsWith(tree.trace + sep))) storeDecisions(tree, recorded);
+    if ([...files].some((path) => path.startsWith(tree.trace + sep))) writeDecisions(tree, recorded);
   }
-  const purges = purgesIn(readDecisions(project));
+  const { purges } = readDecisions(project);
   for (const tree of trees) closeActiveSegment(tree);
   for (const path of files) scrubSegment(path, purges, match && escaped(match));
-  for (const local of everyLocalDir(project)) {
-    dropCachedEvents(join(local, basename(project.cache)));
-    const log = faultLog({ ...project, local });
-    for (const path of [log, `${log}.old`]) {
-      if (match && unlessMissing(() => readFileSync(path))?.includes(escaped(match))) rmSync(path);
-    }
-  }
-  for (const tree of present) refreshLessons(tree, rebuild(tree).snapshot, 'person');
+  for (const local of everyLocalDir(project)) dropCaches(local);
+  return present;
 }
 
 /** Files of `.orchestration` that hold `match`. After a purge those are people's, other tools' or a newer format's. */

@@ -1,5 +1,6 @@
 import { MASK } from '../analysis/secrets/mask.js';
 import type { Decision, LedgerEvent, LedgerPurged } from '../events/types.js';
+import { shortHash } from '../platform/sha256.js';
 import { rewriteStrings } from './redact.js';
 
 /** By event id. */
@@ -13,6 +14,11 @@ export function purgesIn(decisions: readonly Decision[]): Purges {
     for (const { id } of decision.events) if (purges.get(id) !== 'remove') purges.set(id, decision.mode);
   }
   return purges;
+}
+
+/** Stands for a set of purges. Whatever is cached under one stamp is void under another. */
+export function stampOf(purges: Purges): string {
+  return shortHash(String([...purges].sort()));
 }
 
 /** Keeps that a thing happened, and when; drops every text, path and content hash. */

@@ -4,8 +4,8 @@ import { git, gitLines } from '../platform/git.js';
 import { IdSet } from '../platform/id-set.js';
 import type { Project } from '../platform/project.js';
 import { compareText } from '../platform/text.js';
-import { decisionsIn } from './decisions.js';
-import { applyPurges, purgesIn } from './purges.js';
+import { readDecisions } from './decisions.js';
+import { applyPurges } from './purges.js';
 import { TRACE_PATH } from './segments/in-git.js';
 import { decodeLine } from './segments/line.js';
 import { VIEW } from './segments/segments.js';
@@ -47,7 +47,7 @@ export function* eventsOfRange(project: Project, { base, head }: GitRange): Gene
   const before = new Set(segmentsAt(project, base));
   const added = segmentsAt(project, head).filter((path) => !before.has(path));
   const times = new Set(added.map(timeOf));
-  const purges = purgesIn(decisionsIn(project.trace));
+  const { purges } = readDecisions(project);
   const seen = new IdSet();
   for (const path of before)
     if (times.has(timeOf(path))) for (const { id } of eventsAt(project, base, path)) seen.add(id);

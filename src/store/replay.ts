@@ -1,23 +1,23 @@
 import { writeFileSync } from 'node:fs';
 import { replaceFile, withFile } from '../platform/files.js';
 import { IdSet } from '../platform/id-set.js';
-import type { Project } from '../platform/project.js';
 import { Snapshot } from './cache/snapshot.js';
-import { saveSnapshot } from './cache/snapshot-cache.js';
 import { Problems } from './problems.js';
+import type { Ledger } from './projection.js';
 import { applyPurges } from './purges.js';
 import { looksLikeOurs } from './segments/segments.js';
 import { viewPath } from './segments/view.js';
+import type { Store } from './store.js';
 
 const FLUSH_LINES = 200;
 
 export interface Replayed {
-  snapshot: Snapshot;
+  ledger: Ledger;
   problems: Problems;
 }
 
-function fold(project: Project, until: string | undefined, view?: number): Replayed {
-  const snapshot = new Snapshot(project, { until });
+function fold({ project, projections }: Store, until?: string, view?: number): Replayed & { ledger: Snapshot } {
+  const snapshot = new Snapshot(project, projections, { until });
   const problems = new Problems();
   const seen = new IdSet();
   const lines: string[] = [];
@@ -34,23 +34,24 @@ function fold(project: Project, until: string | undefined, view?: number): Repla
   });
   flush();
   problems.addForeign(snapshot.foreign);
-  return { snapshot, problems };
+  return { ledger: snapshot, problems };
 }
 
-/** Folds the ledger from nothing, and writes nothing. */
-export function inspectLedger(project: Project, until?: string): Replayed {
-  return fold(project, until);
+/** Folds the ledger from nothing, up to a time, and writes nothing. */
+export function inspectLedger(store: Store, until?: string): Replayed {
+  return fold(store, until);
 }
 
 /** Folds the ledger from nothing, and rebuilds the view and the snapshot from it. */
-export function rebuild(project: Project): Replayed {
-  let replayed: Replayed | undefined;
-  if (looksLikeOurs(viewPath(project))) {
-    replaceFile(viewPath(project), (temporary) => {
-      replayed = withFile(temporary, 'w', (view) => fold(project, undefined, view));
+export function rebuild(store: Store): Replayed {
+  const path = viewPath(store.project);
+  let replayed: ReturnType<typeof fold> | undefined;
+  if (looksLikeOurs(path)) {
+    replaceFile(path, (temporary) => {
+      replayed = withFile(temporary, 'w', (view) => fold(store, undefined, view));
     });
   }
-  replayed ??= inspectLedger(project);
-  saveSnapshot(project, replayed.snapshot);
+  replayed ??= fold(store);
+  store.snapshots.save(store.snapshots.use(replayed.ledger));
   return replayed;
 }

@@ -2,18 +2,19 @@ import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeTime, isValid, ulid } from 'ulid';
 import { statOf, unlessMissing } from '../platform/files.js';
+import { acquireLock } from '../platform/lock.js';
 import { localWithoutGit, type Project } from '../platform/project.js';
-import { sha256 } from '../platform/sha256.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
 import { plural } from '../platform/text.js';
 import { everyWorkTree } from '../platform/work-trees.js';
+import { dropCaches } from './cache/drop.js';
 import { decisionsIn, readDecisions } from './decisions.js';
-import { type Purges, purgesIn } from './purges.js';
+import type { Purges } from './purges.js';
+import { stampOf } from './purges.js';
 import { sizesInRefs } from './segments/in-git.js';
-import { acquireLock } from './segments/lock.js';
 import { linkIntoWorkTree } from './segments/publish.js';
 import { eventsIn } from './segments/read.js';
-import { dropCachedEvents, scrubSegment, scrubView } from './segments/scrub.js';
+import { scrubSegment, scrubView } from './segments/scrub.js';
 import { DECISIONS, keptDir, listDecisionSegments, listSegments } from './segments/segments.js';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -52,13 +53,13 @@ export function adoptLocalState(project: Project): void {
 /** A purge that arrived by a pull has not reached this work tree's view and caches. */
 function catchUpWith(project: Project, purges: Purges): void {
   const mark = join(project.local, 'purges');
-  const stamp = sha256(String([...purges].sort()));
-  if (readState<{ stamp: string }>(mark)?.stamp === stamp) return;
+  const stamp = stampOf(purges);
+  if (readState(mark, (held) => held.stamp === stamp)) return;
   scrubView(project, purges);
   const release = acquireLock(project.local, LOCK_WAIT_MS);
   if (!release) return;
   try {
-    dropCachedEvents(project.cache);
+    dropCaches(project.local);
     tryWriteState(mark, { stamp });
   } finally {
     release();
@@ -73,7 +74,7 @@ export function rescue(project: Project, enabled: boolean): number {
   adoptLocalState(project);
   const kept = keptDir(project);
   const trees = everyWorkTree(project);
-  const purges = purgesIn(readDecisions(project));
+  const { purges } = readDecisions(project);
   if (purges.size > 0) catchUpWith(project, purges);
   const sizeOf = (name: string): number => statOf(join(kept, name))?.size ?? 0;
   const inWorkTree = (name: string, size: number = sizeOf(name)): boolean =>

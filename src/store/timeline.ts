@@ -5,8 +5,8 @@ import { readSlice, unlessMissing } from '../platform/files.js';
 import { IdSet } from '../platform/id-set.js';
 import type { Project } from '../platform/project.js';
 import { compareText } from '../platform/text.js';
-import { decisionsIn } from './decisions.js';
-import { applyPurges, purgesIn } from './purges.js';
+import { keptOnlyDecisions, readDecisions } from './decisions.js';
+import { applyPurges } from './purges.js';
 import { eventsIn } from './segments/read.js';
 import { listSegments } from './segments/segments.js';
 
@@ -26,16 +26,13 @@ function startOf(path: string): string {
 const headOf = (cursor: Cursor): LedgerEvent => cursor.events[cursor.next] as LedgerEvent;
 
 /** Every sound event once, by time, keeping each segment's own order. Only segments that overlap are in memory. */
-export function* timeline(
-  project: Project,
-  segments: readonly string[] = listSegments(project.trace).segments,
-): Generator<LedgerEvent> {
-  const waiting = segments
-    .map((name) => join(project.trace, name))
+export function* timeline(project: Project): Generator<LedgerEvent> {
+  const inWorkTree = listSegments(project.trace).segments.map((name) => join(project.trace, name));
+  const waiting = [...inWorkTree, ...keptOnlyDecisions(project)]
     .map((path) => ({ path, at: startOf(path) }))
     .sort((a, b) => compareText(b.at, a.at));
   const open: Cursor[] = [];
-  const purges = purgesIn(decisionsIn(project.trace));
+  const { purges } = readDecisions(project);
   const seen = new IdSet();
   let held = 0;
   while (open.length > 0 || waiting.length > 0) {

@@ -5,9 +5,9 @@ import { git } from '../platform/git.js';
 import { IdSet } from '../platform/id-set.js';
 import type { Project } from '../platform/project.js';
 import { plural } from '../platform/text.js';
-import { decisionsIn } from './decisions.js';
+import { readDecisions } from './decisions.js';
 import { Problems, segmentFile } from './problems.js';
-import { applyPurges, type Purges, purgesIn } from './purges.js';
+import { applyPurges, type Purges } from './purges.js';
 import { type Rewrite, rewrites, shortId } from './segments/in-git.js';
 import { decodeLine } from './segments/line.js';
 import { eventsIn, scanSegment } from './segments/read.js';
@@ -71,8 +71,7 @@ export interface Verified {
 /** Checks schemas, hash chains, sequence numbers and git's history. Writes nothing. */
 export function verify(project: Project): Verified {
   const { segments, foreign } = listSegments(project.trace);
-  const decisions = decisionsIn(project.trace);
-  const purges = purgesIn(decisions);
+  const { decisions, purges } = readDecisions(project);
   const problems = new Problems();
   const gaps = new Gaps();
   const seen = new IdSet();
@@ -80,7 +79,7 @@ export function verify(project: Project): Verified {
   for (const segment of segments) {
     scanSegment(join(project.trace, segment), 0, (line, number) => {
       problems.inspect(line, segment, number);
-      if (line.kind !== 'event') return;
+      if (line.kind !== 'event') return line.place && gaps.add(line.place.session, line.place.seq, segment, number);
       const event = applyPurges(purges, line.event);
       if (event !== line.event && JSON.stringify(event) !== JSON.stringify(line.event)) {
         problems.add('unpurged', segmentFile(segment), number, `a copy of the purged event ${line.event.id}`);

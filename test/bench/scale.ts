@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { claude } from '../../src/hosts/claude/adapter.js';
+import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
 import { FILES, INTENT } from './cases.js';
@@ -15,7 +15,7 @@ const LONG_SESSION_CALLS = 5000;
 /** Goes through the hook's own code, in this process to save time. */
 function longSession({ root, env }: BenchProject): string {
   const dice = new Dice(1);
-  const session = new ScriptedSession(root, randomUUID(), (payload) => runHook(claude, payload, env, root));
+  const session = new ScriptedSession(root, randomUUID(), (payload) => runHook(claude.hooks, payload, env, root));
   session.start();
   session.select(INTENT);
   for (let call = 1; call < LONG_SESSION_CALLS; call++) {

@@ -1,12 +1,13 @@
 import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
 import { recordAnswer } from '../../src/features/delegation/preference-manager.js';
-import { preferenceFor } from '../../src/features/delegation/preferences.js';
+import { PREFERENCES, preferenceFor } from '../../src/features/delegation/preferences.js';
+import { activityIn } from '../../src/features/delegation/projection.js';
 import { formatQuestion, formatSuggestion } from '../../src/features/delegation/response-formatter.js';
 import { taskFor } from '../../src/features/delegation/suggestion-engine.js';
-import { claude } from '../../src/hosts/claude/adapter.js';
+import { openEngine } from '../../src/features/index.js';
+import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { cachedSession, loadDecisions } from '../../src/store/cache/sessions.js';
 import { FILES } from './cases.js';
 import { BenchProject } from './project.js';
 import { median, type Row, type Table } from './row.js';
@@ -28,7 +29,7 @@ function explore({ root, env }: BenchProject, id: string): { session: ScriptedSe
   let ms: number | undefined;
   const session = new ScriptedSession(root, id, (payload) => {
     const start = performance.now();
-    const printed = runHook(claude, payload, env, root);
+    const printed = runHook(claude.hooks, payload, env, root);
     if (printed.includes('This looks like')) ms ??= performance.now() - start;
     return printed;
   });
@@ -42,14 +43,14 @@ export function benchStages(): Table[] {
   const bench = new BenchProject({ intents: false });
   const whole = Array.from({ length: 10 }, (_, index) => explore(bench, `session-${index}`).ms);
   explore(bench, 'answered').session.ask('Always');
-  const project = bench.paths;
-  const state = cachedSession(project, 'answered');
+  const { store } = openEngine(bench.paths);
+  const state = activityIn({ of: (projection) => store.aggregate(projection, 'answered') });
   const made = state?.suggestions.at(-1)?.made;
   if (!state || !made) throw new Error('the session kept no suggestion');
   const suggest = () => claude.dialect.subagentCall(taskFor(made));
   const call = suggest();
   const preferences = () => {
-    const decisions = loadDecisions(project);
+    const decisions = store.aggregate(PREFERENCES);
     return preferenceFor(decisions, made.pattern) && recordAnswer(decisions, made, 'never');
   };
   const stages: [name: string, budgetMs: number, work: () => unknown][] = [

@@ -5,12 +5,14 @@
  */
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { evolveSession, initialSession } from '../../src/engine/session.js';
+import { projectionsOf } from '../../src/engine/pipeline.js';
 import { DEFAULTS } from '../../src/engine/settings/settings.js';
 import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
 import { continues } from '../../src/features/delegation/policy.js';
+import { activityIn } from '../../src/features/delegation/projection.js';
 import { judge } from '../../src/features/delegation/rules.js';
 import { TUNED_RULES } from '../../src/features/delegation/tuned.js';
+import { FEATURES } from '../../src/features/index.js';
 import { NO_INTENTS } from '../../src/features/intents/intent.js';
 import { Backtest } from '../../src/history/backtest/backtest.js';
 import { Trial } from '../../src/history/backtest/trial.js';
@@ -19,6 +21,7 @@ import { transcriptsAt } from '../../src/history/import/discover.js';
 import { playBack } from '../../src/history/import/playback.js';
 import { newTally } from '../../src/history/import/transcript-file.js';
 import { sumOf } from '../../src/platform/lists.js';
+import { SessionFold } from '../../src/store/index.js';
 
 const corpus = resolve(process.argv[2] ?? '');
 const { avoidable, callsOf, transcriptsIn } = await import(`${corpus}/hindsight.mjs`);
@@ -35,10 +38,11 @@ async function load(name) {
   const { recordings } = await transcriptsAt([dir]);
   const moments = [];
   for (const recording of recordings) {
-    const state = initialSession('');
+    const fold = SessionFold.empty(projectionsOf(FEATURES), '');
+    const state = activityIn(fold);
     for await (const { events } of playBack(recording, stage, newTally())) {
       for (const event of events) {
-        evolveSession(state, event);
+        fold.add(event);
         if (event.type !== 'tool.requested' || event.agent) continue;
         for (const pattern of detectPatterns(state.window.calls).filter(({ type }) => continues(type, event.kind))) {
           const exploring = pattern.type === 'exploration';

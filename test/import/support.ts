@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { claude } from '../../src/hosts/claude/adapter.js';
+import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
 import { type Repo, scratch } from '../support/repo.js';
@@ -17,7 +17,7 @@ export class Taped {
   ) {
     this.session = new ScriptedSession(repo.root, id, (payload) => {
       this.note(JSON.parse(payload));
-      return live ? runHook(claude, payload, repo.env, repo.root) : '';
+      return live ? runHook(claude.hooks, payload, repo.env, repo.root) : '';
     });
   }
 

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { INSTALLERS } from '../../src/hosts/installers.js';
+import { HOSTS, nameOf } from '../../src/hosts/index.js';
 import { HOOK, Repo } from '../support/repo.js';
 
 const LOCAL = '.claude/settings.local.json';
@@ -16,7 +16,7 @@ const replaceIn = (repo, file, from, to) => repo.write(file, repo.read(file).rep
 describe('doctor', () => {
   it('passes a fresh set-up of every host, having run the hook without touching the ledger', () => {
     const repo = Repo.create();
-    repo.orch('init', '--host', ...INSTALLERS.map(({ name }) => name));
+    repo.orch('init', '--host', ...HOSTS.map(nameOf));
     const { status, findings } = diagnose(repo);
     expect(status).toBe(0);
     expect(findings.filter(({ message }) => message === 'is wired')).toHaveLength(INSTALLERS.length);

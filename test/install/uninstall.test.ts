@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { INSTALLERS } from '../../src/hosts/installers.js';
+import { HOSTS, nameOf } from '../../src/hosts/index.js';
 import { Repo, scratch } from '../support/repo.js';
 
-const ALL_HOSTS = ['--host', ...INSTALLERS.map(({ name }) => name)];
+const ALL_HOSTS = ['--host', ...HOSTS.map(nameOf)];
 const LOCAL = '.claude/settings.local.json';
 const THEIRS = {
   [LOCAL]:

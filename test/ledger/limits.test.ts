@@ -88,7 +88,15 @@ describe('corrupt local state', () => {
     const files = readdirSync(local, { recursive: true, encoding: 'utf8' }).filter(
       (name) => !name.startsWith('kept') && statSync(join(local, name)).isFile(),
     );
-    expect(files).toEqual(expect.arrayContaining(['head', 'faults.jsonl', 'cache/hook_registry.json.state']));
+    expect(files).toEqual(
+      expect.arrayContaining([
+        'head',
+        'faults.jsonl',
+        'cache/hook_registry.json',
+        'last-good/hook_registry.json',
+        'summaries/lessons',
+      ]),
+    );
 
     for (const [index, damaged] of [...files.map((file) => [file]), files].entries()) {
       for (const file of damaged) writeFileSync(join(local, file), content);

@@ -3,15 +3,14 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SESSION as SESSION_STATE } from '../../src/engine/session.js';
 import { newId } from '../../src/events/ids.js';
-import { transact } from '../../src/store/append.js';
-import { loadSession, saveSession } from '../../src/store/cache/sessions.js';
+import { acquireLock, sweepLocks } from '../../src/platform/lock.js';
 import { Journal } from '../../src/store/journal.js';
-import { acquireLock, sweepLocks } from '../../src/store/segments/lock.js';
 import { eventsIn } from '../../src/store/segments/read.js';
 import { listSegments } from '../../src/store/segments/segments.js';
 import { SegmentWriter } from '../../src/store/segments/writer.js';
-import { callIds, deliver, expectSound, payload, SESSION } from '../support/faults.js';
+import { callIds, deliver, expectSound, payload, SESSION, sessionCache } from '../support/faults.js';
 import { HOOK, Repo, scratch } from '../support/repo.js';
 
 /** The name under which process `pid` on this machine would hold a lock. */
@@ -126,11 +125,7 @@ describe('optimistic locking', () => {
     return repo;
   }
 
-  function endTurn(state, decisions) {
-    const journal = new Journal(state, decisions, { nowMs: Date.now(), idFor: () => newId(Date.now()), masking: {} });
-    journal.add([{ type: 'turn.ended' }]);
-    return { events: journal.events };
-  }
+  const stamper = { nowMs: Date.now(), idFor: () => newId(Date.now()), masking: {} };
 
   it.each([
     ['once when nothing moved', () => {}, [2]],
@@ -140,9 +135,9 @@ describe('optimistic locking', () => {
   ])('decides %s', (_, meanwhile, versions) => {
     const repo = started();
     const seen: number[] = [];
-    transact(repo.project, { id: SESSION }, (state, decisions) => {
-      if (seen.push(state.seq) === 1) meanwhile(repo);
-      return endTurn(state, decisions);
+    repo.store.append({ session: SESSION }, stamper, (journal) => {
+      if (seen.push(journal.stateOf(SESSION_STATE).seq) === 1) meanwhile(repo);
+      journal.add([{ type: 'turn.ended' }]);
     });
     expect(seen).toEqual(versions);
     expect(repo.events('turn.ended')).toMatchObject([{ seq: versions.at(-1) + 1 }]);
@@ -165,9 +160,9 @@ describe('optimistic locking', () => {
     const repo = started();
     const { project } = repo;
     const release = acquireLock(project.local, 0);
-    const holders = loadSession(project, SESSION);
+    const holders = sessionCache(repo).cached(SESSION);
     expect(repo.hook(payload('locked-out'))).toMatchObject({ status: 0, stdout: '' });
-    saveSession(project, holders);
+    sessionCache(repo).save(holders);
     release();
 
     const [, own] = listSegments(project.trace).segments;
@@ -181,7 +176,9 @@ describe('optimistic locking', () => {
     const repo = started();
     const sleeper = new SegmentWriter(repo.project);
     deliver(repo, payload('meanwhile'));
-    sleeper.append(endTurn(loadSession(repo.project, SESSION), undefined).events);
+    const journal = new Journal(sessionCache(repo).cached(SESSION), [], stamper);
+    journal.add([{ type: 'turn.ended' }]);
+    sleeper.append(journal.events);
     expect(repo.json('verify')).toMatchObject({ findings: 0, events: 4 });
   });
 });

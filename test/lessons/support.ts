@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
-import { refreshLessons } from '../../src/features/lessons/refresh.js';
+import { LESSONS } from '../../src/features/lessons/derive.js';
+import { writeLessons } from '../../src/features/lessons/refresh.js';
 import type { ScriptedSession } from '../../src/hosts/claude/scripted.js';
-import { currentSnapshot } from '../../src/store/cache/snapshot-cache.js';
 import { Repo, scratch } from '../support/repo.js';
 
 export const FILE = '.orchestration/lessons/CLAUDE.md';
@@ -27,7 +27,7 @@ export function quietRepo(files: Record<string, string> = {}) {
   return repo;
 }
 
-export const current = (repo: Repo) => refreshLessons(repo.project, currentSnapshot(repo.project), 'nobody');
+export const current = (repo: Repo) => writeLessons(repo.project, repo.store.aggregate(LESSONS.derive), 'nobody');
 export const guardrails = (repo: Repo) => current(repo).lessons.guardrails;
 
 export function stumbleOnPython(session: ScriptedSession) {

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { loadAdvice } from '../../src/engine/advice.js';
+import { LESSONS } from '../../src/features/lessons/derive.js';
 import { CLI, Repo } from '../support/repo.js';
 import { FAIL, FILE, NOTES, PYTHON_LESSON, run, stumbleOnPython } from './support.js';
 
@@ -134,6 +134,25 @@ describe('orch mcp', () => {
     }
   });
 
+  it('derives the lessons after a check, and not after every call', async () => {
+    const repo = Repo.create({ 'a.ts': 'one\n' });
+    const session = repo.quickSession();
+    session.search('first');
+    await watching(repo, 'mcp');
+    const derived = () => repo.read('.git/orch/summaries/lessons');
+    // Its own write of the file is a change too, which it looks into once.
+    const settled = () => new Promise((resolve) => setTimeout(resolve, 700));
+    await settled();
+    const before = derived();
+    session.read('a.ts');
+    session.edit('a.ts', 'one', 'two');
+    await settled();
+    expect(derived()).toBe(before);
+    run(session, 'npm test', FAIL);
+    await holds(repo, '`npm test` has failed');
+    expect(derived()).not.toBe(before);
+  });
+
   it('never writes a tracked file, and still passes the lesson to the hooks', async () => {
     const repo = Repo.create();
     repo.orch('init', '--track-lessons');
@@ -141,7 +160,9 @@ describe('orch mcp', () => {
     start(repo, 'mcp');
     stumbleOnPython(repo.quickSession('one'));
     stumbleOnPython(repo.quickSession('two'));
-    await until(() => expect(loadAdvice(repo.project).fixes).toMatchObject([{ text: PYTHON_LESSON }]));
+    await until(() =>
+      expect(repo.store.aggregate(LESSONS, 'last').guardrails).toMatchObject([{ text: PYTHON_LESSON }]),
+    );
     expect(repo.git('ls-files', FILE)).toBe(FILE);
     expect(repo.git('diff', '--name-only')).toBe('');
   });

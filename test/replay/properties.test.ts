@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { ulid } from 'ulid';
 import { describe, expect, it } from 'vitest';
+import { SESSION } from '../../src/engine/session.js';
 import { isDecision, type LedgerEvent } from '../../src/events/types.js';
-import { preferencesOf } from '../../src/features/delegation/preferences.js';
+import { PREFERENCES, preferencesOf } from '../../src/features/delegation/preferences.js';
+import { openEngine } from '../../src/features/index.js';
 import { type Project, projectAt } from '../../src/platform/project.js';
-import { Snapshot } from '../../src/store/cache/snapshot.js';
-import { currentSnapshot } from '../../src/store/cache/snapshot-cache.js';
+import type { Snapshot } from '../../src/store/cache/snapshot.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { encodeLines } from '../../src/store/segments/line.js';
 import { timeline } from '../../src/store/timeline.js';
@@ -59,10 +60,12 @@ const pathOf = (project: Project, slot: number, folder = '2026-01') =>
 
 const stateOf = (snapshot: Snapshot) => ({
   digest: snapshot.digest(),
-  events: snapshot.eventCount(),
-  recent: snapshot.recent().map(({ digest, history }) => [digest, history.session, history.events]),
+  events: snapshot.counts().events,
+  recent: snapshot.latest(SESSION).map(({ id, seq }) => [id, seq]),
 });
-const replayed = (project: Project) => stateOf(inspectLedger(project).snapshot);
+const storeOf = (project: Project) => openEngine(project).store;
+const currentSnapshot = (project: Project) => storeOf(project).snapshots.whole();
+const replayed = (project: Project) => stateOf(inspectLedger(storeOf(project)).ledger);
 
 describe('state depends only on the set of events', () => {
   it('whatever the order, the split into segments, the duplicates and the clocks', () => {
@@ -88,9 +91,9 @@ describe('state depends only on the set of events', () => {
           slot,
           placed.flatMap((one) => (one.slot === slot ? one.event : [])),
         );
-      const { snapshot } = inspectLedger(project);
+      const { ledger: snapshot } = inspectLedger(storeOf(project));
       expect(stateOf(snapshot)).toEqual({ ...expected, events: length });
-      expect(preferencesOf(snapshot.decisions())).toEqual({ exploration: 'always', debugging: 'never' });
+      expect(preferencesOf(snapshot.decided(PREFERENCES))).toEqual({ exploration: 'always', debugging: 'never' });
       expect([...timeline(project)].map(({ id }) => id).sort()).toEqual(events.map(({ id }) => id).sort());
     });
     fc.assert(property, { ...SEEDED, endOnFailure: true });
@@ -116,7 +119,7 @@ describe('an updated snapshot equals a full replay', () => {
       count: fc.integer({ min: 1, max: 20 }),
     });
     const property = fc.property(fc.array(step, { minLength: 8, maxLength: 16 }), (steps) => {
-      const live = new Snapshot(emptied(project));
+      const live = storeOf(emptied(project)).snapshots.load();
       const check = () => {
         const expected = replayed(project);
         live.update();
@@ -167,7 +170,7 @@ describe('an updated snapshot equals a full replay', () => {
         })),
       );
     const all = Array.from({ length: 700 }, (_, n) => n);
-    const live = new Snapshot(project);
+    const live = storeOf(project).snapshots.load();
     const changes = [
       () => append(project, 0, part(all, 0, 4)),
       () => append(project, 1, part([0, 350, 699], 4, 8)),

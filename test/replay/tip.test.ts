@@ -2,11 +2,12 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ulid } from 'ulid';
 import { afterEach, expect, it, vi } from 'vitest';
-import { renew } from '../../src/engine/renew.js';
-import { refreshLessons } from '../../src/features/lessons/refresh.js';
+import { PREFERENCES } from '../../src/features/delegation/preferences.js';
+import { openEngine } from '../../src/features/index.js';
+import { LESSONS } from '../../src/features/lessons/derive.js';
+import { TRAIL } from '../../src/features/recording/trail.js';
 import { inFolder } from '../../src/platform/files.js';
 import { projectAt } from '../../src/platform/project.js';
-import { currentLatest, currentSnapshot } from '../../src/store/cache/snapshot-cache.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { encodeLines } from '../../src/store/segments/line.js';
 import { SegmentWriter, writeClosedSegment } from '../../src/store/segments/writer.js';
@@ -35,7 +36,11 @@ class Year {
   constructor() {
     // Folders count as settled only once they have been still for a while.
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 5000 });
-    currentSnapshot(this.project);
+    this.store.snapshots.whole();
+  }
+
+  get store() {
+    return openEngine(this.project).store;
   }
 
   add(day: number, events): string {
@@ -53,11 +58,12 @@ class Year {
   check(): 'tip' | 'whole' {
     const manifest = () => readFileSync(join(this.project.cache, 'snapshot'), 'utf8');
     const before = manifest();
-    const { snapshot } = inspectLedger(this.project);
-    const latest = currentLatest(this.project);
-    expect(asStored(latest.histories())).toEqual(asStored(snapshot.histories()));
-    expect(latest.decisions()).toEqual(snapshot.decisions());
-    expect(renew(this.project, latest, 'hook').body).toBe(refreshLessons(this.project, snapshot, 'nobody').body);
+    const { ledger } = inspectLedger(this.store);
+    const { store } = this;
+    const latest = store.snapshots.latest();
+    expect(asStored(latest.latest(TRAIL))).toEqual(asStored(ledger.latest(TRAIL)));
+    expect(latest.decided(PREFERENCES)).toEqual(ledger.decided(PREFERENCES));
+    expect(asStored(store.aggregate(LESSONS))).toEqual(asStored(LESSONS.derive(ledger)));
     return manifest() === before ? 'tip' : 'whole';
   }
 }
@@ -101,7 +107,7 @@ it.each(CHANGES)('gives a hook what a full replay gives after %s, by the %s', (_
   expect(year.check()).toBe(cache);
   year.add(401, call('next', 1, 401));
   year.check();
-  expect(currentSnapshot(year.project).digest()).toBe(inspectLedger(year.project).snapshot.digest());
+  expect(year.store.snapshots.whole().digest()).toBe(inspectLedger(year.store).ledger.digest());
 });
 
 it('has the whole snapshot catch up once the tip has grown', () => {
@@ -116,7 +122,7 @@ it('follows the open segment though many newer ones have arrived, as in an impor
   writer.append(call('live', 1, 400));
   writer.commit();
   for (let n = 0; n < 150; n++) writeClosedSegment(year.project, call(`imported${n}`, 1, 390));
-  currentSnapshot(year.project);
+  year.store.snapshots.whole();
   writer.append(call('live', 2, 401));
   expect(year.check()).toBe('tip');
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { namesIn } from '../../src/platform/files.js';
-import { acquireLock } from '../../src/store/segments/lock.js';
+import { acquireLock } from '../../src/platform/lock.js';
 import { deliver, killedAt, payload } from '../support/faults.js';
 import type { Repo } from '../support/repo.js';
 import { Writers } from './writers.js';

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { claude } from '../../src/hosts/claude/adapter.js';
+import { SESSION as SESSION_STATE } from '../../src/engine/session.js';
+import { claude } from '../../src/hosts/claude/index.js';
 import { runHook } from '../../src/hosts/run-hook.js';
-import { cachedSession } from '../../src/store/cache/sessions.js';
+import { loadDecisions } from '../../src/store/cache/decisions.js';
+import { SessionCache } from '../../src/store/cache/sessions.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { verify } from '../../src/store/verify.js';
 import { HOOK, type Repo } from './repo.js';
@@ -25,7 +27,7 @@ export function payload(id: string, fields: object = {}) {
 }
 
 export function deliver(repo: Repo, text: string) {
-  return runHook(claude, text, repo.env, repo.root);
+  return runHook(claude.hooks, text, repo.env, repo.root);
 }
 
 /** Runs the built hook and kills it at that step. False when it has fewer steps, and so finished. */
@@ -39,14 +41,28 @@ export function callIds(repo: Repo) {
   return repo.events().flatMap((event) => (event.type === 'tool.requested' ? [event.callId] : []));
 }
 
+export function sessionCache({ project, store }: Repo) {
+  return new SessionCache(project, store.projections, loadDecisions(project).purged);
+}
+
+/** The states of all projections as the session's next hook would find them in the cache. */
+export function cachedSession(repo: Repo, session: string) {
+  return sessionCache(repo).cached(session)?.folded.states;
+}
+
+/** The same from a replay, by session. */
+export function replayedSessions({ store }: Repo) {
+  const { ledger } = inspectLedger(store);
+  const states = store.projections.map((projection) => ledger.latest(projection));
+  return new Map(ledger.latest(SESSION_STATE).map(({ id }, at) => [id, states.map((all) => all[at])]));
+}
+
 /** What hooks go by is what a replay gives, and `verify` has nothing worse to say than that a line is torn. */
 export function expectSound(repo: Repo, session = SESSION, when?: string) {
   const { project } = repo;
-  const replayed = inspectLedger(project)
-    .snapshot.recent()
-    .find(({ state }) => state.id === session);
+  const replayed = replayedSessions(repo).get(session);
   expect(replayed, when).toBeDefined();
-  expect(cachedSession(project, session), when).toEqual(replayed?.state);
+  expect(cachedSession(repo, session), when).toEqual(replayed);
   expect(
     verify(project).problems.listed.filter(({ kind }) => kind !== 'torn'),
     when,

@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { claude } from '../../src/hosts/claude/adapter.js';
+import { openEngine } from '../../src/features/index.js';
+import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
 import { requireProject } from '../../src/platform/project.js';
-import { timeline } from '../../src/store/timeline.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 export const HOOK = fileURLToPath(new URL('../../dist/hook.cjs', import.meta.url));
@@ -55,6 +55,11 @@ export class Repo {
 
   get project() {
     return requireProject(this.root);
+  }
+
+  /** A store that has read nothing yet. */
+  get store() {
+    return openEngine(this.project).store;
   }
 
   path(file: string) {
@@ -122,10 +127,10 @@ export class Repo {
 
   /** The same through the source, in this process: fifty times as quick, and it obeys a faked `Date`. */
   quickSession(id = 'session-1') {
-    return new ScriptedSession(this.root, id, (payload) => runHook(claude, payload, this.env, this.root));
+    return new ScriptedSession(this.root, id, (payload) => runHook(claude.hooks, payload, this.env, this.root));
   }
 
   events(type?: string) {
-    return [...timeline(this.project)].filter((event) => !type || event.type === type);
+    return [...this.store.read()].filter((event) => !type || event.type === type);
   }
 }

@@ -1,64 +1,51 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TUNED_RULES } from '../../features/delegation/tuned.js';
 import { InputError } from '../../platform/errors.js';
 import type { Project } from '../../platform/project.js';
-import { type ConfigFile, loadLastGood } from '../config-file.js';
+import { type ConfigFile, loadConfig } from '../config-file.js';
 import { parseRegistry } from './parse-registry.js';
 import type { LedgerOptions, MiddlewareOptions, PrivacyOptions, Registry } from './registry.js';
 
-/** The registry with every default filled in. */
+/** The registry with the engine's defaults filled in. Each feature fills in its own. */
 export interface Settings {
   enabled: boolean;
   privacy: Required<PrivacyOptions>;
   ledger: Required<LedgerOptions>;
   custom?: Registry['custom'];
-  middleware: { [Name in keyof MiddlewareOptions]-?: Required<NonNullable<MiddlewareOptions[Name]>> };
+  middleware: MiddlewareOptions;
 }
 
 export const DEFAULTS: Settings = {
   enabled: true,
   privacy: { commands: 'masked', patterns: [] },
   ledger: { rescue: true },
-  middleware: {
-    checks: { enabled: true, commands: [] },
-    'scope-watch': { enabled: true },
-    provenance: { enabled: true },
-    record: { enabled: true },
-    'intent-prompt': { enabled: true },
-    handshake: { enabled: true },
-    guard: { enabled: true },
-    'intent-gate': { enabled: true, mode: 'enforce' },
-    'stale-write': { enabled: true },
-    lessons: { enabled: true },
-    delegation: {
-      enabled: true,
-      mode: 'ask',
-      preset: 'tuned',
-      cooldownMinutes: 5,
-      restAfterRefusals: 3,
-      rules: TUNED_RULES,
-    },
-  },
+  middleware: {},
 };
+
+/** Middleware is on unless the registry switches it off. */
+export function isOn({ middleware }: Settings, name: string): boolean {
+  return middleware[name]?.enabled !== false;
+}
+
+/** What the person chose for a feature's middleware. The registry has been validated against those `Options`. */
+export function chosen<Options>({ middleware }: Settings): Options {
+  return middleware as Options;
+}
 
 export const REGISTRY_FILE: ConfigFile<Registry> = {
   name: 'hook_registry.json',
   maxBytes: 64 * 1024,
   parse: parseRegistry,
+  whileBroken: 'Nothing is recorded until it is fixed',
 };
 
 export function settingsFrom(registry: Registry): Settings {
-  const middleware = Object.entries(DEFAULTS.middleware).map(([name, defaults]) => [
-    name,
-    { ...defaults, ...registry.middleware?.[name as keyof MiddlewareOptions] },
-  ]);
   return {
     enabled: registry.enabled ?? DEFAULTS.enabled,
     privacy: { ...DEFAULTS.privacy, ...registry.privacy },
     ledger: { ...DEFAULTS.ledger, ...registry.ledger },
     custom: registry.custom,
-    middleware: Object.fromEntries(middleware),
+    middleware: registry.middleware ?? {},
   };
 }
 
@@ -67,7 +54,7 @@ export function settingsFrom(registry: Registry): Settings {
  * since the defaults could store what the project's own patterns would have masked.
  */
 export function loadSettings(project: Project): { settings: Settings | undefined; error: string | undefined } {
-  const { value, error } = loadLastGood(project, REGISTRY_FILE);
+  const { value, error } = loadConfig(project, REGISTRY_FILE);
   return { settings: error && !value ? undefined : settingsFrom(value ?? {}), error };
 }
 

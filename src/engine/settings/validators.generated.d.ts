@@ -2,6 +2,3 @@ import type { ValidateFunction } from 'ajv';
 
 /** `npm run generate` has ajv compile it from `schemas/hook_registry.schema.json`. */
 export const validateRegistry: ValidateFunction;
-
-/** From `schemas/active_intents.schema.json`. */
-export const validateIntents: ValidateFunction;

@@ -1,40 +1,29 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { statOf } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
 import { ignoredAmong } from '../../platform/git.js';
 import { changedInRepository } from '../../platform/git-changes.js';
 import { isInIndex } from '../../platform/git-index.js';
+import type { JsonObject } from '../../platform/json.js';
+import { isObject } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { findRepository } from '../../platform/repository.js';
-import { sha256 } from '../../platform/sha256.js';
+import { shortHash } from '../../platform/sha256.js';
 import { readState, writeState } from '../../platform/state-file.js';
 import type { Content, FileMemory, Files, Place } from './workspace.js';
 
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 /** The index is read for each of a few paths; for more, git is quicker. */
 const MAX_INDEX_LOOKUPS = 4;
-/** How long a person may take over the permission prompt between the hook and the command. */
-const SELECTION_MS = 10 * 60_000;
 
 /** Locks and message files in git's own folder are nobody's work. Its history, settings and hooks are. */
 const GIT_OWN = /(^|\/)\.git\/(?!HEAD$|config$|hooks\/|objects\/|refs\/)/;
 
 const isRemoval = (place: Place): boolean => 'mode' in place && place.mode === 'remove';
 
-export function shortHash(data: string | Buffer): string {
-  return sha256(data).slice(0, 12);
-}
-
 export const memoryDir = (project: Project): string => join(project.local, 'files');
-const selectionMark = (project: Project): string => join(project.cache, 'selecting');
-
-/** Whether an agent's hook announced `orch intent select` with this id just now. */
-export function isSelectionExpected(project: Project, intent: string): boolean {
-  const mark = readState<{ intent: string; atMs: number }>(selectionMark(project));
-  return mark?.intent === intent && Date.now() - mark.atMs < SELECTION_MS;
-}
 
 function readContent(path: string): Content | undefined {
   try {
@@ -65,7 +54,9 @@ export class DiskFiles implements Files {
   }
 
   memory(place: Place): FileMemory {
-    return readState<FileMemory>(this.memoryPath(place)) ?? { revision: 0, seen: [], writes: [] };
+    const hasShape = ({ seen, writes }: JsonObject): boolean =>
+      [seen, writes].every((list) => Array.isArray(list) && list.every(isObject));
+    return readState<FileMemory>(this.memoryPath(place), hasShape) ?? { revision: 0, seen: [], writes: [] };
   }
 
   remember(place: Place, change: (memory: FileMemory) => void): void {
@@ -99,11 +90,6 @@ export class DiskFiles implements Files {
     const { repository } = this.project;
     this.changed ??= repository ? changedInRepository(repository, timeMs).map(this.locate) : [];
     return this.changed;
-  }
-
-  expectSelection(intent: string | undefined): void {
-    if (intent) writeState(selectionMark(this.project), { intent, atMs: Date.now() });
-    else rmSync(selectionMark(this.project), { force: true });
   }
 
   private memoryPath({ absolute }: Place): string {

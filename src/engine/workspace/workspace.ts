@@ -47,8 +47,6 @@ export interface Files {
   governed<P extends Place>(places: readonly P[]): P[];
   /** Governed files that changed on disk since a time, by any hand. */
   changedSince(timeMs: number): Place[];
-  /** Keeps word, for `orch intent select`, that an agent is about to run it. */
-  expectSelection(intent: string | undefined): void;
 }
 
 /** The files, as middleware sees them. */

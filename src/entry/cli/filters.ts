@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
-import { validators } from '../../events/validators.generated.js';
+import { EVENT_TYPES } from '../../events/validators.generated.js';
 import type { Filter } from '../../history/queries/select.js';
 import { choose, parseTime } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
 import { unique } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
-import { resolveRange } from '../../store/range.js';
+import { resolveRange } from '../../store/index.js';
 
 export interface FilterFlags {
   session?: string;
@@ -46,7 +46,7 @@ export function pathInProject(project: Project, typed: string): string {
 
 export function filterFrom(project: Project, typedRange: string | undefined, flags: FilterFlags): Filter {
   const { session, intent, file, type, since, until, range = typedRange } = flags;
-  const types = [...validators.keys()].map(String);
+  const types = [...EVENT_TYPES.keys()].map(String);
   const known = unique([...types.map((one) => one.split('.')[0] ?? one), ...types]);
   return {
     session,

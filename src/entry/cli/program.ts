@@ -1,58 +1,39 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { register as prefs } from '../../features/delegation/prefs-command.js';
-import { register as respond } from '../../features/delegation/respond-command.js';
-import { register as intent } from '../../features/intents/commands.js';
-import { register as lessons } from '../../features/lessons/commands.js';
+import type { Cli } from '../../engine/feature.js';
+import { JOBS } from '../../engine/feature.js';
+import { FEATURES, openEngine } from '../../features/index.js';
+import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
 import { codeOf, InputError, messageOf } from '../../platform/errors.js';
 import { warn } from '../../platform/terminal.js';
-import { register as backtest } from './commands/backtest.js';
-import { register as blame } from './commands/blame.js';
-import { register as demo } from './commands/demo.js';
-import { register as doctor } from './commands/doctor.js';
-import { register as exportTrace } from './commands/export.js';
-import { register as hook } from './commands/hook.js';
-import { register as importing } from './commands/import.js';
-import { register as init } from './commands/init.js';
-import { register as log } from './commands/log.js';
-import { register as mcp } from './commands/mcp.js';
-import { register as purge } from './commands/purge.js';
-import { register as replay } from './commands/replay.js';
-import { register as report } from './commands/report.js';
-import { register as stats } from './commands/stats.js';
-import { register as status } from './commands/status.js';
-import { register as switches } from './commands/switch.js';
-import { register as uninstall } from './commands/uninstall.js';
-import { register as verify } from './commands/verify.js';
-import { register as watch } from './commands/watch.js';
-import { EXAMPLES } from './examples.js';
+import { COMMANDS } from './commands/index.js';
+import { here } from './here.js';
 
-const COMMANDS = [
-  init,
-  uninstall,
-  doctor,
-  demo,
-  status,
-  switches,
-  respond,
-  prefs,
-  intent,
-  lessons,
-  importing,
-  backtest,
-  replay,
-  verify,
-  purge,
-  watch,
-  log,
-  stats,
-  blame,
-  report,
-  exportTrace,
-  mcp,
-  hook,
-];
+const EXAMPLES = ['orch demo', 'orch init', 'orch status', 'orch log main..HEAD', 'orch help intent'];
+
+const CLI: Cli = {
+  open: () => openEngine(here()),
+  dialectFor: (name) => (hostNamed(name) ?? DEFAULT_HOST).dialect,
+  isAgentShell: () => HOSTS.some(({ hooks }) => hooks && process.env[hooks.sessionVariable]),
+};
+
+function showExamples(command: Command, examples: readonly string[]): void {
+  if (examples.length > 0) command.addHelpText('after', `\nExamples:\n  ${examples.join('\n  ')}`);
+}
+
+function registerAll(program: Command): void {
+  const all = [...COMMANDS, ...FEATURES.flatMap(({ commands = [] }) => commands)];
+  for (const [job, heading] of Object.entries(JOBS)) {
+    for (const { register, examples } of all.filter((one) => one.job === job)) {
+      const known = program.commands.length;
+      register(program, CLI);
+      for (const command of program.commands.slice(known)) showExamples(command.helpGroup(heading), examples);
+    }
+  }
+  program.commandsGroup('More:').helpCommand(true);
+  showExamples(program, EXAMPLES);
+}
 
 /** A command that works alone too would take a mistyped subcommand for one argument too many. */
 function checkSubcommand(program: Command, [name, word]: readonly string[]): void {
@@ -68,11 +49,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     .description('Records what coding agents do, suggests delegation, keeps edits in scope, and writes the lessons.')
     .version(version)
     .exitOverride();
-  for (const register of COMMANDS) register(program);
-  for (const command of [program, ...program.commands]) {
-    const examples = EXAMPLES[command.name()];
-    if (examples) command.addHelpText('after', `\nExamples:\n  ${examples.join('\n  ')}`);
-  }
+  registerAll(program);
   try {
     checkSubcommand(program, argv.slice(2));
     await program.parseAsync(argv);

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULTS, REGISTRY_FILE } from '../../engine/settings/settings.js';
+import { REGISTRY_FILE } from '../../engine/settings/settings.js';
 import { INTENTS_FILE } from '../../features/intents/load.js';
 import { LESSONS_FILE, NOTES_FILE } from '../../features/lessons/file.js';
 import { SCHEMAS_DIR } from '../../hosts/install/package-files.js';
 import type { Plan } from '../../hosts/install/plan.js';
 import { installedMark } from '../../platform/project.js';
-import { viewPath } from '../../store/segments/view.js';
+import { viewPath } from '../../store/index.js';
 
 const LESSONS_RULE = '/lessons/CLAUDE.md';
 const TRACK_RULE = `!${LESSONS_RULE}`;
@@ -22,7 +22,8 @@ active_intents: []
 export function scaffold(plan: Plan, trackLessons: boolean): void {
   const { project } = plan;
   const { dir, root } = project;
-  const registry = { $schema: `./schemas/${SCHEMAS[0]}`, ...DEFAULTS };
+  // Defaults stay in the code, so that better ones reach every project.
+  const registry = { $schema: `./schemas/${SCHEMAS[0]}` };
   plan.create(join(dir, REGISTRY_FILE.name), `${JSON.stringify(registry, null, 2)}\n`);
   plan.create(join(dir, INTENTS_FILE.name), INTENTS_TEMPLATE);
   plan.create(join(root, NOTES_FILE), '');

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DEFAULT_HOST, nameOf, ScriptedSession } from '../../hosts/index.js';
 import { CLI_PATH, HOOK_PATH } from '../../hosts/install/package-files.js';
-import { DEFAULT_INSTALLER, ScriptedSession } from '../../hosts/installers.js';
 import { InputError } from '../../platform/errors.js';
 
 /** A scratch folder, and processes in it that see nothing of the person's home, git settings or agent. */
@@ -39,7 +39,7 @@ export class Stage {
   /** Every step of it goes through the real hook, in a process of its own. */
   session(id: string): ScriptedSession {
     const hook = (payload: string): string =>
-      this.run(process.execPath, [HOOK_PATH, DEFAULT_INSTALLER.name], undefined, payload);
+      this.run(process.execPath, [HOOK_PATH, nameOf(DEFAULT_HOST)], undefined, payload);
     return new ScriptedSession(this.project, id, hook);
   }
 

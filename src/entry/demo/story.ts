@@ -4,8 +4,9 @@ import type { SuggestionMade } from '../../events/types.js';
 import type { Answer } from '../../events/values.js';
 import { findSuggestion } from '../../features/delegation/answers.js';
 import { accepts } from '../../features/delegation/preference-manager.js';
+import { openEngine } from '../../features/index.js';
 import { LESSONS_FILE, withoutFooter } from '../../features/lessons/file.js';
-import type { Reply, ScriptedSession } from '../../hosts/installers.js';
+import type { Reply, ScriptedSession } from '../../hosts/index.js';
 import { writeAtomic } from '../../platform/files.js';
 import { requireProject } from '../../platform/project.js';
 import { SAMPLE_FILES } from './sample.js';
@@ -47,7 +48,7 @@ async function firstSession(stage: Stage, audience: Audience): Promise<void> {
     audience.say(label);
     play(session);
   }
-  const answer = await audience.ask(findSuggestion(requireProject(stage.project)).made);
+  const answer = await audience.ask(findSuggestion(openEngine(requireProject(stage.project))));
   const { context } = session.ask(answer);
   if (accepts(answer)) session.delegate(context, (subagent) => subagent.read('auth/tokens.py'));
   audience.say(accepts(answer) ? 'The subagent ran and reported.' : 'The agent carries on by itself.');

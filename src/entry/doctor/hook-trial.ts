@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DEFAULT_HOST, nameOf, ScriptedSession } from '../../hosts/index.js';
 import { HOOK_PATH } from '../../hosts/install/package-files.js';
-import { DEFAULT_INSTALLER, ScriptedSession } from '../../hosts/installers.js';
 import { messageOf } from '../../platform/errors.js';
 import { ORCHESTRATION, projectAt } from '../../platform/project.js';
-import { timeline } from '../../store/timeline.js';
+import { read } from '../../store/index.js';
 import { Stage } from '../demo/stage.js';
 import { broken, type Finding, ok, warning } from './finding.js';
 
@@ -31,13 +31,13 @@ export function tryHook(
     const session = new ScriptedSession(stage.project, 'doctor', (payload) => {
       timed(bare, () => stage.attempt(node, ['-e', '0']));
       const { output, status } = timed(ours, () =>
-        stage.attempt(node, [hook, DEFAULT_INSTALLER.name], undefined, payload),
+        stage.attempt(node, [hook, nameOf(DEFAULT_HOST)], undefined, payload),
       );
       if (status !== 0 || output) throw new Error(`it exited ${status}: ${output.slice(0, 200)}`);
       return output;
     });
     for (let call = 0; call < CALLS; call++) session.search('doctor');
-    const recorded = [...timeline(projectAt(stage.project))].filter(({ type }) => type === 'tool.completed').length;
+    const recorded = [...read(projectAt(stage.project))].filter(({ type }) => type === 'tool.completed').length;
     if (recorded !== CALLS) throw new Error(`it recorded ${recorded} of ${CALLS} calls`);
   } catch (error) {
     return broken('hook', `a trial call failed: ${messageOf(error)}`, 'Install orch again, then run "orch init".');

@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { adapterFor } from '../../hosts/adapters.js';
-import type { Environment } from '../../hosts/host.js';
+import type { Environment, Host } from '../../hosts/host.js';
+import { HOSTS, nameOf } from '../../hosts/index.js';
 import { Plan } from '../../hosts/install/plan.js';
 import { readReceipt } from '../../hosts/install/receipt.js';
 import { mentionsOrch, wiredPaths } from '../../hosts/install/wiring.js';
-import type { Installer } from '../../hosts/installer.js';
-import { INSTALLERS } from '../../hosts/installers.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Project } from '../../platform/project.js';
 import { broken, type Finding, ok, warning } from './finding.js';
@@ -24,14 +22,15 @@ function isOnPath(program: string, env: Environment): boolean {
 }
 
 /** Compares a host's files with what `init` would write now. */
-function checkHost(project: Project, installer: Installer, env: Environment, home: string): Wired {
-  const { name, title } = installer;
+function checkHost(project: Project, host: Host, env: Environment, home: string): Wired {
+  const { title } = host;
+  const name = nameOf(host);
   const rerun = `Run "orch init --host ${name}".`;
   const plan = new Plan(project);
   const expected = readReceipt(project).hosts.includes(name);
-  const inUse = installer.signs.some((sign) => existsSync(join(plan.top, sign)));
+  const inUse = host.signs.some((sign) => existsSync(join(plan.top, sign)));
   try {
-    installer.install(plan);
+    host.install(plan);
   } catch (error) {
     return { findings: [(expected ? broken : warning)(title, messageOf(error), `Fix that file. ${rerun}`)] };
   }
@@ -65,9 +64,9 @@ function checkHost(project: Project, installer: Installer, env: Environment, hom
       (expected ? broken : warning)(title, `its wiring in ${outdated} is incomplete or out of date`, rerun),
     );
   else findings.push(ok(title, 'is wired'));
-  const step = installer.untrusted?.(plan.top, home);
+  const step = host.untrusted?.(plan.top, home);
   if (step) findings.push(warning(title, 'may not run the hooks yet', step));
-  if (adapterFor(name) && !isOnPath(name, env))
+  if (host.hooks && !isOnPath(name, env))
     findings.push(warning(title, `"${name}" is not on the PATH`, 'Install it, unless you start it from an editor.'));
   if (paths.length === 0 && !isOnPath('orch', env))
     findings.push(warning(title, 'its wiring looks for "orch" on the PATH, where it is not', 'Install orch globally.'));
@@ -76,7 +75,7 @@ function checkHost(project: Project, installer: Installer, env: Environment, hom
 }
 
 export function checkHosts(project: Project, env: Environment, home: string): Wired {
-  const hosts = INSTALLERS.map((installer) => checkHost(project, installer, env, home));
+  const hosts = HOSTS.map((host) => checkHost(project, host, env, home));
   const findings = hosts.flatMap((host) => host.findings);
   return {
     findings:

@@ -6,9 +6,7 @@ import { loadIntents } from '../../features/intents/load.js';
 import { ignoredAmong, isTracked } from '../../platform/git.js';
 import type { Project } from '../../platform/project.js';
 import { plural } from '../../platform/text.js';
-import { TRACE_PATH } from '../../store/segments/in-git.js';
-import { VIEW } from '../../store/segments/segments.js';
-import { verify } from '../../store/verify.js';
+import { TRACE_PATH, VIEW, verify } from '../../store/index.js';
 import { broken, type Finding, ok, warning } from './finding.js';
 
 const SHOWN = 5;

@@ -3,15 +3,16 @@ import { refuse } from '../../engine/refusal.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Call, Middleware, Result } from './types.js';
 
-/** Otherwise an async function's denial would be lost without a word. */
+/** Rejects async middleware: the verdict is given before a promise could deny the call. */
 function atOnce<T>(answer: T): T {
   if (!(answer instanceof Promise)) return answer;
   answer.catch(() => {});
   throw new Error('it returned a promise, and middleware must be synchronous');
 }
 
-/** A program's middleware as a member of the pipeline. If it throws, the call is still recorded and goes on. */
+/** A program's middleware as a member of the pipeline. */
 export function memberFor(custom: Middleware, call: Call, result?: Result): Member {
+  /** The program hears of every failure of its own code, where a fault of `orch` is told once a session. */
   const guarded = (run: () => Outcome | undefined): Outcome | undefined => {
     try {
       return run();
@@ -20,7 +21,9 @@ export function memberFor(custom: Middleware, call: Call, result?: Result): Memb
     }
   };
   return {
-    name: { custom: custom.name },
+    name: custom.name,
+    custom: true,
+    stage: 'advise',
     pre: (step) =>
       guarded(() => {
         const { deny, context } = atOnce(custom.pre?.(call)) ?? {};

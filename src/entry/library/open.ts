@@ -1,24 +1,21 @@
 import { resolve } from 'node:path';
-import { handleSignal } from '../../engine/engine.js';
+import type { Engine } from '../../engine/engine.js';
 import { reportFault } from '../../engine/faults.js';
-import { MIDDLEWARE } from '../../engine/pipeline.js';
-import { renew } from '../../engine/renew.js';
+import type { Middleware as Member } from '../../engine/middleware.js';
 import { isSwitchedOff, requireSettings } from '../../engine/settings/settings.js';
 import type { Dialect, HostEvent, ToolCall } from '../../engine/signal.js';
 import type { SuggestionMade } from '../../events/types.js';
 import { ANSWERS } from '../../events/values.js';
 import { answerSuggestion, findSuggestion } from '../../features/delegation/answers.js';
-import { preferencesOf } from '../../features/delegation/preferences.js';
+import { PREFERENCES, preferencesOf } from '../../features/delegation/preferences.js';
+import { DELEGATION } from '../../features/delegation/projection.js';
 import { taskFor } from '../../features/delegation/suggestion-engine.js';
-import { answerSelection, systemPrompt } from '../../features/intents/briefing.js';
+import { openEngine } from '../../features/index.js';
+import { answerSelection } from '../../features/intents/briefing.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { jsonLength, stringsOf } from '../../platform/json.js';
-import { type Project, requireProject } from '../../platform/project.js';
-import { cachedSession } from '../../store/cache/sessions.js';
-import { storableId } from '../../store/redact.js';
-import { rebuild } from '../../store/replay.js';
-import { rescue } from '../../store/rescue.js';
-import { timeline } from '../../store/timeline.js';
+import { requireProject } from '../../platform/project.js';
+import { read, rebuild, rescue, storableId } from '../../store/index.js';
 import { memberFor } from './custom.js';
 import type { Agent, Call, Middleware, Options, Orch, Replayed, Reply, Result, Suggestion } from './types.js';
 
@@ -46,17 +43,9 @@ function suggestionOf(made: SuggestionMade): Suggestion {
   };
 }
 
-const toolCallOf = ({ id, tool, action }: Call): ToolCall => ({ id, tool, action, inputChars: jsonLength(action) });
+const presetIntent = (): string | undefined => process.env.ORCH_INTENT || undefined;
 
-/** In a host the server's tool answers a selection. Here the reply does. */
-function withSelection(project: Project, { session, action }: Call, reply: Reply): Reply {
-  try {
-    if (action.kind !== 'select-intent' || isSwitchedOff(project)) return reply;
-    return { ...reply, context: [answerSelection(project, action.intent).text, ...reply.context] };
-  } catch (error) {
-    return { ...reply, notices: stringsOf(reply.notices, reportFault(project, session, messageOf(error))) };
-  }
-}
+const toolCallOf = ({ id, tool, action }: Call): ToolCall => ({ id, tool, action, inputChars: jsonLength(action) });
 
 /** Opens the project at or above `dir`. Throws if there is none: `orch init` makes one. */
 export function openProject(dir: string = process.cwd(), options: Options = {}): Orch {
@@ -64,35 +53,49 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
   const dialect = dialectFor(options);
   const added: Middleware[] = [];
 
-  function send(who: Agent & Partial<Call>, hostEvent: HostEvent, members: typeof MIDDLEWARE = MIDDLEWARE): Reply {
+  /** Whatever a caller passes, a fault becomes a notice. */
+  function safely(who: Agent | undefined, work: (engine: Engine) => Reply): Reply {
+    try {
+      return work(openEngine(project));
+    } catch (error) {
+      return { context: [], notices: stringsOf(reportFault(project, String(who?.session), messageOf(error))) };
+    }
+  }
+
+  function send(engine: Engine, who: Agent & Partial<Call>, event: HostEvent, members: Member[] = []): Reply {
     const { session, agent, model } = who;
     const origin = { session, agent, model, cwd: resolve(project.root, who.cwd ?? '.'), attended: false };
-    const signal = { ...origin, presetIntent: process.env.ORCH_INTENT || undefined, ...hostEvent };
-    const { block, context, notices } = handleSignal(project, dialect, signal, members);
+    const signal = { ...origin, presetIntent: presetIntent(), ...event };
+    const { block, context, notices } = engine.handle(dialect, signal, [...engine.middleware, ...members]);
     return { ...(block && { denied: block.reason }), context, notices };
   }
-  const pipeline = (call: Call, result?: Result): typeof MIDDLEWARE => [
-    ...MIDDLEWARE,
-    ...added.map((one) => memberFor(one, call, result)),
-  ];
+
+  function pre(engine: Engine, call: Call): Reply {
+    const members = added.map((one) => memberFor(one, call));
+    const reply = send(engine, call, { kind: 'pre', call: toolCallOf(call) }, members);
+    if (reply.context.length === 0) return reply;
+    const made = engine.store.aggregate(DELEGATION, storableId(call.session)).suggestions.at(-1)?.made;
+    return made?.callId === storableId(call.id) ? { ...reply, suggestion: suggestionOf(made) } : reply;
+  }
+
+  function post(engine: Engine, call: Call, result: Result): Reply {
+    const heard = { ...result, chars: result.output?.length ?? 0 };
+    const members = added.map((one) => memberFor(one, call, result));
+    const reply = send(engine, call, { kind: 'post', call: toolCallOf(call), result: heard }, members);
+    if (result.status !== 'ok' || call.action.kind !== 'select-intent' || isSwitchedOff(project)) return reply;
+    // In a host the server's tool answers a selection. Here the reply does.
+    return { ...reply, context: [answerSelection(engine, call.action.intent).text, ...reply.context] };
+  }
 
   const orch: Orch = {
     root: project.root,
-    pre(call): Reply {
-      const reply = send(call, { kind: 'pre', call: toolCallOf(call) }, pipeline(call));
-      const made =
-        reply.context.length > 0
-          ? cachedSession(project, storableId(call.session))?.suggestions.at(-1)?.made
-          : undefined;
-      return made && made.callId === storableId(call.id) ? { ...reply, suggestion: suggestionOf(made) } : reply;
-    },
-    post(call, result): Reply {
-      const heard = { ...result, chars: result.output?.length ?? 0 };
-      const reply = send(call, { kind: 'post', call: toolCallOf(call), result: heard }, pipeline(call, result));
-      return result.status === 'ok' ? withSelection(project, call, reply) : reply;
-    },
-    turn: (session, edge) => send({ session }, { kind: edge === 'start' ? 'turn-start' : 'turn-end' }),
-    promptSection: (agent) => systemPrompt(project, { ...agent, presetIntent: process.env.ORCH_INTENT || undefined }),
+    pre: (call) => safely(call, (engine) => pre(engine, call)),
+    post: (call, result) => safely(call, (engine) => post(engine, call, result ?? { status: 'ok' })),
+    turn: (session, edge) =>
+      safely({ session }, (engine) =>
+        send(engine, { session }, { kind: edge === 'start' ? 'turn-start' : 'turn-end' }),
+      ),
+    promptSection: (agent) => openEngine(project).systemPrompt({ ...agent, presetIntent: presetIntent() }),
     use(middleware): Orch {
       added.push(middleware);
       return orch;
@@ -100,19 +103,21 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
     respond(answer, id): Suggestion {
       if (!ANSWERS.includes(answer))
         throw new InputError(`"${answer}" is not an answer; choose from ${ANSWERS.join(', ')}`);
-      const { made } = findSuggestion(project, id);
-      answerSuggestion(project, requireSettings(project), made, answer);
+      const engine = openEngine(project);
+      const made = findSuggestion(engine, id);
+      answerSuggestion(engine, made, answer);
       return suggestionOf(made);
     },
-    events: () => timeline(project),
+    events: () => read(project),
     replay(): Replayed {
       rescue(project, requireSettings(project).ledger.rescue);
-      const { snapshot, problems } = rebuild(project);
-      renew(project, snapshot, 'person');
+      const engine = openEngine(project);
+      const { ledger, problems } = rebuild(engine.store);
+      engine.refresh('person');
       return {
-        events: snapshot.eventCount(),
-        digest: snapshot.digest(),
-        preferences: preferencesOf(snapshot.decisions()),
+        events: ledger.counts().events,
+        digest: ledger.digest(),
+        preferences: preferencesOf(ledger.decided(PREFERENCES)),
         problems: problems.listed,
       };
     },

@@ -81,7 +81,8 @@ export interface Orch {
   /** The folder that holds `.orchestration`. */
   readonly root: string;
   pre(call: Call): Reply;
-  post(call: Call, result: Result): Reply;
+  /** Without a `result`, the call counts as having gone well, with no output. */
+  post(call: Call, result?: Result): Reply;
   /** Marks where a person's prompt begins a turn, and where the agent stops. */
   turn(session: string, edge: 'start' | 'end'): Reply;
   /** For the system prompt: the open intents and the lessons. Empty when there is nothing to say. */

@@ -1,5 +1,6 @@
 import type { SessionEvent } from '../../events/types.js';
-import { PATTERNS, type Pattern } from '../../events/values.js';
+import type { Pattern } from '../../events/values.js';
+import type { Ledger, SessionProjection } from '../../store/index.js';
 
 /** What became of suggestions. `automatic` ones were made under a stored Always and needed no answer. */
 export interface Funnel {
@@ -35,6 +36,17 @@ export function evolveAcceptance(acceptance: Acceptance, event: SessionEvent): v
   if (event.type === 'delegation.finished' && event.outcome === 'finished') funnel.finished++;
 }
 
+export const ACCEPTANCE: SessionProjection<Acceptance> = {
+  over: 'session',
+  name: 'acceptance',
+  keptForAll: true,
+  initial: () => ({}),
+  evolve(acceptance, event): Acceptance {
+    evolveAcceptance(acceptance, event);
+    return acceptance;
+  },
+};
+
 export function sumFunnels(funnels: readonly (Funnel | undefined)[]): Funnel {
   const total = emptyFunnel();
   for (const funnel of funnels) {
@@ -43,9 +55,9 @@ export function sumFunnels(funnels: readonly (Funnel | undefined)[]): Funnel {
   return total;
 }
 
-export function sumAcceptance(parts: readonly Acceptance[]): Record<Pattern, Funnel> {
-  const pairs = PATTERNS.map((pattern) => [pattern, sumFunnels(parts.map((part) => part[pattern]))]);
-  return Object.fromEntries(pairs);
+/** What became of every suggestion in the ledger. */
+export function totalFunnel(ledger: Ledger): Funnel {
+  return sumFunnels(ledger.every(ACCEPTANCE).flatMap((acceptance) => Object.values(acceptance)));
 }
 
 /** The share of answers that were Yes or Always; null before the first answer. */

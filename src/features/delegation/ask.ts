@@ -2,13 +2,16 @@ import type { SuggestionMade } from '../../events/types.js';
 import type { Answer } from '../../events/values.js';
 import { paint, print } from '../../platform/terminal.js';
 import { readAnswer } from './preference-manager.js';
+import type { Palette } from './response-formatter.js';
 import { formatExplanation } from './response-formatter.js';
 
-const LEAVE = new Set(['\u0003', '\u0004', '\u001b', 'q']);
+export const PALETTE: Palette = {
+  strong: (text) => paint('bold', text),
+  key: (text) => paint('cyan', text),
+  value: (text) => paint('green', text),
+};
 
-export function hasTerminal(): boolean {
-  return process.stdin.isTTY === true && process.stdout.isTTY === true;
-}
+const LEAVE = new Set(['\u0003', '\u0004', '\u001b', 'q']);
 
 /** Takes one key. Undefined when the person leaves without answering. */
 export function askInTerminal(made: SuggestionMade): Promise<Answer | undefined> {

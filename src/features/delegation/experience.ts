@@ -1,10 +1,15 @@
-import type { SessionState } from '../../engine/session.js';
+import type { Window } from '../../engine/window.js';
 import type { SessionEvent, ToolRequested } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
+import { changesFiles } from '../../events/values.js';
 import { pushCapped } from '../../platform/lists.js';
-import { beginFollowing, type FollowingWork, follow, type Reach, stretchOf } from './following-work.js';
-import { changesFiles, type Pace } from './pace.js';
+import { beginFollowing, type FollowingWork, follow, type Reach, reachOf, stretchOf } from './following-work.js';
+import type { Pace } from './pace.js';
+import { EXPLORATION_LOOKUPS } from './pattern-detector.js';
+import type { Delegation } from './projection.js';
+import { isMet } from './rules.js';
 import { type Suggestion, wasDelegated } from './suggestions.js';
+import { TUNED_RULES } from './tuned.js';
 
 const REMEMBERED_RESPONSES = 20;
 /** Later ones are dropped, so that one long session does not speak for the project. */
@@ -51,17 +56,20 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
 }
 
 /**
- * The tuned rules in outline. Running the detector on every event would slow replay, and going by the registry
- * would make the projection depend on more than the ledger.
+ * Whether the tuned rules are met, as far as the pace alone can tell. Running the detector on every event would slow
+ * replay, and going by the registry's rules would make the projection depend on more than the ledger.
  */
-function momentAt({ kind }: ToolRequested, pace: Pace): Reach | undefined {
-  if (changesFiles(kind)) return pace.turnEdits >= 4 && pace.turnChars >= 14_000 ? 'work' : undefined;
-  const isExploring = (pace.contextEdits <= 2 && pace.newFiles >= 2) || pace.newChars >= 17_000;
-  return kind === 'lookup' && pace.episodeLookups >= 5 && isExploring ? 'lookups' : undefined;
+function momentAt({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Reach | undefined {
+  const isLookup = kind === 'lookup';
+  if (isLookup ? pace.episodeLookups < EXPLORATION_LOOKUPS : !changesFiles(kind)) return undefined;
+  const type = isLookup ? 'exploration' : 'implementation';
+  const reach = reachOf(type);
+  if (sampled[reach] === stretchOf(reach, pace)) return undefined;
+  return isMet(TUNED_RULES, { type, strength: pace.turnEdits, files: [], confidence: 0 }, pace) ? reach : undefined;
 }
 
-function noteResponse({ responses }: Experience, id: string, state: SessionState): void {
-  const suggestion = state.suggestions.find(({ made }) => made.id === id);
+function noteResponse({ responses }: Experience, id: string, suggestions: readonly Suggestion[]): void {
+  const suggestion = suggestions.find(({ made }) => made.id === id);
   const response = suggestion && responseTo(suggestion);
   if (!response) return;
   const held = responses.find(({ at, pattern }) => at === response.at && pattern === response.pattern);
@@ -69,22 +77,25 @@ function noteResponse({ responses }: Experience, id: string, state: SessionState
   else pushCapped(responses, response, REMEMBERED_RESPONSES);
 }
 
-/** `state` already has `event` folded in. */
-export function evolveExperience(experience: Experience, event: SessionEvent, state: SessionState): void {
-  if (event.agent !== undefined) return;
+/** For the main agent's events. The pace, the suggestions and the window already have `event` folded in. */
+export function evolveExperience(
+  { experience, pace, suggestions }: Delegation,
+  event: SessionEvent,
+  window: Window,
+): void {
   const { following, samples, sampled } = experience;
-  if ('suggestion' in event) noteResponse(experience, event.suggestion, state);
+  if ('suggestion' in event) noteResponse(experience, event.suggestion, suggestions);
   // What follows a delegation does not show what would have followed without it.
   if (event.type === 'delegation.started') following.length = 0;
   for (let at = following.length - 1; at >= 0; at--) {
     const followed = following[at] as FollowingWork;
-    if (follow(followed, event, state) && event.type !== 'turn.ended') continue;
+    if (follow(followed, event, pace, window) && event.type !== 'turn.ended') continue;
     samples.push({ reach: followed.reach, at: event.at, chars: followed.chars });
     following.splice(at, 1);
   }
   if (event.type !== 'tool.requested' || samples.length >= MAX_SAMPLES) return;
-  const reach = momentAt(event, state.pace);
-  if (!reach || sampled[reach] === stretchOf(reach, state.pace)) return;
-  sampled[reach] = stretchOf(reach, state.pace);
-  following.push(beginFollowing(reach, state.pace));
+  const reach = momentAt(event, pace, sampled);
+  if (!reach) return;
+  sampled[reach] = stretchOf(reach, pace);
+  following.push(beginFollowing(reach, pace));
 }

@@ -5,6 +5,7 @@ import { isSameReply } from '../../engine/window.js';
 import type { DelegationFinished, Draft } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { continues } from './policy.js';
+import { DELEGATION } from './projection.js';
 import { formatFailure, formatHandoff, formatReminder } from './response-formatter.js';
 import { markerOf, taskFor } from './suggestion-engine.js';
 import { isAwaited, type Suggestion, wasDelegated } from './suggestions.js';
@@ -33,7 +34,7 @@ export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome |
   const { made, stage, callsSince } = latest;
   if (!isPending(latest) || step.facts.kind === 'delegate') return undefined;
   // The model cannot ignore what it has not seen: an empty outcome also keeps a second suggestion out of the batch.
-  if (stage === 'accepted' || (stage === 'open' && isSameReply(step.state.window))) return {};
+  if (stage === 'accepted' || (stage === 'open' && isSameReply(step.session.window))) return {};
   if (callsSince > PATIENCE_CALLS) return { events: [ignored(latest)] };
   if (stage !== 'requested' || !continues(made.pattern, step.facts.kind)) return undefined;
   const reminder = formatReminder(made, step.dialect.subagentCall(taskFor(made)));
@@ -41,14 +42,15 @@ export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome |
 }
 
 /** A subagent belongs to the suggestion whose marker it carries, or else to the one that was waiting for it. */
-export function followResult({ signal: { call, result }, state }: CallStep<'post'>): Outcome | undefined {
+export function followResult({ signal: { call, result }, session, stateOf }: CallStep<'post'>): Outcome | undefined {
+  const { suggestions } = stateOf(DELEGATION);
   const prompt = call.action.kind === 'delegate' ? call.action.prompt : '';
   const suggestion =
-    state.suggestions.find(({ made }) => prompt.includes(markerOf(made.id))) ?? state.suggestions.findLast(isAwaited);
+    suggestions.find(({ made }) => prompt.includes(markerOf(made.id))) ?? suggestions.findLast(isAwaited);
   if (!suggestion || wasDelegated(suggestion) || result.status === 'rejected') return undefined;
   if (result.status === 'failed' && !result.subagent) return undefined;
   const events: Draft[] = [{ type: 'delegation.started', ...about(suggestion), subagent: result.subagent }];
-  if (result.status !== 'unfinished' || subagentOf(state, result.subagent)?.finished) {
+  if (result.status !== 'unfinished' || subagentOf(session, result.subagent)?.finished) {
     const outcome = result.status === 'failed' ? 'failed' : 'finished';
     events.push({ type: 'delegation.finished', ...about(suggestion), outcome });
   }
@@ -60,12 +62,13 @@ function finished(suggestions: readonly Suggestion[], outcome: DelegationFinishe
 }
 
 export function followLifecycle(step: Step): Outcome | undefined {
-  const { signal, state } = step;
-  const latest = state.suggestions.at(-1);
+  const { signal } = step;
+  const { suggestions } = step.stateOf(DELEGATION);
+  const latest = suggestions.at(-1);
   if (!latest) return undefined;
-  const underWay = state.suggestions.filter(({ stage }) => stage === 'delegated');
+  const underWay = suggestions.filter(({ stage }) => stage === 'delegated');
   const awaiting = (id: string | undefined): Suggestion[] =>
-    state.suggestions.filter(({ stage, subagent }) => subagent === id && (stage === 'delegated' || stage === 'lost'));
+    suggestions.filter(({ stage, subagent }) => subagent === id && (stage === 'delegated' || stage === 'lost'));
   switch (signal.kind) {
     case 'batch':
       return !signal.agent && latest.stage === 'accepted' ? handOver(step, latest) : undefined;

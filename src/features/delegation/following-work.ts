@@ -1,4 +1,4 @@
-import type { SessionState } from '../../engine/session.js';
+import type { Window } from '../../engine/window.js';
 import { isSameReply } from '../../engine/window.js';
 import type { SessionEvent } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
@@ -29,8 +29,8 @@ export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
   return { reach, stretch: stretchOf(reach, pace), from: undefined, chars: 0 };
 }
 
-/** For the main agent's events, with `event` folded into `state`. False once the stretch is over. */
-export function follow(followed: FollowingWork, event: SessionEvent, { pace, window }: SessionState): boolean {
+/** For the main agent's events, with `event` already folded into `pace` and `window`. False once the stretch is over. */
+export function follow(followed: FollowingWork, event: SessionEvent, pace: Pace, window: Window): boolean {
   const { reach } = followed;
   if (stretchOf(reach, pace) !== followed.stretch) return false;
   const size = reach === 'lookups' ? pace.episodeChars : pace.turnChars;

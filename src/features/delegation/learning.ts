@@ -1,7 +1,9 @@
 import { type Estimate, PATTERNS } from '../../events/values.js';
 import { compareText } from '../../platform/text.js';
+import type { Summary } from '../../store/index.js';
 import type { Experience, Response, Sample } from './experience.js';
 import type { Reach } from './following-work.js';
+import { DELEGATION } from './projection.js';
 import { tokensOf } from './tuned.js';
 
 const RESPONSES_PER_PATTERN = 14;
@@ -38,3 +40,9 @@ export function learnFrom(sessions: readonly { experience: Experience }[], until
     followed: { lookups: followed('lookups'), work: followed('work') },
   };
 }
+
+export const LEARNED: Summary<Learned> = {
+  over: 'latest',
+  name: 'learned',
+  derive: (ledger) => learnFrom(ledger.latest(DELEGATION)),
+};

@@ -1,12 +1,16 @@
 import type { CallStep, Middleware, Outcome, Step } from '../../engine/middleware.js';
+import { SENDER } from '../../engine/signal.js';
 import type { Draft, SuggestionMade } from '../../events/types.js';
-import { unlessEmpty } from '../../platform/lists.js';
-import { selectionOf } from '../intents/selection.js';
+import { lazy, unlessEmpty } from '../../platform/lists.js';
+import { selectedAt } from '../intents/selection.js';
+import { delegationOptions } from './defaults.js';
 import { estimateFor } from './estimate.js';
 import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
+import { LEARNED } from './learning.js';
 import { rule } from './policy.js';
 import { accepts, readAnswer, recordAnswer } from './preference-manager.js';
-import { preferenceFor } from './preferences.js';
+import { PREFERENCES, preferenceFor } from './preferences.js';
+import { activityAt, DELEGATION } from './projection.js';
 import { followRequest } from './requests.js';
 import * as format from './response-formatter.js';
 import { taskFor } from './suggestion-engine.js';
@@ -24,11 +28,11 @@ function announce(step: Step, made: SuggestionMade): Outcome {
     case 'ask': {
       // The question just below it carries the evidence and the estimate. A direct host would show it too late.
       const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
-      return { context: askRequest(step, made, false), notice: step.state.direct ? undefined : notice };
+      return { context: askRequest(step, made, false), notice: step.session.direct ? undefined : notice };
     }
     case 'advise': {
       // The person wants to be asked, and the host has no way to.
-      const unasked = step.settings.middleware.delegation.mode === 'ask' && step.signal.attended;
+      const unasked = delegationOptions(step.settings).mode === 'ask' && step.signal.attended;
       const notice = `orch: ${format.formatHeadline(made)} To delegate it or to decline, run "orch respond" in a terminal.`;
       return { context: format.formatAdvice(made, call), notice: unasked ? notice : undefined };
     }
@@ -40,9 +44,11 @@ function announce(step: Step, made: SuggestionMade): Outcome {
 }
 
 function suggest(step: CallStep<'pre'>): Outcome | undefined {
-  const { signal, state, decisions, dialect, nowMs } = step;
-  const options = step.settings.middleware.delegation;
-  const ruling = rule({ state, decisions, options, nowMs, learned: () => step.advice().learned });
+  const { signal, dialect, nowMs } = step;
+  const [state, preferences] = [activityAt(step), step.stateOf(PREFERENCES)];
+  const learned = lazy(() => step.summary(LEARNED));
+  const options = delegationOptions(step.settings);
+  const ruling = rule({ state, preferences, options, nowMs, learned });
   if (ruling.kind === 'silent') return undefined;
   const { type, confidence, files, goal, description, queries, check } = ruling.pattern;
   const unasked = options.mode === 'ask' && signal.attended && dialect.askCall ? 'ask' : 'advise';
@@ -52,15 +58,15 @@ function suggest(step: CallStep<'pre'>): Outcome | undefined {
     callId: signal.call.id,
     pattern: type,
     confidence,
-    action: preferenceFor(decisions, type) === 'always' ? 'delegate' : unasked,
+    action: preferenceFor(preferences, type) === 'always' ? 'delegate' : unasked,
     files: files.slice(-20),
     goal,
     description,
     why: ruling.why,
-    estimate: estimateFor(type, step.advice().learned),
+    estimate: estimateFor(type, learned()),
     queries: unlessEmpty(queries.slice(-5)),
     check,
-    intent: selectionOf(step.intents(), state, signal).intent?.id,
+    intent: selectedAt(step).intent?.id,
   };
   return {
     events: [...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })), made],
@@ -83,19 +89,20 @@ function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | u
     const context = `The user asked why; the question now holds the explanation. ${askRequest(step, made, true)}`;
     return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
   }
-  const events = recordAnswer(step.decisions, made, answer);
+  const events = recordAnswer(step.stateOf(PREFERENCES), made, answer);
   const notice = format.formatLastingAnswer(made, answer);
   if (accepts(answer)) return { events, notice, next: () => handOver(step, suggestion) };
-  return { events, notice, context: `${format.SENDER}: the user prefers that you carry on yourself.` };
+  return { events, notice, context: `${SENDER}: the user prefers that you carry on yourself.` };
 }
 
 /** Subagents get no suggestions: they cannot start subagents of their own. */
-export const delegation: Middleware = {
+export const suggestDelegation: Middleware = {
   name: 'delegation',
+  stage: 'advise',
 
   pre(step): Outcome | undefined {
     const { agent, call } = step.signal;
-    const latest = step.state.suggestions.at(-1);
+    const latest = step.stateOf(DELEGATION).suggestions.at(-1);
     if (agent) return undefined;
     if (call.action.kind === 'ask') {
       return isUnanswered(latest) ? { question: format.formatQuestion(latest.made, !!latest.explained) } : undefined;
@@ -107,7 +114,7 @@ export const delegation: Middleware = {
 
   post(step): Outcome | undefined {
     const { signal, dialect } = step;
-    const latest = step.state.suggestions.at(-1);
+    const latest = step.stateOf(DELEGATION).suggestions.at(-1);
     if (signal.agent || !latest) return undefined;
     if (signal.call.action.kind === 'ask' && isUnanswered(latest)) return takeAnswer(step, latest);
     if (signal.call.action.kind === 'delegate') return followResult(step);

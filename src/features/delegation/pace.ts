@@ -1,7 +1,9 @@
+import { REMEMBERED_CALLS } from '../../engine/window.js';
 import type { SessionEvent, ToolRequested } from '../../events/types.js';
-import type { CallKind, Pattern } from '../../events/values.js';
+import type { Pattern } from '../../events/values.js';
+import { changesFiles } from '../../events/values.js';
 import { fnv } from '../../platform/fnv.js';
-import { pushCapped } from '../../platform/lists.js';
+import { pushCapped, takeOut } from '../../platform/lists.js';
 
 const REMEMBERED_FILES = 128;
 const REMEMBERED_OPENINGS = 16;
@@ -14,7 +16,6 @@ export interface Pace {
   /** Both count up, so that a follower can tell when the one it began in is over. */
   turn: number;
   episode: number;
-  turnCalls: number;
   turnEdits: number;
   turnChars: number;
   episodeLookups: number;
@@ -23,8 +24,9 @@ export interface Pace {
   /** This episode's lookups that opened a file new to the context, and what they returned. */
   newFiles: number;
   newChars: number;
-  /** The ids of those that are still running. */
+  /** The ids of those that are still running, and of all running lookups. */
   opening: string[];
+  lookingUp: string[];
   /** Since the context was last emptied. */
   contextChars: number;
   contextEdits: number;
@@ -38,7 +40,6 @@ export function freshPace(): Pace {
   return {
     turn: 0,
     episode: 0,
-    turnCalls: 0,
     turnEdits: 0,
     turnChars: 0,
     episodeLookups: 0,
@@ -46,15 +47,12 @@ export function freshPace(): Pace {
     newFiles: 0,
     newChars: 0,
     opening: [],
+    lookingUp: [],
     contextChars: 0,
     contextEdits: 0,
     files: [],
     raised: [],
   };
-}
-
-export function changesFiles(kind: CallKind | undefined): boolean {
-  return kind === 'edit' || kind === 'write';
 }
 
 function endEpisode(pace: Pace): void {
@@ -82,11 +80,11 @@ function meet(pace: Pace, paths: readonly string[] = []): boolean {
 
 function begin(pace: Pace, { callId, kind, files, inputChars }: ToolRequested): void {
   const isNew = meet(pace, files);
-  pace.turnCalls++;
   pace.turnChars += inputChars;
   pace.contextChars += inputChars;
   if (kind === 'lookup') {
     pace.episodeLookups++;
+    pushCapped(pace.lookingUp, callId, REMEMBERED_CALLS);
     if (!isNew) return;
     pace.newFiles++;
     pushCapped(pace.opening, callId, REMEMBERED_OPENINGS);
@@ -97,26 +95,25 @@ function begin(pace: Pace, { callId, kind, files, inputChars }: ToolRequested): 
   }
 }
 
-/** `settled` is the kind of the call that the event ends, if it ends one. */
-export function evolvePace(pace: Pace, event: SessionEvent, settled: CallKind | undefined): void {
+/** For the main agent's events. */
+export function evolvePace(pace: Pace, event: SessionEvent): void {
   switch (event.type) {
     case 'tool.requested':
       begin(pace, event);
       break;
-    case 'tool.completed': {
+    case 'tool.completed':
       pace.turnChars += event.resultChars;
       pace.contextChars += event.resultChars;
-      if (settled !== 'lookup') break;
+      if (!takeOut(pace.lookingUp, event.callId)) break;
       pace.episodeChars += event.resultChars;
-      const at = pace.opening.indexOf(event.callId);
-      if (at < 0) break;
-      pace.opening.splice(at, 1);
-      pace.newChars += event.resultChars;
+      if (takeOut(pace.opening, event.callId)) pace.newChars += event.resultChars;
       break;
-    }
+    case 'tool.refused':
+      if (event.action === 'deny') takeOut(pace.lookingUp, event.callId);
+      break;
     case 'turn.started':
       endEpisode(pace);
-      Object.assign(pace, { turn: pace.turn + 1, turnCalls: 0, turnEdits: 0, turnChars: 0, raised: [] });
+      Object.assign(pace, { turn: pace.turn + 1, turnEdits: 0, turnChars: 0, raised: [] });
       break;
     case 'session.started':
       if (event.source !== 'compact') break;

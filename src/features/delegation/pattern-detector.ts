@@ -1,10 +1,12 @@
 import type { WindowCall } from '../../engine/window.js';
 import type { CheckRun, Pattern } from '../../events/values.js';
+import { changesFiles } from '../../events/values.js';
 import { unique } from '../../platform/lists.js';
 import { clip, plural } from '../../platform/text.js';
 import { subjectOf } from './goal.js';
-import { changesFiles } from './pace.js';
 
+/** Exploration shows from this many lookups. */
+export const EXPLORATION_LOOKUPS = 5;
 /** An edit that adds fewer characters than this adjusts something rather than builds it. */
 const BUILDING_CHARS = 40;
 /** A goal names a check, and the prompt gives its whole command. */
@@ -46,7 +48,7 @@ function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
 
 function exploration(window: readonly WindowCall[]): Match | undefined {
   const calls = window.filter((call) => call.kind === 'lookup');
-  if (calls.length < 5) return undefined;
+  if (calls.length < EXPLORATION_LOOKUPS) return undefined;
   const description = `${shareOf(calls, window)} were lookups`;
   return { calls, strength: calls.length, confidence: 0.2 + 0.1 * calls.length, description };
 }

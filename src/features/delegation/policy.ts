@@ -1,11 +1,11 @@
-import type { SessionState } from '../../engine/session.js';
-import type { Settings } from '../../engine/settings/settings.js';
 import type { CallKind, Pattern } from '../../events/values.js';
+import { changesFiles } from '../../events/values.js';
 import { plural } from '../../platform/text.js';
 import type { Learned } from './learning.js';
-import { changesFiles } from './pace.js';
+import type { DelegationOptions } from './options.js';
 import { type DetectedPattern, detectPatterns } from './pattern-detector.js';
-import { type Decisions, preferenceFor } from './preferences.js';
+import { type Preferences, preferenceFor } from './preferences.js';
+import type { Activity } from './projection.js';
 import { cooldownFactor, restOf } from './restraint.js';
 import { judge } from './rules.js';
 import { isAwaited } from './suggestions.js';
@@ -14,9 +14,9 @@ export type Ruling =
   { kind: 'speak'; pattern: DetectedPattern; why: string } | { kind: 'silent'; pattern?: DetectedPattern; why: string };
 
 export interface Situation {
-  state: SessionState;
-  decisions: Decisions;
-  options: Settings['middleware']['delegation'];
+  state: Activity;
+  preferences: Preferences;
+  options: Required<DelegationOptions>;
   nowMs: number;
   /** Costs a hook a file read, so it is asked for last. */
   learned(): Learned;
@@ -39,17 +39,17 @@ function cooldown({ state, options, nowMs }: Situation): string | undefined {
 
 /** What holds under every preset. */
 function standingObjection(type: Pattern, situation: Situation): string | undefined {
-  const { state, decisions } = situation;
+  const { state, preferences } = situation;
   const latest = state.suggestions.at(-1);
-  if (preferenceFor(decisions, type) === 'never') return `the preference for ${type} is never`;
+  if (preferenceFor(preferences, type) === 'never') return `the preference for ${type} is never`;
   if (latest && (isAwaited(latest) || latest.stage === 'delegated')) return 'a delegation is under way';
   if (state.window.calls.at(-1)?.kind === 'delegate') return 'the agent is delegating by itself';
   return cooldown(situation);
 }
 
-function rest(type: Pattern, { state, decisions, options, nowMs, learned }: Situation): string | undefined {
-  if (preferenceFor(decisions, type) === 'always') return undefined;
-  const since = decisions.preferences[type]?.at ?? '';
+function rest(type: Pattern, { state, preferences, options, nowMs, learned }: Situation): string | undefined {
+  if (preferenceFor(preferences, type) === 'always') return undefined;
+  const since = preferences[type]?.at ?? '';
   const resting = restOf(type, { state, learned: learned(), limit: options.restAfterRefusals, since });
   if (!resting || resting.untilMs <= nowMs) return undefined;
   const until = new Date(resting.untilMs).toISOString().slice(0, 16);

@@ -1,11 +1,11 @@
 import type { Draft, SuggestionMade } from '../../events/types.js';
 import { ANSWERS, type Answer, type Pattern } from '../../events/values.js';
-import { type Decisions, type Preference, preferenceFor } from './preferences.js';
+import { type Preference, type Preferences, preferenceFor } from './preferences.js';
 
 /** The event that stores a preference, or clears it when `action` is undefined. None if nothing would change. */
-export function changePreference(decisions: Decisions, pattern: Pattern, action: Preference | undefined): Draft[] {
-  if (preferenceFor(decisions, pattern) === action) return [];
-  const rev = (decisions.preferences[pattern]?.rev ?? 0) + 1;
+export function changePreference(preferences: Preferences, pattern: Pattern, action: Preference | undefined): Draft[] {
+  if (preferenceFor(preferences, pattern) === action) return [];
+  const rev = (preferences[pattern]?.rev ?? 0) + 1;
   return [action ? { type: 'preference.set', rev, pattern, action } : { type: 'preference.cleared', rev, pattern }];
 }
 
@@ -13,11 +13,11 @@ export function accepts(answer: Answer): boolean {
   return answer === 'yes' || answer === 'always';
 }
 
-export function recordAnswer(decisions: Decisions, { id, pattern }: SuggestionMade, answer: Answer): Draft[] {
+export function recordAnswer(preferences: Preferences, { id, pattern }: SuggestionMade, answer: Answer): Draft[] {
   const outcome = accepts(answer) ? 'accepted' : 'rejected';
   return [
     { type: 'suggestion.answered', suggestion: id, pattern, answer, outcome },
-    ...(answer === 'always' || answer === 'never' ? changePreference(decisions, pattern, answer) : []),
+    ...(answer === 'always' || answer === 'never' ? changePreference(preferences, pattern, answer) : []),
   ];
 }
 

@@ -5,6 +5,8 @@ import type { DelegationNews, DelegationRequest } from '../../engine/signal.js';
 import { isRunning } from '../../engine/window.js';
 import { about } from './follow-up.js';
 import { accepts, readAnswer, recordAnswer } from './preference-manager.js';
+import { PREFERENCES } from './preferences.js';
+import { DELEGATION } from './projection.js';
 import * as format from './response-formatter.js';
 import { taskFor, withRequests } from './suggestion-engine.js';
 import { isAwaited, type Suggestion } from './suggestions.js';
@@ -28,11 +30,7 @@ function offered(suggestion: Suggestion, { requests }: NewsOf<'offered'>): Outco
   return waitsForPerson ? { request: ask(suggestion, false) } : undefined;
 }
 
-function answered(
-  { decisions, dialect }: Step,
-  suggestion: Suggestion,
-  { text, requests }: NewsOf<'answered'>,
-): Outcome {
+function answered({ stateOf, dialect }: Step, suggestion: Suggestion, { text, requests }: NewsOf<'answered'>): Outcome {
   // `orch respond` got there while the dialog was open, and its answer stands.
   if (suggestion.stage !== 'open') return isAwaited(suggestion) ? { request: start(suggestion, requests) } : {};
   const answer = readAnswer(text);
@@ -45,17 +43,17 @@ function answered(
     return { events: [{ type: 'suggestion.ignored', ...about(suggestion) }], context };
   }
   return {
-    events: recordAnswer(decisions, suggestion.made, answer),
+    events: recordAnswer(stateOf(PREFERENCES), suggestion.made, answer),
     notice: format.formatLastingAnswer(suggestion.made, answer),
     request: accepts(answer) ? start(suggestion, requests) : undefined,
   };
 }
 
 /** The subagent's call passes the hooks as any other, and they record its start. */
-function started({ state }: Step, { made, answer }: Suggestion, { held }: NewsOf<'started'>): Outcome | undefined {
+function started({ session }: Step, { made, answer }: Suggestion, { held }: NewsOf<'started'>): Outcome | undefined {
   // A held call shows the person its reason, and a stored Always has been announced.
   if (!held) return answer && { notice: `orch: a subagent took over the ${format.formatTopic(made)}.` };
-  if (!isRunning(state.window, held.id)) return undefined;
+  if (!isRunning(session.window, held.id)) return undefined;
   return { events: [{ type: 'tool.refused', callId: held.id, tool: held.tool, reason: 'delegated', action: 'deny' }] };
 }
 
@@ -66,7 +64,7 @@ function unstarted(suggestion: Suggestion): Outcome | undefined {
 }
 
 export function followRequest(step: Step, { suggestion: id, news }: SignalOf<'delegation-news'>): Outcome | undefined {
-  const suggestion = step.state.suggestions.find(({ made }) => made.id === id);
+  const suggestion = step.stateOf(DELEGATION).suggestions.find(({ made }) => made.id === id);
   if (!suggestion) return undefined;
   switch (news.kind) {
     case 'offered':

@@ -1,19 +1,10 @@
+import type { HandoverTexts, HostCall, Question } from '../../engine/signal.js';
+import { SENDER } from '../../engine/signal.js';
 import type { SuggestionMade } from '../../events/types.js';
 import type { Answer, Estimate } from '../../events/values.js';
 import { grouped, listed, oneLine } from '../../platform/text.js';
 import { levelOf } from './estimate.js';
 import { markerOf, taskFor } from './suggestion-engine.js';
-
-/** A tool call in one host's syntax. */
-export interface HostCall {
-  tool: string;
-  input: Record<string, unknown>;
-}
-
-export interface Question {
-  text: string;
-  options: { label: string; description: string }[];
-}
 
 /** Colours for a terminal. */
 export interface Palette {
@@ -24,10 +15,6 @@ export interface Palette {
 
 const same = (text: string): string => text;
 const PLAIN: Palette = { strong: same, key: same, value: same };
-
-/** Models ignore text that reads like an injection, so everything says calmly where it comes from. */
-export const SENDER = 'orch (a hook that this project set up)';
-export const QUESTION_HEADER = 'orch';
 
 function formatEstimate(estimate: Estimate): string {
   return `about ${grouped(estimate.low)}-${grouped(estimate.high)} tokens out of the main context (a ${levelOf(estimate)} gain)`;
@@ -128,13 +115,6 @@ const subagentFor = (made: SuggestionMade): string => `the subagent ${JSON.strin
 
 export function formatFailure(made: SuggestionMade): string {
   return `${SENDER}: ${subagentFor(made)} failed or was stopped, and there is no report. Please carry on with that work yourself.`;
-}
-
-/** What the main agent is told of a subagent that it did not start. `reported` leads a report that came at once. */
-export interface HandoverTexts {
-  started: string;
-  reported: string;
-  failed: string;
 }
 
 export function formatHandoverTexts(made: SuggestionMade, holdsCall: boolean): HandoverTexts {

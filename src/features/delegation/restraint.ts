@@ -1,10 +1,10 @@
 /** How refusals make `orch` quieter. */
 
-import type { SessionState } from '../../engine/session.js';
 import type { Pattern } from '../../events/values.js';
 import { sumOf } from '../../platform/lists.js';
 import { type Response, responseTo } from './experience.js';
 import type { Learned } from './learning.js';
+import type { Activity } from './projection.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const MAX_DOUBLINGS = 4;
@@ -14,10 +14,10 @@ const WEIGHTS: Record<Response['kind'], number> = { welcomed: 0, refused: 1, ign
 const sinceWelcome = (responses: readonly Response[]): Response[] =>
   responses.slice(responses.findLastIndex(({ kind }) => kind === 'welcomed') + 1);
 
-const responsesIn = (state: SessionState): Response[] => state.suggestions.flatMap((one) => responseTo(one) ?? []);
+const responsesIn = (state: Activity): Response[] => state.suggestions.flatMap((one) => responseTo(one) ?? []);
 
 /** Each No in a row in this session doubles the cooldown. */
-export function cooldownFactor(state: SessionState): number {
+export function cooldownFactor(state: Activity): number {
   const refusals = sinceWelcome(responsesIn(state)).filter(({ kind }) => kind === 'refused');
   return 2 ** Math.min(MAX_DOUBLINGS, refusals.length);
 }
@@ -34,7 +34,7 @@ export interface Rest {
  */
 export function restOf(
   pattern: Pattern,
-  { state, learned, limit, since }: { state: SessionState; learned: Learned; limit: number; since: string },
+  { state, learned, limit, since }: { state: Activity; learned: Learned; limit: number; since: string },
 ): Rest | undefined {
   const elsewhere = learned.responses.filter(({ session }) => session !== state.id);
   const own = [...elsewhere, ...responsesIn(state)].filter((one) => one.pattern === pattern && one.at > since);

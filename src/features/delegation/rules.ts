@@ -1,14 +1,17 @@
-import type { DelegationRule } from '../../engine/settings/registry.js';
 import type { Pattern } from '../../events/values.js';
 import { grouped, plural } from '../../platform/text.js';
+import type { DelegationRule } from './options.js';
 import type { Pace } from './pace.js';
 import type { DetectedPattern } from './pattern-detector.js';
 import { tokensOf } from './tuned.js';
 
 type Condition = Exclude<keyof DelegationRule, 'pattern'>;
 
+/** What the rules need to know of a pattern. */
+type Measured = Pick<DetectedPattern, 'type' | 'strength' | 'files' | 'confidence'>;
+
 interface Measure {
-  read(pace: Pace, pattern: DetectedPattern): number;
+  read(pace: Pace, pattern: Measured): number;
   say(value: number, pattern: Pattern): string;
 }
 
@@ -47,21 +50,38 @@ interface Reading {
   text: string;
 }
 
+const CONDITIONS = Object.keys(MEASURES) as Condition[];
+
+const isCeiling = (condition: Condition): boolean => condition.startsWith('max');
+
+function holds(rule: DelegationRule, condition: Condition, pattern: Measured, pace: Pace): boolean {
+  const limit = rule[condition];
+  if (limit === undefined) return true;
+  const value = MEASURES[condition].read(pace, pattern);
+  return isCeiling(condition) ? value <= limit : value >= limit;
+}
+
+/** Whether a rule for the pattern is met. */
+export function isMet(rules: readonly DelegationRule[], pattern: Measured, pace: Pace): boolean {
+  return rules.some(
+    (rule) => rule.pattern === pattern.type && CONDITIONS.every((one) => holds(rule, one, pattern, pace)),
+  );
+}
+
 function readings(rule: DelegationRule, pattern: DetectedPattern, pace: Pace): Reading[] {
-  return (Object.keys(MEASURES) as Condition[]).flatMap((condition) => {
+  return CONDITIONS.flatMap((condition) => {
     const limit = rule[condition];
     if (limit === undefined) return [];
     const { read, say } = MEASURES[condition];
     const value = read(pace, pattern);
-    const isCeiling = condition.startsWith('max');
-    const bound = `at ${isCeiling ? 'most' : 'least'} ${limit < 1000 ? limit : grouped(limit)}`;
-    return [{ met: isCeiling ? value <= limit : value >= limit, text: `${say(value, pattern.type)} (${bound})` }];
+    const bound = `at ${isCeiling(condition) ? 'most' : 'least'} ${limit < 1000 ? limit : grouped(limit)}`;
+    return [{ met: holds(rule, condition, pattern, pace), text: `${say(value, pattern.type)} (${bound})` }];
   });
 }
 
 const spelled = (some: readonly Reading[]): string => some.map(({ text }) => text).join(', ');
 
-/** Whether a rule for the pattern is met, with the figures that met it or that each rule lacks. */
+/** The same, with the figures that met the rule or that each rule lacks. */
 export function judge(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): Reading {
   const all = rules.filter((rule) => rule.pattern === pattern.type).map((rule) => readings(rule, pattern, pace));
   if (all.length === 0) return { met: false, text: `hook_registry.json has no rule for ${pattern.type}` };

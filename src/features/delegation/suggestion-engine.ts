@@ -1,3 +1,4 @@
+import type { Task } from '../../engine/signal.js';
 import type { SuggestionMade } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
@@ -6,14 +7,6 @@ const MAX_FILES = 12;
 /** Earlier searches are mostly drafts of the later ones. */
 const MAX_QUERIES = 3;
 const MAX_REQUEST_CHARS = 4000;
-
-/** A subagent's job, in no host's syntax. */
-export interface Task {
-  /** `explore` only reads; `work` may change files. */
-  role: 'explore' | 'work';
-  description: string;
-  prompt: string;
-}
 
 interface Brief {
   verb: string;

@@ -1,7 +1,7 @@
 /** What was fitted to public sessions. `docs/delegation.md` has the method and the figures. */
 
-import type { DelegationRule } from '../../engine/settings/registry.js';
 import type { Estimate, Pattern } from '../../events/values.js';
+import type { DelegationRule } from './options.js';
 
 /** Each pattern's last rule is not fitted: it lets the pattern's plainest form through even in a short session. */
 export const TUNED_RULES: DelegationRule[] = [

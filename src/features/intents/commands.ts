@@ -1,22 +1,20 @@
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Engine } from '../../engine/engine.js';
+import type { Cli, Subcommand } from '../../engine/feature.js';
 import { requireSettings } from '../../engine/settings/settings.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
-import { isSelectionExpected } from '../../engine/workspace/disk-files.js';
-import { filesChangedUnder } from '../../history/queries/intent-files.js';
-import { ADAPTERS } from '../../hosts/adapters.js';
-import { Plan } from '../../hosts/install/plan.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { print, printFields, printJson } from '../../platform/terminal.js';
 import { listed, oneLine } from '../../platform/text.js';
-import { currentSnapshot } from '../../store/cache/snapshot-cache.js';
 import { briefOn } from './briefing.js';
+import { isSelectionExpected } from './expected-selection.js';
 import { addIntent, markDone, setDefault } from './file/edit.js';
-import { parseIntents } from './file/parse.js';
+import { rewriteIntents } from './file/rewrite.js';
 import { findIntent, type Intent, type Intents, isOpen, openIntents, owns } from './intent.js';
-import { INTENTS_FILE, requireIntents } from './load.js';
+import { requireIntents } from './load.js';
 import { flawInGlob, tidyGlob } from './scope.js';
 import { cannotSelect, intentContext } from './wording.js';
 
@@ -31,38 +29,25 @@ function asJson({ id, name, status, scope, constraints, criteria }: Intent): obj
   return { id, name, status, ownedScope: scope, constraints, acceptanceCriteria: criteria };
 }
 
-function lookUp(id: string): { project: Project; intents: Intents; intent: Intent } {
-  const project = here();
+function lookUp({ project }: Engine, id: string): { project: Project; intents: Intents; intent: Intent } {
   const intents = requireIntents(project);
   const intent = findIntent(intents, id);
   if (!intent) throw new InputError(cannotSelect(intents, id));
   return { project, intents, intent };
 }
 
-/** Writes an edit only if the file then reads as `expected`, so an unusual layout can never be damaged. */
-function rewrite(
-  project: Project,
-  edit: (text: string) => string,
-  expected: (after: Intents) => boolean,
-  changed?: string,
-): Intents {
-  const plan = new Plan(project);
-  const path = join(project.dir, INTENTS_FILE.name);
-  const text = edit(plan.read(path) ?? '');
-  const after = parseIntents(text);
-  const others = ({ all }: Intents): string => JSON.stringify(all.filter(({ id }) => id !== changed));
-  if (!expected(after) || others(after) !== others(requireIntents(project))) {
-    throw new InputError(
-      `${plan.label(path)} has a layout that orch cannot edit safely; please make this change by hand`,
-    );
+/** Every file that a write changed under an intent, over the whole ledger. */
+function filesChangedUnder({ store }: Engine, intent: string): string[] {
+  const files = new Set<string>();
+  for (const event of store.read()) {
+    if (event.type === 'tool.completed' && event.intent === intent)
+      for (const { path } of event.changes ?? []) files.add(path);
   }
-  plan.write(path, text);
-  plan.apply();
-  return after;
+  return [...files].sort();
 }
 
-function list({ json }: JsonFlag): void {
-  const { all, defaultId } = requireIntents(here());
+function list({ project }: Engine, { json }: JsonFlag): void {
+  const { all, defaultId } = requireIntents(project);
   const row = ({ id, status, name, scope }: Intent): [string, string] => [
     id === defaultId ? `${id} (default)` : id,
     `${status.padEnd(11)}  ${name ? `${name}: ` : ''}${listed(scope, 3) || 'the whole repository'}`,
@@ -72,9 +57,9 @@ function list({ json }: JsonFlag): void {
   else print('No intents are declared, so nothing is gated. Add one: orch intent add ID --scope "src/auth/**"');
 }
 
-function show(id: string, { json }: JsonFlag): void {
-  const { project, intent } = lookUp(id);
-  const files = filesChangedUnder(project, intent.id);
+function show(engine: Engine, id: string, { json }: JsonFlag): void {
+  const { intent } = lookUp(engine, id);
+  const files = filesChangedUnder(engine, intent.id);
   if (json) printJson({ ...asJson(intent), files });
   else
     print(
@@ -93,11 +78,11 @@ function fromRoot({ root }: Project, typed: string): string {
 }
 
 function add(
+  { project }: Engine,
   typed: string,
   title: string | undefined,
   { name = title, scope: globs, constraint, criterion, json }: AddFlags,
 ): void {
-  const project = here();
   const id = typed.trim();
   if (!id) throw new InputError('an intent needs an id');
   const scope = globs?.flatMap((glob) => glob.split(/,(?![^{]*\})/)).map((glob) => fromRoot(project, glob));
@@ -116,7 +101,7 @@ function add(
   };
   const entry = JSON.parse(JSON.stringify(fields));
   const intent = findIntent(
-    rewrite(
+    rewriteIntents(
       project,
       (text) => addIntent(text, entry),
       (after) => !!findIntent(after, id),
@@ -134,18 +119,20 @@ function add(
 }
 
 /** In an agent's shell the hook records the choice for that session. For a person it becomes the file's default. */
-function select(id: string, flags: JsonFlag & { default?: boolean }): void {
-  const { project, intents, intent } = lookUp(id);
+function select(cli: Cli, id: string, flags: JsonFlag & { default?: boolean }): void {
+  const engine = cli.open();
+  const { project, intents, intent } = lookUp(engine, id);
   if (!isOpen(intent)) throw new InputError(cannotSelect(intents, id));
-  const inAgent = ADAPTERS.some((adapter) => process.env[adapter.sessionVariable]) || isSelectionExpected(project, id);
+  const inAgent = cli.isAgentShell() || isSelectionExpected(project, id);
   const asDefault = flags.default || !inAgent;
   if (asDefault)
-    rewrite(
+    rewriteIntents(
       project,
       (text) => setDefault(text, intent.id),
       (after) => after.defaultId === intent.id,
     );
-  const context = briefOn(project, requireSettings(project), currentSnapshot(project), intent);
+  requireSettings(project);
+  const context = briefOn(engine, intent);
   if (flags.json) printJson({ ...asJson(intent), default: asDefault, context });
   else
     print(
@@ -157,16 +144,16 @@ function select(id: string, flags: JsonFlag & { default?: boolean }): void {
     );
 }
 
-function done(id: string, { json }: JsonFlag): void {
-  const { project, intent } = lookUp(id);
+function done(engine: Engine, id: string, { json }: JsonFlag): void {
+  const { project, intent } = lookUp(engine, id);
   const isDone = (after: Intents): boolean => findIntent(after, intent.id)?.status === 'done';
-  const left = openIntents(rewrite(project, (text) => markDone(text, intent.id), isDone, intent.id)).length;
+  const left = openIntents(rewriteIntents(project, (text) => markDone(text, intent.id), isDone, intent.id)).length;
   if (json) printJson(asJson({ ...intent, status: 'done' }));
   else print(oneLine(`${intent.id} is done.${left === 0 ? ' No intent is open now, so nothing is gated.' : ''}`));
 }
 
-function check(id: string, typed: string, { json }: JsonFlag): void {
-  const { project, intents, intent } = lookUp(id);
+function check(engine: Engine, id: string, typed: string, { json }: JsonFlag): void {
+  const { project, intents, intent } = lookUp(engine, id);
   const workspace = new DiskWorkspace(project);
   const place = workspace.locate(typed.replaceAll('\\', '/'), process.cwd());
   const { path } = place;
@@ -186,24 +173,36 @@ function check(id: string, typed: string, { json }: JsonFlag): void {
     );
 }
 
-export function register(program: Command): void {
+function register(program: Command, cli: Cli): void {
   const intent = program.command('intent').description('declare the work that agents may do, and where');
   const sub = (usage: string, description: string, isDefault: boolean = false): Command =>
     intent
       .command(usage, { isDefault })
       .description(description)
       .option(...JSON_FLAG);
-  sub('list', 'list the intents', true).action(list);
-  sub('show <id>', 'show an intent and the files changed under it').action(show);
+  sub('list', 'list the intents', true).action((flags) => list(cli.open(), flags));
+  sub('show <id>', 'show an intent and the files changed under it').action((id, flags) => show(cli.open(), id, flags));
   sub('add <id> [name]', 'add a pending intent')
     .option('--name <text>', 'what the work is')
     .option('--scope <glob...>', 'what it may change; a leading ! takes away (default: everything)')
     .option('--constraint <text...>', 'a rule for the agent')
     .option('--criterion <text...>', 'an acceptance criterion')
-    .action(add);
+    .action((id, name, flags) => add(cli.open(), id, name, flags));
   sub('select <id>', "select an intent: for the session in an agent's shell, otherwise as the default")
     .option('--default', "make it the default even from an agent's shell")
-    .action(select);
-  sub('done <id>', 'mark an intent as done').action(done);
-  sub('check <id> <path>', "exit 0 if the path is in the intent's scope, and 1 if not").action(check);
+    .action((id, flags) => select(cli, id, flags));
+  sub('done <id>', 'mark an intent as done').action((id, flags) => done(cli.open(), id, flags));
+  sub('check <id> <path>', "exit 0 if the path is in the intent's scope, and 1 if not").action((id, path, flags) =>
+    check(cli.open(), id, path, flags),
+  );
 }
+
+export const intentCommand: Subcommand = {
+  job: 'daily',
+  examples: [
+    'orch intent add AUTH-1 --name "Token refresh" --scope "src/auth/**"',
+    'orch intent check AUTH-1 src/auth/token.ts',
+    'orch intent done AUTH-1',
+  ],
+  register,
+};

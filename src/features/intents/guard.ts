@@ -6,8 +6,8 @@ import type { Place } from '../../engine/workspace/workspace.js';
 import { ORCHESTRATION } from '../../platform/project.js';
 import { clip, oneLine } from '../../platform/text.js';
 import { isEnforcing } from './intent-gate.js';
+import { orchArguments } from './orch-command.js';
 import { isProtected } from './protected.js';
-import { orchArguments } from './selection.js';
 
 const FOR_PEOPLE =
   /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons (accept|retire))\b/;
@@ -29,7 +29,7 @@ function switchesOff(command: SimpleCommand): boolean {
   );
 }
 
-function deedOf(step: CallStep<'pre'>, touched: readonly Place[]): string | undefined {
+function whatItDoes(step: CallStep<'pre'>, touched: readonly Place[]): string | undefined {
   const { action } = step.signal.call;
   const analysis = step.facts.shell?.analysis;
   const command = analysis?.commands.find(switchesOff);
@@ -49,12 +49,13 @@ function deedOf(step: CallStep<'pre'>, touched: readonly Place[]): string | unde
 /** While the gate enforces, an agent that could edit the rules would not be bound by them. */
 export const guard: Middleware = {
   name: 'guard',
+  stage: 'judge',
 
   pre(step): Outcome | undefined {
     const touched = step.facts.writes.filter((target) => isProtected(step, target));
-    const deed = deedOf(step, touched);
-    if (!deed || !isEnforcing(step)) return undefined;
-    const message = `orch: this call ${oneLine(deed)}. While intents are enforced, only the user changes orch's ledger, settings and scopes, so they need to approve it or do it themselves.`;
+    const does = whatItDoes(step, touched);
+    if (!does || !isEnforcing(step)) return undefined;
+    const message = `orch: this call ${oneLine(does)}. While intents are enforced, only the user changes orch's ledger, settings and scopes, so they need to approve it or do it themselves.`;
     const files = storedPaths(touched);
     return refuse(step, { reason: 'protected', action: 'ask', ...(files.length > 0 && { files }) }, message);
   },

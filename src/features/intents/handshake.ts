@@ -1,6 +1,8 @@
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
+import { expectSelection } from './expected-selection.js';
 import { findIntent, isOpen } from './intent.js';
-import { selectedBy } from './selection.js';
+import { intentsOf } from './load.js';
+import { selectedBy } from './orch-command.js';
 
 function inShell({ facts }: Pick<CallStep<'pre'>, 'facts'>): string | undefined {
   return facts.shell && selectedBy(facts.shell.analysis.commands);
@@ -9,10 +11,11 @@ function inShell({ facts }: Pick<CallStep<'pre'>, 'facts'>): string | undefined 
 /** The tool and the command only return an intent's context. Only a hook knows the session, so it records the choice. */
 export const handshake: Middleware = {
   name: 'handshake',
+  stage: 'record',
 
   pre(step): Outcome | undefined {
     const id = inShell(step);
-    return id ? { effect: () => step.workspace.files?.expectSelection(id) } : undefined;
+    return id ? { effect: (project) => expectSelection(project, id) } : undefined;
   },
 
   post(step): Outcome | undefined {
@@ -20,13 +23,13 @@ export const handshake: Middleware = {
     const typed = inShell(step);
     const id = call.action.kind === 'select-intent' ? call.action.intent : typed;
     if (id === undefined) return undefined;
-    const intent = findIntent(step.intents(), id);
+    const intent = findIntent(intentsOf(step), id);
     // A shell line can fail in a later command, after the selection went through.
     const ran =
       result.status === 'ok' || (typed !== undefined && !!intent && !!result.output?.includes(`Intent ${intent.id}`));
     return {
       events: intent && isOpen(intent) && ran ? [{ type: 'intent.selected', agent, intent: intent.id }] : [],
-      effect: typed ? (): void => step.workspace.files?.expectSelection(undefined) : undefined,
+      effect: typed ? (project): void => expectSelection(project, undefined) : undefined,
     };
   },
 };

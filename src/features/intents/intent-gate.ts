@@ -1,20 +1,23 @@
 import { storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
+import { isOn } from '../../engine/settings/settings.js';
 import type { Place } from '../../engine/workspace/workspace.js';
 import { type Intent, openIntents, owns } from './intent.js';
+import { intentsOf } from './load.js';
+import { gateMode } from './options.js';
+import { selectedBy } from './orch-command.js';
 import { isProtected } from './protected.js';
-import { selectedBy, selectionOf } from './selection.js';
+import { selectedAt } from './selection.js';
 import { noIntentMessage, outOfScopeMessage } from './wording.js';
 
 /** With no open intent, nothing is gated. */
-export function isGating({ settings, intents }: Step): boolean {
-  const { enabled, mode } = settings.middleware['intent-gate'];
-  return enabled && mode !== 'off' && openIntents(intents()).length > 0;
+export function isGating(step: Step): boolean {
+  return gateMode(step.settings) !== 'off' && openIntents(intentsOf(step)).length > 0;
 }
 
 export function isEnforcing(step: Step): boolean {
-  return step.settings.middleware['intent-gate'].mode === 'enforce' && isGating(step);
+  return gateMode(step.settings) === 'enforce' && isGating(step);
 }
 
 /** Ignored files and files outside the repository are free. Git is asked about those only when it would matter. */
@@ -25,13 +28,14 @@ export function outsideScope({ workspace }: Step, intent: Intent | undefined, pl
 
 export const intentGate: Middleware = {
   name: 'intent-gate',
+  stage: 'judge',
 
   pre(step): Outcome | undefined {
-    const { facts, signal, state, settings } = step;
+    const { facts, settings } = step;
     if (facts.writes.length === 0 || !isGating(step)) return undefined;
-    const { id, intent } = selectionOf(step.intents(), state, signal);
+    const { id, intent } = selectedAt(step);
     // The guard has left its own files to the person.
-    const guarded = settings.middleware.guard.enabled && isEnforcing(step);
+    const guarded = isOn(settings, 'guard') && isEnforcing(step);
     const files = outsideScope(
       step,
       intent,
@@ -46,8 +50,8 @@ export const intentGate: Middleware = {
       ? refuse(
           step,
           { reason: 'out-of-scope', action, files, intent: intent.id },
-          outOfScopeMessage(step.intents(), intent, files) + hint,
+          outOfScopeMessage(intentsOf(step), intent, files) + hint,
         )
-      : refuse(step, { reason: 'no-intent', action, files }, noIntentMessage(step.intents(), first, id) + hint);
+      : refuse(step, { reason: 'no-intent', action, files }, noIntentMessage(intentsOf(step), first, id) + hint);
   },
 };

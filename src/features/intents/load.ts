@@ -1,4 +1,6 @@
-import { type ConfigFile, loadLastGood } from '../../engine/config-file.js';
+import type { ConfigFile } from '../../engine/config-file.js';
+import { explainBroken, loadConfig } from '../../engine/config-file.js';
+import type { World } from '../../engine/middleware.js';
 import { InputError } from '../../platform/errors.js';
 import type { Project } from '../../platform/project.js';
 import { parseIntents } from './file/parse.js';
@@ -8,18 +10,25 @@ export const INTENTS_FILE: ConfigFile<Intents> = {
   name: 'active_intents.yaml',
   maxBytes: 256 * 1024,
   parse: parseIntents,
+  whileBroken: 'No edit is gated until it is fixed',
 };
 
-/** For hooks: while the file is broken, its last good version holds. */
+export function intentsOf({ config }: Pick<World, 'config'>): Intents {
+  return config(INTENTS_FILE) ?? NO_INTENTS;
+}
+
+/** For reports: while the file is broken, its last good version holds. */
 export function loadIntents(project: Project): { intents: Intents; error: string | undefined } {
-  const { value, error, missing } = loadLastGood(project, INTENTS_FILE);
-  const meanwhile = value ? 'The last good version holds' : 'No edit is gated until it is fixed';
-  return { intents: (!missing && value) || NO_INTENTS, error: error && `${error}. ${meanwhile}` };
+  const loaded = loadConfig(project, INTENTS_FILE);
+  return {
+    intents: (!loaded.missing && loaded.value) || NO_INTENTS,
+    error: loaded.error && explainBroken(INTENTS_FILE, loaded),
+  };
 }
 
 /** For commands: a broken file is bad input. */
 export function requireIntents(project: Project): Intents {
-  const { value, error, missing } = loadLastGood(project, INTENTS_FILE);
+  const { value, error, missing } = loadConfig(project, INTENTS_FILE);
   if (error) throw new InputError(error);
   return (!missing && value) || NO_INTENTS;
 }

@@ -4,7 +4,7 @@ import { listed, oneLine } from '../../platform/text.js';
 import type { Intent } from './intent.js';
 import { isGating, outsideScope } from './intent-gate.js';
 import { isProtected } from './protected.js';
-import { selectionOf } from './selection.js';
+import { selectedAt } from './selection.js';
 
 const describe = (files: readonly string[], intent: Intent | undefined): string =>
   oneLine(`${listed(files, 5)}, ${intent ? `outside the scope of ${intent.id}` : 'with no intent selected'}`);
@@ -16,7 +16,7 @@ function isExplained({ workspace: { files } }: Step, place: Place): boolean {
 }
 
 function strays(step: Step, places: readonly Place[]): { files: string[]; intent: Intent | undefined } {
-  const { intent } = selectionOf(step.intents(), step.state, step.signal);
+  const { intent } = selectedAt(step);
   return {
     intent,
     files: outsideScope(
@@ -30,6 +30,7 @@ function strays(step: Step, places: readonly Place[]): { files: string[]; intent
 /** Catches, afterwards, the shell writes that the gate could not foresee. */
 export const scopeWatch: Middleware = {
   name: 'scope-watch',
+  stage: 'describe',
 
   post(step): Outcome | undefined {
     if (step.facts.unforeseen.length === 0 || !isGating(step)) return undefined;
@@ -42,10 +43,10 @@ export const scopeWatch: Middleware = {
   },
 
   lifecycle(step): Outcome | undefined {
-    const { signal, state, workspace } = step;
+    const { signal, session, workspace } = step;
     const disk = workspace.files;
-    if (signal.kind !== 'turn-end' || !disk || state.pace.turnCalls === 0 || !isGating(step)) return undefined;
-    const { files, intent } = strays(step, disk.changedSince(Date.parse(state.scannedAt)));
+    if (signal.kind !== 'turn-end' || !disk || session.turnCalls === 0 || !isGating(step)) return undefined;
+    const { files, intent } = strays(step, disk.changedSince(Date.parse(session.scannedAt)));
     if (files.length === 0) return undefined;
     return {
       events: [{ type: 'scope.exceeded', source: 'scan', files, intent: intent?.id }],

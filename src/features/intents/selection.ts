@@ -1,6 +1,28 @@
-import type { SimpleCommand } from '../../analysis/shell/types.js';
-import { type SessionState, subagentOf } from '../../engine/session.js';
+import type { Step } from '../../engine/middleware.js';
+import { REMEMBERED_SUBAGENTS } from '../../engine/session.js';
+import type { SessionProjection } from '../../store/index.js';
 import { findIntent, type Intent, type Intents, isOpen } from './intent.js';
+import { intentsOf } from './load.js';
+
+/** The intents that a session's agents have selected. */
+export interface Choices {
+  main?: string;
+  /** The latest last. A subagent without a choice of its own goes by the main agent's. */
+  subagents: { agent: string; intent: string }[];
+}
+
+export const CHOICES: SessionProjection<Choices> = {
+  over: 'session',
+  name: 'intents',
+  initial: () => ({ subagents: [] }),
+  evolve(choices, event): Choices {
+    if (event.type !== 'intent.selected') return choices;
+    const { agent, intent } = event;
+    if (agent === undefined) return { ...choices, main: intent };
+    const others = choices.subagents.filter((one) => one.agent !== agent);
+    return { ...choices, subagents: [...others, { agent, intent }].slice(-REMEMBERED_SUBAGENTS) };
+  },
+};
 
 export interface Selection {
   /** What was asked for, even if it is unknown or closed by now. */
@@ -12,28 +34,16 @@ export interface Selection {
 /** A subagent's own choice, then its session's, then `ORCH_INTENT`, then the file's default. */
 export function selectionOf(
   intents: Intents,
-  state: SessionState,
+  choices: Choices | undefined,
   who: { agent?: string; presetIntent?: string },
 ): Selection {
-  const id = subagentOf(state, who.agent)?.intent ?? state.intent ?? who.presetIntent ?? intents.defaultId;
+  const own = choices?.subagents.find(({ agent }) => agent === who.agent);
+  const id = own?.intent ?? choices?.main ?? who.presetIntent ?? intents.defaultId;
   const intent = findIntent(intents, id);
   return { id, intent: intent && isOpen(intent) ? intent : undefined };
 }
 
-const RUNNERS = /^(npx|npm|pnpm|pnpx|yarn|bun|bunx|node|mise)(\.exe|\.cmd)?$/;
-const ORCH = /^(.*[\\/])?orch(-ledger)?(@\S+|\.cmd|\.exe)?$|[\\/]dist[\\/]cli\.js$/;
-
-/** The arguments of a command that runs `orch`, directly or through a package runner. */
-export function orchArguments({ program, invoked, args }: SimpleCommand): string[] | undefined {
-  if (ORCH.test(invoked)) return args;
-  const at = RUNNERS.test(program) ? args.findLastIndex((argument) => ORCH.test(argument)) : -1;
-  return at < 0 ? undefined : args.slice(at + 1).filter((argument) => argument !== '--');
-}
-
-/** The id in `orch intent select ID`. */
-export function selectedBy(commands: readonly SimpleCommand[]): string | undefined {
-  const words = commands
-    .filter(({ args }) => !args.includes('--help') && !args.includes('-h'))
-    .map((command) => orchArguments(command)?.filter((argument) => !argument.startsWith('-')));
-  return words.findLast((args) => args?.[0] === 'intent' && args[1] === 'select')?.[2];
+/** The selection of the agent that sent the signal. */
+export function selectedAt(step: Step): Selection {
+  return selectionOf(intentsOf(step), step.stateOf(CHOICES), step.signal);
 }

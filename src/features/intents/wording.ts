@@ -1,7 +1,7 @@
 /** What agents are told about intents. People's text stays on one line, so it cannot pose as another section. */
 
+import { SENDER } from '../../engine/signal.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
-import { SENDER } from '../delegation/response-formatter.js';
 import { findIntent, type Intent, type Intents, openIntents, owns } from './intent.js';
 
 const LISTED_INTENTS = 8;

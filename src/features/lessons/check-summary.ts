@@ -2,8 +2,7 @@ import { byTime } from '../../events/order.js';
 import type { CheckRun } from '../../events/values.js';
 import { groupBy, unique } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
-import type { History } from '../delegation/history.js';
-import type { Run } from '../recording/trail.js';
+import type { Run, Trail } from '../recording/trail.js';
 import { isWithin, typedAtRoot } from './guardrail.js';
 
 /** A check that nobody has run for this long says nothing about today. */
@@ -39,8 +38,8 @@ export function isNarrow({ command }: CheckRun): boolean {
   );
 }
 
-export function runsByCheck(histories: readonly History[]): Run[][] {
-  return [...groupBy(histories.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];
+export function runsByCheck(trails: readonly Trail[]): Run[][] {
+  return [...groupBy(trails.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];
 }
 
 /** `npm t`, `npm test` and `npm run test` are one script. */
@@ -55,13 +54,13 @@ function overtakes(pass: Run, failure: Run): boolean {
 }
 
 /** Failing checks first, then by how much they are used. */
-export function summariseChecks(histories: readonly History[], latest: string): CheckSummary[] {
-  const groups = runsByCheck(histories);
+export function summariseChecks(trails: readonly Trail[], latest: string): CheckSummary[] {
+  const groups = runsByCheck(trails);
   const passes = groups.flatMap((runs) => runs.findLast(({ outcome }) => outcome === 'passed') ?? []);
   const editedBetween = (from: string, to: string): boolean =>
-    histories.some(({ edits }) => edits.some((edit) => edit.at > from && edit.at < to));
+    trails.some(({ edits }) => edits.some((edit) => edit.at > from && edit.at < to));
   const lastEdit =
-    histories
+    trails
       .map(({ edits }) => edits.at(-1)?.at ?? '')
       .sort()
       .at(-1) ?? '';
@@ -104,12 +103,12 @@ export interface Unverified {
 }
 
 /** Intents with files that were changed after the last verdict of any check run in a folder that holds them. */
-export function unverifiedIntents(histories: readonly History[], latest: string): Unverified[] {
-  const runs = histories.flatMap((history) => history.runs.filter(({ outcome }) => outcome !== 'unknown'));
+export function unverifiedIntents(trails: readonly Trail[], latest: string): Unverified[] {
+  const runs = trails.flatMap((trail) => trail.runs.filter(({ outcome }) => outcome !== 'unknown'));
   const verdicts = [...new Map(runs.sort(byTime).map(({ dir, at }) => [dir, at]))];
   const isCovered = (file: string, since: string): boolean =>
     verdicts.some(([dir, at]) => at >= since && (!dir || !file || file.startsWith(`${dir}/`)));
-  const pending = histories.flatMap(({ work, edits }) =>
+  const pending = trails.flatMap(({ work, edits }) =>
     work.flatMap((one) => {
       if (!isWithin(FRESH_DAYS, one.at, latest)) return [];
       // An edit that is no longer remembered came before the oldest that is.

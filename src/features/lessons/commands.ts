@@ -1,38 +1,34 @@
 import type { Command } from 'commander';
-import { renew } from '../../engine/renew.js';
-import { requireSettings } from '../../engine/settings/settings.js';
-import { ADAPTERS } from '../../hosts/adapters.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
+import type { Engine } from '../../engine/engine.js';
+import type { Cli, Subcommand } from '../../engine/feature.js';
+import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
-import type { Project } from '../../platform/project.js';
 import { paint, print, printJson } from '../../platform/terminal.js';
 import { oneLine } from '../../platform/text.js';
-import { currentSnapshot } from '../../store/cache/snapshot-cache.js';
+import type { Trail } from '../recording/trail.js';
+import { TRAIL } from '../recording/trail.js';
 import { addLesson, ruleOnLesson } from './curate.js';
+import { LESSONS } from './derive.js';
 import { type Guardrail, typedAtRoot } from './guardrail.js';
+import { writeLessons } from './refresh.js';
 import { guardrailLine } from './render.js';
 
 const RUNNING_MS = 10 * 60_000;
 
 /** A host marks its agent's shell; failing that, the ledger shows this very command as a call that is still running. */
-function isRunByAgent(project: Project): boolean {
-  if (ADAPTERS.some(({ sessionVariable }) => process.env[sessionVariable])) return true;
-  return currentSnapshot(project)
-    .recent(8)
-    .some(
-      ({ history: { open, at } }) =>
-        Date.now() - Date.parse(at) < RUNNING_MS &&
-        open.some(({ command }) => / lessons (add|accept|retire)\b/.test(command ?? '')),
-    );
+function isRunByAgent(cli: Cli, { store }: Engine): boolean {
+  const isRunningIt = ({ open, at }: Trail): boolean =>
+    Date.now() - Date.parse(at) < RUNNING_MS &&
+    open.some(({ command }) => / lessons (add|accept|retire)\b/.test(command ?? ''));
+  return cli.isAgentShell() || store.aggregate((ledger) => ledger.latest(TRAIL, 8)).some(isRunningIt);
 }
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', paint('bold', title), ...lines.map((line) => `- ${oneLine(line)}`)] : [];
 }
 
-function show({ json, all }: JsonFlag & { all?: boolean }): void {
-  const project = here();
-  const { lessons, body } = renew(project, currentSnapshot(project), 'hook');
+function show({ store }: Engine, { json, all }: JsonFlag & { all?: boolean }): void {
+  const { lessons, body } = writeLessons(store.project, store.aggregate(LESSONS.derive), 'hook');
   const { checks, unverified, pending, retired } = lessons;
   const guardrails = lessons.guardrails.map(({ trigger: _, ...guardrail }): Guardrail => guardrail);
   if (json) {
@@ -61,21 +57,21 @@ function show({ json, all }: JsonFlag & { all?: boolean }): void {
   );
 }
 
-export function register(program: Command): void {
+function register(program: Command, cli: Cli): void {
   const lessons = program.command('lessons').description('show and curate what the ledger has taught');
   const report = (id: string, status: string, line: string): void =>
     lessons.opts().json ? printJson({ id, status }) : print(line);
   lessons
     .option('--all', 'also what does not fit in the file, and what was retired')
     .option(...JSON_FLAG)
-    .action(show);
+    .action((flags) => show(cli.open(), flags));
   lessons
     .command('add <text...>')
     .description("add a lesson; from an agent's shell it waits to be accepted")
     .action((words: string[]) => {
-      const project = here();
-      const byAgent = isRunByAgent(project);
-      const id = addLesson(project, requireSettings(project), words.join(' '), byAgent ? 'agent' : 'person');
+      const engine = cli.open();
+      const byAgent = isRunByAgent(cli, engine);
+      const id = addLesson(engine, words.join(' '), byAgent ? 'agent' : 'person');
       report(
         id,
         byAgent ? 'pending' : 'active',
@@ -91,11 +87,17 @@ export function register(program: Command): void {
       .command(`${name} <id>`)
       .description(description)
       .action((typed: string) => {
-        const project = here();
-        if (isRunByAgent(project))
+        const engine = cli.open();
+        if (isRunByAgent(cli, engine))
           throw new InputError(`only a person can ${name} a lesson: run this in a terminal of your own`);
-        const id = ruleOnLesson(project, requireSettings(project), typed, type);
+        const id = ruleOnLesson(engine, typed, type);
         report(id, status, `${id} is ${status}.`);
       });
   }
 }
+
+export const lessonsCommand: Subcommand = {
+  job: 'daily',
+  examples: ['orch lessons', 'orch lessons add "Run migrations before the API tests."'],
+  register,
+};

@@ -3,12 +3,15 @@ import { PATTERNS } from '../../events/values.js';
 import { prose } from '../../platform/markdown.js';
 import { sha256 } from '../../platform/sha256.js';
 import { compareText } from '../../platform/text.js';
-import type { History } from '../delegation/history.js';
-import { type Decisions, rulingOn } from '../delegation/preferences.js';
+import type { Latest, Summary } from '../../store/index.js';
+import type { Preferences } from '../delegation/preferences.js';
+import { PREFERENCES } from '../delegation/preferences.js';
+import { TRAIL } from '../recording/trail.js';
 import { type CheckSummary, summariseChecks, type Unverified, unverifiedIntents } from './check-summary.js';
 import { type CommandGuardrail, commandGuardrails } from './fixes.js';
 import type { Guardrail } from './guardrail.js';
 import { collisions, fragileFiles, scopeRefusals } from './hazards.js';
+import { WRITTEN } from './written.js';
 
 export interface Lessons {
   checks: CheckSummary[];
@@ -40,9 +43,9 @@ function written(added: readonly LessonAdded[]): (Guardrail & { byPerson: boolea
   });
 }
 
-function preferences(decisions: Decisions): Guardrail[] {
+function preferenceLessons(preferences: Preferences): Guardrail[] {
   return PATTERNS.flatMap((pattern): Guardrail[] => {
-    const held = decisions.preferences[pattern];
+    const held = preferences[pattern];
     if (held?.type !== 'preference.set') return [];
     const text =
       held.action === 'always'
@@ -52,28 +55,32 @@ function preferences(decisions: Decisions): Guardrail[] {
   });
 }
 
-/** A pure function of the ledger: no model, and no clock. `histories` come the latest first. */
-export function deriveLessons(histories: readonly History[], decisions: Decisions): Lessons {
-  const latest = histories[0]?.at ?? '';
+function derive(ledger: Latest): Lessons {
+  const trails = ledger.latest(TRAIL);
+  const { added, rulings } = ledger.decided(WRITTEN);
+  const latest = trails[0]?.at ?? '';
   const byCount = <G extends Guardrail>(found: G[]): G[] =>
     found.sort((a, b) => b.count - a.count || compareText(a.id, b.id));
   const all: (CommandGuardrail & { byPerson?: boolean })[] = [
-    ...written(decisions.lessons).reverse(),
-    ...byCount(commandGuardrails(histories, latest)),
-    ...preferences(decisions),
-    ...byCount([fragileFiles, scopeRefusals, collisions].flatMap((derive) => derive(histories, latest))),
+    ...written(added).reverse(),
+    ...byCount(commandGuardrails(trails, latest)),
+    ...preferenceLessons(ledger.decided(PREFERENCES)),
+    ...byCount([fragileFiles, scopeRefusals, collisions].flatMap((find) => find(trails, latest))),
   ];
   const lessons: Lessons = {
-    checks: summariseChecks(histories, latest),
-    unverified: unverifiedIntents(histories, latest),
+    checks: summariseChecks(trails, latest),
+    unverified: unverifiedIntents(trails, latest),
     guardrails: [],
     pending: [],
     retired: [],
   };
   for (const { byPerson = true, ...guardrail } of all) {
-    const ruling = rulingOn(decisions, guardrail.id)?.type;
+    const ruling = rulings.get(guardrail.id)?.type;
     if (ruling === 'lesson.retired') lessons.retired.push(guardrail);
     else (byPerson || ruling ? lessons.guardrails : lessons.pending).push(guardrail);
   }
   return lessons;
 }
+
+/** A pure function of the ledger: no model, and no clock. */
+export const LESSONS: Summary<Lessons> = { over: 'latest', name: 'lessons', derive };

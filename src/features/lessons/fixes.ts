@@ -3,8 +3,7 @@ import type { EnvironmentFailure } from '../../events/values.js';
 import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
-import type { History } from '../delegation/history.js';
-import type { Attempt, FailedCommand } from '../recording/trail.js';
+import type { Attempt, FailedCommand, Trail } from '../recording/trail.js';
 import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
 import { isTriggered, type Step, stepsOf, type Trigger } from './steps.js';
 import { type Variant, variantOf } from './variant.js';
@@ -107,11 +106,11 @@ function shellGuardrails(setbacks: readonly FailedCommand[], latest: string): Co
 }
 
 /** Commands that keep failing in this project, each with the variant that works. */
-export function commandGuardrails(histories: readonly History[], latest: string): CommandGuardrail[] {
-  const setbacks = histories.flatMap((history) => history.setbacks).sort(byTime);
+export function commandGuardrails(trails: readonly Trail[], latest: string): CommandGuardrail[] {
+  const setbacks = trails.flatMap((trail) => trail.setbacks).sort(byTime);
   const groups = [...groupBy(setbacks.flatMap(pairOf), ({ variant }) => JSON.stringify(variant.fails)).values()];
   const recurring = groups.filter((pairs) => pairs.length >= RECURRED);
-  const worked = recurring.length > 0 ? histories.flatMap((history) => history.worked).sort(byTime) : [];
+  const worked = recurring.length > 0 ? trails.flatMap((trail) => trail.worked).sort(byTime) : [];
   return [
     ...recurring.flatMap((pairs) => guardrailOf(pairs, setbacks, worked, latest)),
     ...shellGuardrails(setbacks, latest),

@@ -4,8 +4,7 @@ import { byTime } from '../../events/order.js';
 import { groupBy, unique } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
-import type { History } from '../delegation/history.js';
-import type { Refusal } from '../recording/trail.js';
+import type { Refusal, Trail } from '../recording/trail.js';
 import { isNarrow, runsByCheck } from './check-summary.js';
 import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
 
@@ -18,8 +17,8 @@ const SUPPORT_SESSIONS = 20;
 const isTestFile = (file: string): boolean =>
   /(^|\/)(tests?|spec|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_/.test(file);
 
-export function fragileFiles(histories: readonly History[], latest: string): Guardrail[] {
-  const found = runsByCheck(histories).flatMap((runs) => {
+export function fragileFiles(trails: readonly Trail[], latest: string): Guardrail[] {
+  const found = runsByCheck(trails).flatMap((runs) => {
     const trials = runs.flatMap((run) => (run.suspects ?? []).map((file) => ({ file, run })));
     return [...groupBy(trials, ({ file }) => file)].flatMap(([file, tried]) => {
       const breaks = tried
@@ -42,8 +41,8 @@ export function fragileFiles(histories: readonly History[], latest: string): Gua
   }));
 }
 
-function recentRefusals(histories: readonly History[], reason: Refusal['reason'], latest: string): Refusal[] {
-  return histories
+function recentRefusals(trails: readonly Trail[], reason: Refusal['reason'], latest: string): Refusal[] {
+  return trails
     .slice(0, SUPPORT_SESSIONS)
     .flatMap(({ refusals }) =>
       refusals.filter((one) => one.reason === reason && isWithin(SUPPORT_DAYS, one.at, latest)),
@@ -51,10 +50,10 @@ function recentRefusals(histories: readonly History[], reason: Refusal['reason']
     .sort(byTime);
 }
 
-export function scopeRefusals(histories: readonly History[], latest: string): Guardrail[] {
-  const work = histories.flatMap((history) => history.work);
+export function scopeRefusals(trails: readonly Trail[], latest: string): Guardrail[] {
+  const work = trails.flatMap((trail) => trail.work);
   // A later change to the file under the same intent shows that the scope has been widened.
-  const standing = recentRefusals(histories, 'out-of-scope', latest).filter(
+  const standing = recentRefusals(trails, 'out-of-scope', latest).filter(
     (refusal) =>
       !work.some(
         (one) => one.intent === refusal.intent && one.files.includes(refusal.file) && byTime(one, refusal) > 0,
@@ -75,8 +74,8 @@ export function scopeRefusals(histories: readonly History[], latest: string): Gu
     });
 }
 
-export function collisions(histories: readonly History[], latest: string): Guardrail[] {
-  return [...groupBy(recentRefusals(histories, 'stale', latest), ({ file }) => file)]
+export function collisions(trails: readonly Trail[], latest: string): Guardrail[] {
+  return [...groupBy(recentRefusals(trails, 'stale', latest), ({ file }) => file)]
     .filter(([, refusals]) => refusals.length >= RECURRED)
     .map(([file, refusals]) => ({
       id: idOf('collision', file),

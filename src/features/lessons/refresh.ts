@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Author } from '../../engine/feature.js';
 import { writeAtomic } from '../../platform/files.js';
 import { isTracked } from '../../platform/git.js';
 import { mayBeStashed, type Project } from '../../platform/project.js';
-import type { Latest } from '../../store/cache/snapshot.js';
-import { deriveLessons, type Lessons } from './derive.js';
+import type { Store } from '../../store/index.js';
+import type { Lessons } from './derive.js';
+import { LESSONS } from './derive.js';
 import { composeFile, LESSONS_FILE, NOTES_FILE, readLessonsText, typedText } from './file.js';
 import { renderLessons } from './render.js';
-
-export type Author = 'person' | 'hook' | 'nobody';
 
 export interface Refreshed {
   lessons: Lessons;
@@ -21,7 +21,8 @@ export interface Refreshed {
   written: boolean;
 }
 
-function compose(project: Project, lessons: Lessons): { body: string; text: string } {
+/** The lessons and the notes together. */
+export function compose(project: Project, lessons: Lessons): { body: string; text: string } {
   const notes = readLessonsText(project, NOTES_FILE)?.trim();
   const body = [renderLessons(lessons), notes && `## Notes\n\n${notes}`].filter(Boolean).join('\n\n');
   return { body, text: composeFile(body) };
@@ -53,7 +54,7 @@ export function writeLessons(project: Project, lessons: Lessons, by: Author): Re
   return { lessons, ...fresh, found, written: true };
 }
 
-/** `writeLessons`, with the lessons that `snapshot` gives. */
-export function refreshLessons(project: Project, snapshot: Latest, by: Author): Refreshed {
-  return writeLessons(project, deriveLessons(snapshot.histories(), snapshot.decisions()), by);
+/** `writeLessons`, with the lessons of the ledger as it is now. */
+export function refreshLessons(store: Store, by: Author): Refreshed {
+  return writeLessons(store.project, store.aggregate(LESSONS), by);
 }

@@ -58,10 +58,3 @@ export function isTriggered({ starts, has, lacks, dir }: Trigger, { words, dir: 
     (dir === undefined || dir === where)
   );
 }
-
-/** What a hook needs of a "this fails, that works" guardrail. */
-export interface Fix {
-  id: string;
-  trigger: Trigger;
-  text: string;
-}

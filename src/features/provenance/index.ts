@@ -1,9 +1,12 @@
+/** Gives each write's event its intent, and the hashes by which its lines can be found again. */
 import { basename } from 'node:path';
-import { type Changed, changedBy, inRepository, MAX_FOLLOWED } from '../../engine/describe.js';
+import { type Changed, changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
+import { inRepository } from '../../engine/describe.js';
+import type { Feature } from '../../engine/feature.js';
 import type { Middleware, Outcome } from '../../engine/middleware.js';
 import type { FileChange } from '../../events/values.js';
 import { jsonLength } from '../../platform/json.js';
-import { selectionOf } from '../intents/selection.js';
+import { selectedAt } from '../intents/selection.js';
 import { fingerprintsOf, linesOf, writtenRanges } from './line-ranges.js';
 
 /** Keeps the longest event well inside a line's limit. */
@@ -25,9 +28,9 @@ function changeOf({ target, before, after }: Changed): FileChange {
   };
 }
 
-/** Gives each write's event its intent, and the hashes by which its lines can be found again. */
-export const provenance: Middleware = {
+const describeChanges: Middleware = {
   name: 'provenance',
+  stage: 'describe',
 
   pre({ facts, signal, workspace: { files } }): Outcome | undefined {
     const targets = inRepository(facts.writes).slice(0, MAX_FOLLOWED);
@@ -60,7 +63,9 @@ export const provenance: Middleware = {
       budget -= jsonLength(change.ranges);
       return budget < 0 ? { ...change, ranges: undefined } : change;
     });
-    const { intent } = selectionOf(step.intents(), step.state, signal);
+    const { intent } = selectedAt(step);
     return { details: { intent: intent?.id, model: signal.model, ...(changes.length > 0 && { changes }) } };
   },
 };
+
+export const provenance: Feature = { middleware: [describeChanges] };

@@ -1,7 +1,7 @@
-import { shortHash } from '../../engine/workspace/disk-files.js';
 import type { Content } from '../../engine/workspace/workspace.js';
 import type { LineRange } from '../../events/values.js';
 import { fnv } from '../../platform/fnv.js';
+import { shortHash } from '../../platform/sha256.js';
 import { markOfLine } from './line-marks.js';
 
 const MAX_LINES = 20_000;

@@ -1,11 +1,11 @@
-import { type CallFacts, describeCall, storedPaths } from '../../engine/describe.js';
+import { type CallFacts, storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, SignalOf, Step } from '../../engine/middleware.js';
 import { subagentOf, windowOf } from '../../engine/session.js';
 import type { ToolCall } from '../../engine/signal.js';
 import { isRunning, REMEMBERED_CALLS } from '../../engine/window.js';
 import type { Draft } from '../../events/types.js';
+import { changesFiles } from '../../events/values.js';
 import { unique, unlessEmpty } from '../../platform/lists.js';
-import { changesFiles } from '../delegation/pace.js';
 
 /** Two like boundaries closer than this, with nothing between, are one payload delivered twice. */
 const ECHO_MS = 1000;
@@ -30,8 +30,8 @@ function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts)
 }
 
 /** Calls that the host refused reach no post hook, and invalid ones no pre hook either. */
-function leftOver(step: Step, { calls, agent, cwd }: SignalOf<'batch'>): Draft[] {
-  const window = windowOf(step.state, agent);
+function leftOver(step: Step, { calls, agent }: SignalOf<'batch'>): Draft[] {
+  const window = windowOf(step.session, agent);
   return calls.flatMap(({ call, resultChars }): Draft[] => {
     const running = isRunning(window, call.id);
     if (!running && (window.settled.includes(call.id) || calls.length > REMEMBERED_CALLS)) return [];
@@ -43,16 +43,14 @@ function leftOver(step: Step, { calls, agent, cwd }: SignalOf<'batch'>): Draft[]
       status: 'rejected',
       resultChars,
     };
-    return running
-      ? [rejected]
-      : [requested(step, call, describeCall(call, cwd, step.workspace, step.settings)), rejected];
+    return running ? [rejected] : [requested(step, call, step.describe(call)), rejected];
   });
 }
 
 function lifecycleEvents(step: Step): Draft[] {
-  const { signal, state, dialect } = step;
+  const { signal, session, dialect } = step;
   const { agent } = signal;
-  const subagent = subagentOf(state, agent);
+  const subagent = subagentOf(session, agent);
   switch (signal.kind) {
     case 'session-start': {
       const { source, model, direct } = signal;
@@ -77,24 +75,33 @@ function lifecycleEvents(step: Step): Draft[] {
   }
 }
 
-function isEcho({ state: { boundary, seq }, signal, nowMs }: Step, draft: Draft): boolean {
+function isEcho({ session: { boundary, seq }, signal, nowMs }: Step, draft: Draft): boolean {
   if (signal.kind === 'session-start' && signal.source !== 'startup') return false;
   return boundary?.type === draft.type && boundary.seq === seq && Math.abs(nowMs - Date.parse(boundary.at)) < ECHO_MS;
 }
 
+function join({ session, signal, dialect }: Step): Outcome | undefined {
+  if (session.seq > 0 || signal.kind === 'session-start') return undefined;
+  return { events: [{ type: 'session.started', host: dialect.name, source: 'joined', model: signal.model }] };
+}
+
+/** Starts the record of a session whose own start no hook saw. */
+export const joinSession: Middleware = { name: 'record', stage: 'describe', pre: join, post: join, lifecycle: join };
+
 export const record: Middleware = {
   name: 'record',
+  stage: 'record',
 
   pre(step): Outcome | undefined {
     const { call, agent } = step.signal;
-    const window = windowOf(step.state, agent);
+    const window = windowOf(step.session, agent);
     if (isRunning(window, call.id) || window.settled.includes(call.id)) return undefined;
     return { events: [requested(step, call, step.facts)] };
   },
 
   post(step): Outcome | undefined {
     const { call, agent, result } = step.signal;
-    const window = windowOf(step.state, agent);
+    const window = windowOf(step.session, agent);
     if (window.settled.includes(call.id)) return undefined;
     const completed: Draft = {
       type: 'tool.completed',

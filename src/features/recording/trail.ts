@@ -1,17 +1,18 @@
-/** What a session's tool calls leave for the lessons: check runs, failed commands and what followed, and edits. */
+/** What a session's tool calls leave behind: check runs, failed commands and what followed, and edits. */
 import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/types.js';
 import type { CheckRun, EnvironmentFailure } from '../../events/values.js';
+import { changesFiles } from '../../events/values.js';
 import { pushCapped, unique } from '../../platform/lists.js';
-import { changesFiles } from '../delegation/pace.js';
+import type { SessionProjection } from '../../store/index.js';
 
 const MOST = { open: 16, runs: 60, edits: 30, setbacks: 20, worked: 40, work: 20, files: 50, refusals: 20 };
 /** Commands after a failed one that may still be its working variant. */
-const RETRIES = 3;
+export const RETRIES = 3;
 /** With more files edited between two runs, none can be blamed. */
 const MOST_SUSPECTS = 3;
 
+/** An event, by its id and time. */
 export interface Moment {
-  /** The event. */
   id: string;
   at: string;
 }
@@ -54,6 +55,8 @@ export interface Refusal extends Moment {
 }
 
 export interface Trail {
+  /** The time of the session's last event. */
+  at: string;
   /** Counts what could change a check's outcome: edits, other commands, and turns, between which people work. */
   tick: number;
   open: Pick<ToolRequested, 'callId' | 'kind' | 'command' | 'dir' | 'files'>[];
@@ -65,8 +68,8 @@ export interface Trail {
   refusals: Refusal[];
 }
 
-export function initialTrail(): Trail {
-  return { tick: 0, open: [], edits: [], runs: [], setbacks: [], worked: [], work: [], refusals: [] };
+function initial(): Trail {
+  return { at: '', tick: 0, open: [], edits: [], runs: [], setbacks: [], worked: [], work: [], refusals: [] };
 }
 
 function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, named: readonly string[]): void {
@@ -146,7 +149,8 @@ function complete(trail: Trail, event: ToolCompleted): void {
   if (call.command && event.status !== 'unfinished') noteCommand(trail, event, call);
 }
 
-export function evolveTrail(trail: Trail, event: SessionEvent): void {
+function evolve(trail: Trail, event: SessionEvent): Trail {
+  trail.at = event.at;
   switch (event.type) {
     case 'tool.requested': {
       const { callId, kind, command, dir, files } = event;
@@ -170,4 +174,7 @@ export function evolveTrail(trail: Trail, event: SessionEvent): void {
       trail.tick++;
       break;
   }
+  return trail;
 }
+
+export const TRAIL: SessionProjection<Trail> = { over: 'session', name: 'trail', initial, evolve };

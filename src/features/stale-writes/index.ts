@@ -1,9 +1,12 @@
-import { changedBy, inRepository } from '../../engine/describe.js';
+/** Denies a write over a change that the agent has not read. */
+import { changedBy } from '../../engine/changes.js';
+import { inRepository } from '../../engine/describe.js';
+import type { Feature } from '../../engine/feature.js';
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
 import type { Actor, FileMemory, Place } from '../../engine/workspace/workspace.js';
 import { oneLine } from '../../platform/text.js';
-import { selectionOf } from '../intents/selection.js';
+import { selectedAt } from '../intents/selection.js';
 import { staleness, withSight, withWrite } from './staleness.js';
 
 function nameOf(writer: FileMemory['writes'][number] | undefined, me: Actor): string {
@@ -21,6 +24,7 @@ const actorOf = ({ signal: { session, agent } }: Step): Actor => ({ session, age
 
 export const staleWrite: Middleware = {
   name: 'stale-write',
+  stage: 'judge',
 
   pre(step): Outcome | undefined {
     const { files } = step.workspace;
@@ -29,13 +33,13 @@ export const staleWrite: Middleware = {
       const memory = files?.memory(target);
       // A file that no agent has touched cannot be stale, so a folder's files need not all be read.
       const hash = memory && memory.seen.length > 0 ? files?.content(target)?.hash : undefined;
-      const since = Date.parse(step.state.startedAt);
+      const since = Date.parse(step.session.startedAt);
       const stale = memory && hash && staleness(memory, me, { hash, whole: target.mode === 'replace', sinceMs: since });
       // Ignored files that commands write are logs and build output.
       if (!stale || (step.facts.shell && files?.governed([target]).length === 0)) continue;
       const when = stale.everSeen ? 'since you last read it' : 'and you have not read it';
       const message = `orch: ${nameOf(stale.writer, me)} changed ${target.path} ${when}. Read it again, then make your change on top of what is there.`;
-      const { intent } = selectionOf(step.intents(), step.state, step.signal);
+      const { intent } = selectedAt(step);
       const grounds = {
         files: [target.path],
         intent: intent?.id,
@@ -59,7 +63,7 @@ export const staleWrite: Middleware = {
     const changed = files ? changedBy(facts, signal, files) : [];
     if (!files || read.length + changed.length === 0) return undefined;
     const me = actorOf(step);
-    const intent = changed.length > 0 ? selectionOf(step.intents(), step.state, signal).intent?.id : undefined;
+    const intent = changed.length > 0 ? selectedAt(step).intent?.id : undefined;
     const effect = (): void => {
       for (const { target, before, after } of changed) {
         const write = { ...me, host: dialect.name, intent, atMs: nowMs, hash: after?.hash };
@@ -75,3 +79,5 @@ export const staleWrite: Middleware = {
     return { effect };
   },
 };
+
+export const staleWrites: Feature = { middleware: [staleWrite] };

@@ -1,9 +1,9 @@
 import { byTime } from '../../events/order.js';
+import type { LedgerEvent } from '../../events/types.js';
 import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
-import { type Decisions, foldDecisions } from '../../features/delegation/preferences.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
-import { timeline } from '../../store/timeline.js';
+import { read } from '../../store/index.js';
 import type { Recording } from '../import/discover.js';
 import { playBack, type Stage, workspaceOf } from '../import/playback.js';
 import type { Tally } from '../import/transcript-file.js';
@@ -17,11 +17,11 @@ export class Backtest {
 
   constructor(
     private readonly trials: readonly Trial[],
-    decisions: readonly Decision[],
+    decisions: Iterable<LedgerEvent>,
   ) {
     // A backtest cannot delegate, so under Always a suggestion is just a suggestion.
-    this.preferences = decisions
-      .filter((decision) => 'pattern' in decision)
+    this.preferences = [...decisions]
+      .filter((event) => event.type === 'preference.set' || event.type === 'preference.cleared')
       .map(
         (one): Decision =>
           one.type === 'preference.set' && one.action === 'always' ? { ...one, type: 'preference.cleared' } : one,
@@ -30,7 +30,7 @@ export class Backtest {
   }
 
   overLedger(project: Project): void {
-    for (const event of timeline(project)) if (!isDecision(event)) this.take(event, '.');
+    for (const event of read(project)) if (!isDecision(event)) this.take(event, '.');
     this.finish();
   }
 
@@ -61,7 +61,7 @@ export class Backtest {
   }
 
   private play(event: SessionEvent, project: string, gated: boolean): void {
-    const decisions: Decisions = foldDecisions(this.preferences.filter(({ at }) => at < event.at));
+    const decisions = this.preferences.filter(({ at }) => at < event.at);
     for (const trial of this.trials) trial.play(event, project, decisions, gated);
   }
 }

@@ -1,25 +1,28 @@
 /** One set of options, tried on past events. */
 
-import { noAdvice } from '../../engine/advice.js';
 import type { Middleware, World } from '../../engine/middleware.js';
-import { pipelineFor } from '../../engine/pipeline.js';
-import { evolveSession, initialSession, type SessionState } from '../../engine/session.js';
+import { pipelineFor, projectionsOf, stamperOf } from '../../engine/pipeline.js';
+import { SESSION } from '../../engine/session.js';
 import type { Settings } from '../../engine/settings/settings.js';
 import type { Action, HostEvent } from '../../engine/signal.js';
-import type { Draft, SessionEvent, SuggestionMade, ToolRequested } from '../../events/types.js';
-import { type Experience, evolveExperience, initialExperience } from '../../features/delegation/experience.js';
+import type { Decision, Draft, SessionEvent, SuggestionMade, ToolRequested } from '../../events/types.js';
+import type { Experience } from '../../features/delegation/experience.js';
 import { beginFollowing, type FollowingWork, follow, reachOf } from '../../features/delegation/following-work.js';
+import { delegation } from '../../features/delegation/index.js';
 import { type Learned, learnFrom } from '../../features/delegation/learning.js';
-import { delegation } from '../../features/delegation/middleware.js';
-import type { Decisions } from '../../features/delegation/preferences.js';
-import { NO_INTENTS } from '../../features/intents/intent.js';
-import { adapterFor, DEFAULT_ADAPTER } from '../../hosts/adapters.js';
+import { suggestDelegation } from '../../features/delegation/middleware.js';
+import type { Activity } from '../../features/delegation/projection.js';
+import { activityIn } from '../../features/delegation/projection.js';
+import { DEFAULT_HOST, hostNamed } from '../../hosts/index.js';
 import { lazy, sumOf } from '../../platform/lists.js';
+import { Journal, SessionFold } from '../../store/index.js';
 import { idFrom } from '../import/ids.js';
 import { NamesWorkspace } from '../import/names.js';
 
 /** Events hold relative paths only, so no folder matters. */
 const NOWHERE = new NamesWorkspace('/project', [], []);
+
+const PROJECTIONS = projectionsOf([delegation]);
 
 /** A suggestion that would have been made, and what really followed it. */
 export interface Tried {
@@ -30,8 +33,8 @@ export interface Tried {
 
 interface Played {
   project: string;
-  state: SessionState;
-  experience: Experience;
+  fold: SessionFold;
+  state: Activity;
   learned(): Learned;
   following: FollowingWork[];
   /** The calls at which the ledger's own suggestions were made, by the suggestion's id. */
@@ -66,7 +69,7 @@ function hostEventOf(event: SessionEvent): HostEvent | undefined {
 /** Stands where `record` does, and gives the event that was recorded then. */
 function recordedAs({ v, id, at, session, seq, ...fields }: SessionEvent): Middleware {
   const events = [{ ...fields, command: undefined } as Draft];
-  return { name: 'record', pre: () => ({ events }), lifecycle: () => ({ events }) };
+  return { name: 'record', stage: 'record', pre: () => ({ events }), lifecycle: () => ({ events }) };
 }
 
 export class Trial {
@@ -82,7 +85,7 @@ export class Trial {
   ) {}
 
   /** `gated`: another middleware denied this call, so the policy never saw it. */
-  play(event: SessionEvent, project: string, decisions: Decisions, gated: boolean): void {
+  play(event: SessionEvent, project: string, decisions: readonly Decision[], gated: boolean): void {
     if (event.agent !== undefined) return;
     const played = this.sessions.get(event.session) ?? this.open(event, project);
     const { state } = played;
@@ -92,9 +95,7 @@ export class Trial {
     if (event.type === 'tool.requested') this.calls++;
     if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
     for (const one of events) {
-      // Nobody was asked in a backtest, so its unanswered suggestions teach other sessions nothing.
-      if (one.type !== 'suggestion.ignored') evolveExperience(played.experience, one, state);
-      played.following = played.following.filter((followed) => follow(followed, one, state));
+      played.following = played.following.filter((followed) => follow(followed, one, state.pace, state.window));
       if (one.type !== 'suggestion.made') continue;
       const followed = beginFollowing(reachOf(one.pattern), state.pace);
       played.following.push(followed);
@@ -116,19 +117,21 @@ export class Trial {
   }
 
   private learning(project: string, until: string): () => Learned {
+    // Nobody was asked in a backtest, so its unanswered suggestions teach other sessions nothing.
+    const taught = ({ state: { experience } }: Played): { experience: Experience } => ({
+      experience: { ...experience, responses: experience.responses.filter(({ kind }) => kind !== 'ignored') },
+    });
     return lazy(() =>
-      learnFrom(
-        [...this.sessions.values()].filter((one) => one.project === project),
-        until,
-      ),
+      learnFrom([...this.sessions.values()].filter((one) => one.project === project).map(taught), until),
     );
   }
 
   private open({ session, at }: SessionEvent, project: string): Played {
+    const fold = SessionFold.empty(PROJECTIONS, session);
     const played: Played = {
       project,
-      state: initialSession(session),
-      experience: initialExperience(),
+      fold,
+      state: activityIn(fold),
       learned: this.learning(project, at),
       following: [],
       recorded: new Map(),
@@ -137,25 +140,34 @@ export class Trial {
     return played;
   }
 
-  private decide(played: Played, event: SessionEvent, hostEvent: HostEvent, decisions: Decisions): SessionEvent[] {
-    const { state } = played;
+  private decide(
+    played: Played,
+    event: SessionEvent,
+    hostEvent: HostEvent,
+    decisions: readonly Decision[],
+  ): SessionEvent[] {
+    const { fold } = played;
     const nowMs = Date.parse(event.at);
     const world: World = {
       settings: this.settings,
-      dialect: (adapterFor(state.host) ?? DEFAULT_ADAPTER).dialect,
+      dialect: (hostNamed(fold.of(SESSION).host) ?? DEFAULT_HOST).dialect,
       workspace: NOWHERE,
-      intents: () => NO_INTENTS,
-      advice: () => ({ ...noAdvice(), learned: played.learned() }),
+      config: () => undefined,
+      // The policy asks for no other summary.
+      summary: <State>(): State => played.learned() as State,
       nowMs,
       idFor: ({ type }) => (type === event.type ? event.id : idFrom(nowMs, `${event.id} ${type}`)),
     };
     const signal = { session: event.session, cwd: NOWHERE.project, attended: true, ...hostEvent };
-    return pipelineFor(signal, world, [recordedAs(event), delegation])(state, decisions).events as SessionEvent[];
+    const journal = new Journal(fold, decisions, stamperOf(world));
+    const [fault] = pipelineFor(signal, world, [], [recordedAs(event), suggestDelegation])(journal).faults;
+    if (fault) throw new Error(fault);
+    return journal.events as SessionEvent[];
   }
 
   private fold(played: Played, event: SessionEvent): SessionEvent[] {
     const kept = this.translate(played, event);
-    if (kept) evolveSession(played.state, kept);
+    if (kept) played.fold.add(kept);
     return kept ? [kept] : [];
   }
 

@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { parseRegistry } from '../../engine/settings/parse-registry.js';
-import type { DelegationOptions } from '../../engine/settings/registry.js';
-import { DEFAULTS, type Settings } from '../../engine/settings/settings.js';
+import type { Settings } from '../../engine/settings/settings.js';
+import { DEFAULT_OPTIONS, delegationOptions } from '../../features/delegation/defaults.js';
+import type { DelegationOptions } from '../../features/delegation/options.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { statOf } from '../../platform/files.js';
 import { decode } from '../../platform/text.js';
 
 const NAMED = new Map<string, DelegationOptions>([
-  ['default', DEFAULTS.middleware.delegation],
+  ['default', DEFAULT_OPTIONS],
   ['tuned', { preset: 'tuned' }],
   ['eager', { preset: 'eager' }],
 ]);
@@ -34,6 +35,6 @@ export function optionsFrom(spec: string): DelegationOptions {
 /** A backtest is how one decides whether to switch suggestions on, so they are on in it. */
 export function settingsToTry(settings: Settings, options: DelegationOptions): Settings {
   const { middleware } = settings;
-  const delegation = { ...middleware.delegation, ...options, enabled: true, mode: 'ask' } as const;
+  const delegation = { ...delegationOptions(settings), ...options, enabled: true, mode: 'ask' } as const;
   return { ...settings, middleware: { ...middleware, record: { enabled: true }, delegation } };
 }

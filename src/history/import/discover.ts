@@ -2,7 +2,7 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { READERS } from '../../hosts/readers.js';
+import { HOSTS } from '../../hosts/index.js';
 import type { TimedSignal, TranscriptReader } from '../../hosts/transcript.js';
 import { InputError } from '../../platform/errors.js';
 import { statOf } from '../../platform/files.js';
@@ -10,6 +10,8 @@ import { groupBy, sumOf, unique } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
 import { within } from './names.js';
 import { newTally, openTranscript, startOf, type Tally } from './transcript-file.js';
+
+const READERS = HOSTS.flatMap(({ transcripts }) => transcripts ?? []);
 
 const TRANSCRIPT_NAME = /\.jsonl?(\.gz)?$/i;
 /** Hosts keep indexes and notes beside their transcripts. Unless one was asked for, it is not worth a mention. */

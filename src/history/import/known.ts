@@ -1,12 +1,10 @@
-import { join } from 'node:path';
 import { decodeTime } from 'ulid';
+import type { LedgerPurged } from '../../events/types.js';
 import { isDecision, type SessionEvent } from '../../events/types.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
 import { everyWorkTree } from '../../platform/work-trees.js';
-import { readDecisions } from '../../store/decisions.js';
-import { scanSegment } from '../../store/segments/read.js';
-import { listSegments } from '../../store/segments/segments.js';
+import { read } from '../../store/index.js';
 import { isImported } from './ids.js';
 
 /** A hook's clock and the transcript's differ by the time that the hook takes to start. */
@@ -42,18 +40,9 @@ export class Known {
   /** Other work trees count: their segments reach this one with the next merge. */
   constructor(project: Project) {
     for (const tree of everyWorkTree(project)) {
-      for (const name of listSegments(tree.trace).segments) {
-        scanSegment(join(tree.trace, name), 0, (line) => {
-          if (line.kind === 'event' && !isDecision(line.event)) this.note(line.event);
-        });
-      }
-      for (const decision of readDecisions(tree)) {
-        for (const { id, session, seq = 0 } of decision.type === 'ledger.purged' ? decision.events : []) {
-          if (session === undefined) continue;
-          const held = this.held(session);
-          held.seq = Math.max(held.seq, seq);
-          held.purgedToMs = Math.max(held.purgedToMs, decodeTime(id) + SLACK_MS);
-        }
+      for (const event of read(tree)) {
+        if (!isDecision(event)) this.note(event);
+        else if (event.type === 'ledger.purged') this.notePurge(event);
       }
     }
   }
@@ -85,6 +74,15 @@ export class Known {
     if (isImported(event.id)) return;
     held.hookedFromMs = Math.min(held.hookedFromMs, Date.parse(event.at));
     held.hookedToMs = Math.max(held.hookedToMs, Date.parse(event.at));
+  }
+
+  private notePurge({ events }: LedgerPurged): void {
+    for (const { id, session, seq = 0 } of events) {
+      if (session === undefined) continue;
+      const held = this.held(session);
+      held.seq = Math.max(held.seq, seq);
+      held.purgedToMs = Math.max(held.purgedToMs, decodeTime(id) + SLACK_MS);
+    }
   }
 
   private held(session: string): Held {

@@ -1,21 +1,24 @@
-import { noAdvice } from '../../engine/advice.js';
-import { withStorableIds } from '../../engine/engine.js';
-import { MIDDLEWARE, pipelineFor } from '../../engine/pipeline.js';
-import { initialSession, type SessionState } from '../../engine/session.js';
+import type { ConfigFile } from '../../engine/config-file.js';
+import { middlewareOf, pipelineFor, projectionsOf, stamperOf } from '../../engine/pipeline.js';
 import type { Settings } from '../../engine/settings/settings.js';
+import { withStorableIds } from '../../engine/storable-ids.js';
 import { type Draft, isDecision, type SessionEvent } from '../../events/types.js';
-import { NO_DECISIONS } from '../../features/delegation/preferences.js';
+import { FEATURES } from '../../features/index.js';
 import type { Intents } from '../../features/intents/intent.js';
+import { INTENTS_FILE } from '../../features/intents/load.js';
 import type { TimedSignal } from '../../hosts/transcript.js';
-import { lazy } from '../../platform/lists.js';
+import type { Latest, Summary } from '../../store/index.js';
+import { Journal, SessionFold } from '../../store/index.js';
 import { type Recording, signalsOf } from './discover.js';
 import { idFrom } from './ids.js';
 import { NamesWorkspace } from './names.js';
 import type { Tally } from './transcript-file.js';
 
 /** The past cannot be gated or advised. */
-const INTERVENING = new Set(['scope-watch', 'guard', 'intent-gate', 'stale-write', 'delegation']);
-const RECORDING = MIDDLEWARE.filter(({ name }) => !INTERVENING.has(String(name)));
+const RECORDING = middlewareOf(FEATURES).filter(({ stage }) => stage === 'describe' || stage === 'record');
+
+const PROJECTIONS = projectionsOf(FEATURES);
+const NO_HISTORY: Latest = { latest: () => [], decided: (projection) => projection.initial() };
 
 /** The last moment with a four-digit year, as the ledger's times have. */
 const MAX_TIME_MS = Date.UTC(9999, 11, 31);
@@ -42,15 +45,15 @@ export async function* playBack(
   stage: Stage,
   tally: Tally,
 ): AsyncGenerator<{ signal: TimedSignal; events: SessionEvent[] }> {
-  const states = new Map<string, SessionState>();
+  const folds = new Map<string, SessionFold>();
   // Today's default intent says nothing of a past session.
   const intents: Intents = { all: stage.intents.all };
-  const world = {
+  const base = {
     settings: stage.settings,
     dialect: recording.reader.dialect,
     workspace: workspaceOf(recording, stage),
-    intents: (): Intents => intents,
-    advice: lazy(noAdvice),
+    config: <T>(file: ConfigFile<T>): T | undefined => (file.name === INTENTS_FILE.name ? (intents as T) : undefined),
+    summary: <State>({ derive }: Summary<State>): State => derive(NO_HISTORY),
   };
   for await (const heard of signalsOf(recording, tally)) {
     if (!(heard.atMs >= 0 && heard.atMs <= MAX_TIME_MS)) {
@@ -58,10 +61,14 @@ export async function* playBack(
       continue;
     }
     const signal = { ...withStorableIds(heard), atMs: Math.floor(heard.atMs) };
-    const state = states.get(signal.session) ?? initialSession(signal.session);
-    states.set(signal.session, state);
+    const fold = folds.get(signal.session) ?? SessionFold.empty(PROJECTIONS, signal.session);
+    folds.set(signal.session, fold);
     const idFor = (draft: Draft): string => idFrom(signal.atMs, identityOf(signal, draft));
-    const { events } = pipelineFor(signal, { ...world, nowMs: signal.atMs, idFor }, RECORDING)(state, NO_DECISIONS);
+    const world = { ...base, nowMs: signal.atMs, idFor };
+    const journal = new Journal(fold, [], stamperOf(world));
+    const { faults } = pipelineFor(signal, world, FEATURES, RECORDING)(journal);
+    if (faults.length > 0) tally.unreadable++;
+    const { events } = journal;
     yield { signal, events: events.filter((event): event is SessionEvent => !isDecision(event)) };
   }
 }

@@ -4,7 +4,7 @@ import type { ToolCompleted } from '../../events/types.js';
 import type { CheckRun } from '../../events/values.js';
 import { gitLines } from '../../platform/git.js';
 import type { Project } from '../../platform/project.js';
-import { timeline } from '../../store/timeline.js';
+import { read } from '../../store/index.js';
 import { RangeFinder } from './locate-range.js';
 
 export interface Origin {
@@ -79,7 +79,7 @@ export function blame(project: Project, { path, hash, lines }: Subject): Attribu
   const origins = new Array<Origin | undefined>(lines.length).fill(undefined);
   const sessions = new Map<string, { host: string; model?: string }>();
   const unchecked = new Map<string, Origin[]>();
-  for (const event of timeline(project)) {
+  for (const event of read(project)) {
     if (event.type === 'session.started') sessions.set(event.session, { host: event.host, model: event.model });
     if (event.type !== 'tool.completed') continue;
     const written = (event.changes ?? []).flatMap((change) => {

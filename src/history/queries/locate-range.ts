@@ -1,7 +1,7 @@
-import { shortHash } from '../../engine/workspace/disk-files.js';
 import type { LineRange } from '../../events/values.js';
 import { MARK_CHARS, markOfLine } from '../../features/provenance/line-marks.js';
 import { groupBy, sumOf } from '../../platform/lists.js';
+import { shortHash } from '../../platform/sha256.js';
 
 /** A lone surviving line must be this long to be told from chance. */
 const TELLING_CHARS = 8;

@@ -1,7 +1,7 @@
 import type { LedgerEvent } from '../../events/types.js';
 import type { Project } from '../../platform/project.js';
-import { eventsOfRange, type GitRange } from '../../store/range.js';
-import { timeline } from '../../store/timeline.js';
+import type { GitRange } from '../../store/index.js';
+import { read } from '../../store/index.js';
 
 /** An event must meet every part that is given. */
 export interface Filter {
@@ -62,7 +62,7 @@ export function matcherFor({ session, intent, file, types, since, until }: Filte
 }
 
 export function sourceOf(project: Project, { range }: Filter): Iterable<LedgerEvent> {
-  return range ? eventsOfRange(project, range) : timeline(project);
+  return read(project, { range });
 }
 
 /** Streams, so memory does not grow with the ledger. */

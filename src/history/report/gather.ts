@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
+import type { Engine } from '../../engine/engine.js';
 import { isDecision, type LedgerEvent } from '../../events/types.js';
 import type { Intents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
+import { LESSONS } from '../../features/lessons/derive.js';
 import type { Guardrail } from '../../features/lessons/guardrail.js';
-import { refreshLessons } from '../../features/lessons/refresh.js';
 import { gitLines } from '../../platform/git.js';
 import { stringsOf } from '../../platform/json.js';
 import type { Project } from '../../platform/project.js';
 import { compareText, grouped, plural } from '../../platform/text.js';
-import { currentSnapshot } from '../../store/cache/snapshot-cache.js';
 import { type Filter, selectEvents } from '../queries/select.js';
 import { type Stats, StatsCounter } from '../queries/stats.js';
 import { evolveTrack, newTrack, type Track } from './track.js';
@@ -83,8 +83,8 @@ function changedInRange({ root }: Project, filter: Filter): string[] {
   return gitLines(root, ['diff', ...options, base, head, '--', '.', ':!.orchestration']);
 }
 
-export function gatherReport(project: Project, filter: Filter): Report {
-  const { guardrails, pending } = refreshLessons(project, currentSnapshot(project), 'nobody').lessons;
+export function gatherReport({ project, store }: Engine, filter: Filter): Report {
+  const { guardrails, pending } = store.aggregate(LESSONS.derive);
   const { intents, error } = loadIntents(project);
   const summary = summarise(selectEvents(project, filter), intents, changedInRange(project, filter));
   return {

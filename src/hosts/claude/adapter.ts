@@ -1,5 +1,4 @@
-import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import type { HostCall } from '../../features/delegation/response-formatter.js';
+import type { Dialect, HostCall, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
@@ -115,7 +114,7 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   return hostEvent && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...hostEvent };
 }
 
-export const claude: HookAdapter = {
+export const claudeHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   startDir: (env) => env.CLAUDE_PROJECT_DIR,

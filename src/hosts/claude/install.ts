@@ -6,7 +6,6 @@ import { ancestors } from '../../platform/repository.js';
 import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, wireHook } from '../install/wiring.js';
-import type { Installer } from '../installer.js';
 import { wirePlugin, wireServer } from './plugin.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
@@ -29,7 +28,7 @@ function handlerFor(shared: boolean): JsonObject {
 }
 
 /** The local settings at the top of the work tree are the only ones that load wherever the client starts. */
-function install(plan: Plan): void {
+export function install(plan: Plan): void {
   const path = join(plan.top, '.claude', 'settings.local.json');
   const shared = plan.isTracked(path);
   plan.editJson(path, (settings) => {
@@ -47,7 +46,7 @@ function install(plan: Plan): void {
 }
 
 /** The client's record of trusted folders is only read. Trust in a folder covers those below it. */
-function untrusted(top: string, home: string): string | undefined {
+export function untrusted(top: string, home: string): string | undefined {
   const state = readText(join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json'), MAX_STATE_BYTES) ?? '';
   const projects = objectOf(objectOf(parseOrUndefined(state)).projects);
   const isTrusted = [...ancestors(top)].some((dir) => objectOf(projects[toPosix(dir)]).hasTrustDialogAccepted === true);
@@ -55,11 +54,3 @@ function untrusted(top: string, home: string): string | undefined {
     ? undefined
     : 'Start Claude Code here and trust the folder. Until then it ignores the permissions that init gave.';
 }
-
-export const claudeInstaller: Installer = {
-  name: 'claude',
-  title: 'Claude Code',
-  signs: ['.claude', 'CLAUDE.md'],
-  install,
-  untrusted,
-};

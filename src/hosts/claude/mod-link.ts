@@ -1,8 +1,7 @@
 /** The hook's end of its talk with the mod. */
 
-import type { DelegationNews, HostEvent, ToolCall, Verdict } from '../../engine/signal.js';
-import { QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
-import type { Task } from '../../features/delegation/suggestion-engine.js';
+import type { DelegationNews, HostEvent, Task, ToolCall, Verdict } from '../../engine/signal.js';
+import { QUESTION_HEADER, type Question } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, objectOf, stringOf, stringsOf } from '../../platform/json.js';
 import { required } from '../payload.js';
 import type { Dialog, ModReply } from './mod/protocol.js';

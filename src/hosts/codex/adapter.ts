@@ -1,6 +1,4 @@
-import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import type { HostCall } from '../../features/delegation/response-formatter.js';
-import type { Task } from '../../features/delegation/suggestion-engine.js';
+import type { Dialect, HostCall, HostEvent, Signal, Task, ToolCall, Verdict } from '../../engine/signal.js';
 import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
@@ -94,7 +92,7 @@ function reply({ block, context, notices }: Verdict, payload: JsonObject): JsonO
   return Object.keys(whole).length > 0 ? whole : undefined;
 }
 
-export const codex: HookAdapter = {
+export const codexHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CODEX_SESSION_ID',
   // A payload's `cwd` follows the command's `workdir`, even into another project. The hook starts where the session did.

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, serverCommand, wireHook } from '../install/wiring.js';
-import type { Installer } from '../installer.js';
-import { TRUST_HOOKS, untrusted } from './trust.js';
+import { TRUST_HOOKS } from './trust.js';
 
 const EVENTS = [
   ...['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
@@ -59,7 +58,7 @@ function wireServer(plan: Plan): void {
   plan.exclude(path);
 }
 
-function install(plan: Plan): void {
+export function install(plan: Plan): void {
   wireHooks(plan);
   wireServer(plan);
   // Where an override has any text, the client reads it in place of AGENTS.md.
@@ -68,5 +67,3 @@ function install(plan: Plan): void {
   plan.block(instructions, INSTRUCTIONS, (line) => `<!-- ${line} -->`);
   plan.notes.push(`Codex needs your trust: start it here, trust the project, then ${TRUST_HOOKS}`);
 }
-
-export const codexInstaller: Installer = { name: 'codex', title: 'Codex CLI', signs: ['.codex'], install, untrusted };

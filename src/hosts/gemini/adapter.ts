@@ -1,5 +1,5 @@
 import type { Dialect, HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, objectOf, stringOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
@@ -86,7 +86,7 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
   return Object.keys(whole).length > 0 ? whole : undefined;
 }
 
-export const gemini: HookAdapter = {
+export const geminiHooks: HookAdapter = {
   dialect,
   sessionVariable: 'GEMINI_CLI',
   startDir: (env) => env.GEMINI_PROJECT_DIR,

@@ -5,7 +5,6 @@ import { parseJsonObject } from '../../platform/jsonc.js';
 import { realPath } from '../../platform/real-path.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, serverCommand, unwireServer, wireHook } from '../install/wiring.js';
-import type { Installer } from '../installer.js';
 
 const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 const MAX_TRUST_BYTES = 1024 * 1024;
@@ -19,7 +18,7 @@ function handlerFor(shared: boolean): JsonObject {
 }
 
 /** The client has one settings file for a project, and reads it only in the folder where it starts. */
-function install(plan: Plan): void {
+export function install(plan: Plan): void {
   const path = join(plan.project.root, '.gemini', 'settings.json');
   const shared = plan.isShared(path);
   plan.editJson(path, (settings) => {
@@ -47,7 +46,7 @@ function trustRules(home: string): JsonObject {
 }
 
 /** As in the client, the longest rule that covers the folder decides. */
-function untrusted(top: string, home: string): string | undefined {
+export function untrusted(top: string, home: string): string | undefined {
   const covering = Object.entries(trustRules(home)).filter(([path, level]) => {
     const inside = relative(realPath(level === 'TRUST_PARENT' ? dirname(path) : path), realPath(top));
     return inside.split(sep)[0] !== '..' && !isAbsolute(inside);
@@ -55,11 +54,3 @@ function untrusted(top: string, home: string): string | undefined {
   const level = covering.sort(([a], [b]) => b.length - a.length)[0]?.[1];
   return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT' ? undefined : TRUST_STEP;
 }
-
-export const geminiInstaller: Installer = {
-  name: 'gemini',
-  title: 'Gemini CLI',
-  signs: ['.gemini', 'GEMINI.md'],
-  install,
-  untrusted,
-};

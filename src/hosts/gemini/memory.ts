@@ -1,12 +1,10 @@
-/** What the adapter reads and keeps on this machine. None of it is in the ledger, and a hook goes on without it. */
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readSlice, statOf } from '../../platform/files.js';
+import { readSlice, removeOlder, statOf } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
 import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
+import { acquireLock } from '../../platform/lock.js';
 import type { Project } from '../../platform/project.js';
 import { readState, tryWriteState } from '../../platform/state-file.js';
-import { acquireLock } from '../../store/segments/lock.js';
 import { type Calls, keyOf, noCalls, type Pending } from './calls.js';
 import { DELEGATE_TOOL } from './tools.js';
 
@@ -29,7 +27,7 @@ export function withCalls<T>(project: Project, session: string, change: (calls: 
   const path = join(dirOf(project), fileKey(session));
   const release = orNothing(() => acquireLock(dirOf(project), LOCK_WAIT_MS));
   try {
-    const calls = readState<Calls>(path) ?? noCalls();
+    const calls = readState<Calls>(path, ({ recent }) => Array.isArray(recent)) ?? noCalls();
     const result = change(calls);
     tryWriteState(path, calls);
     return result;
@@ -39,11 +37,7 @@ export function withCalls<T>(project: Project, session: string, change: (calls: 
 }
 
 export function forgetOldSessions(project: Project): void {
-  orNothing(() => {
-    for (const path of namesIn(dirOf(project)).map((name) => join(dirOf(project), name))) {
-      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path, { force: true, recursive: true });
-    }
-  });
+  orNothing(() => removeOlder(dirOf(project), KEPT_MS));
 }
 
 /** The client writes a reply's calls to the chat before their hooks run. A subagent's go to a file of its own. */

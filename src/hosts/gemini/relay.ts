@@ -1,7 +1,7 @@
 /** Gives signals the call ids and agents that payloads lack, and adds the signals that the client never sends. */
 
 import type { HostEvent, Signal, Verdict } from '../../engine/signal.js';
-import { SENDER } from '../../features/delegation/response-formatter.js';
+import { SENDER } from '../../engine/signal.js';
 import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { readText, unlessMissing, writeAtomic } from '../../platform/files.js';
+import { encodedLike, readText, unlessMissing, writeAtomic } from '../../platform/files.js';
 import { ignoredAmong, isTracked } from '../../platform/git.js';
 import { groupBy } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
@@ -12,7 +12,6 @@ import { CLI_PATH, HOOK_PATH } from './package-files.js';
 import type { FileReceipt, Step, Written } from './receipt.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
-const BOM = Buffer.of(0xef, 0xbb, 0xbf);
 
 export interface Change {
   /** From the project's root. */
@@ -23,11 +22,6 @@ export interface Change {
 /** False for local state and generated files, which are of no concern to the person. */
 export function isVisible(file: string): boolean {
   return !/(^|\/)(\.git|\.local|\.orchestration\/schemas)\//.test(file);
-}
-
-/** Keeps the byte order mark that the file had. */
-export function encodedLike(before: Buffer | undefined, text: string): Buffer {
-  return Buffer.concat([...(before?.subarray(0, BOM.length).equals(BOM) ? [BOM] : []), Buffer.from(text)]);
 }
 
 /** The files that `init` will write. Nothing is written until all have been read and merged without an error. */

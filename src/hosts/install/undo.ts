@@ -1,7 +1,7 @@
 import { readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import { namesIn, unlessMissing, writeAtomic } from '../../platform/files.js';
+import { encodedLike, namesIn, unlessMissing, writeAtomic } from '../../platform/files.js';
 import { arrayOf, objectOf } from '../../platform/json.js';
 import type { Project } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
@@ -9,7 +9,7 @@ import { ancestors } from '../../platform/repository.js';
 import { sha256 } from '../../platform/sha256.js';
 import { decode } from '../../platform/text.js';
 import { JsonEdit } from './json-edit.js';
-import { type Change, encodedLike } from './plan.js';
+import type { Change } from './plan.js';
 import type { FileReceipt, Step } from './receipt.js';
 import { isOurHandler } from './wiring.js';
 

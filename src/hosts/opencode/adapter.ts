@@ -1,5 +1,5 @@
 import type { HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
-import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../engine/signal.js';
 import { arrayOf, type JsonObject, numberOf, objectOf, stringOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, required } from '../payload.js';
@@ -93,7 +93,7 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
   return Object.keys(whole).length > 0 ? whole : undefined;
 }
 
-function adapterOf(name: Flavour): HookAdapter {
+export function adapterOf(name: Flavour): HookAdapter {
   return {
     dialect: {
       name,
@@ -113,6 +113,3 @@ function adapterOf(name: Flavour): HookAdapter {
     reply,
   };
 }
-
-export const opencode: HookAdapter = adapterOf('opencode');
-export const kilo: HookAdapter = adapterOf('kilo');

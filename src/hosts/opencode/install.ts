@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { distPath, HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { serverCommand } from '../install/wiring.js';
-import type { Installer } from '../installer.js';
 import { type Flavour, pluginFile, type Wiring } from './protocol.js';
 
 function wiringFor(host: Flavour, shared: boolean): Wiring {
@@ -13,7 +12,7 @@ function wiringFor(host: Flavour, shared: boolean): Wiring {
 }
 
 /** The plugin is all that is needed: it adds the MCP server itself, so the team's config file stays as it is. */
-function install(plan: Plan, host: Flavour): void {
+export function install(plan: Plan, host: Flavour): void {
   const path = join(plan.top, pluginFile(host));
   const shared = plan.isTracked(path);
   const lines = [
@@ -24,17 +23,3 @@ function install(plan: Plan, host: Flavour): void {
   plan.own(path, lines.join('\n'));
   if (shared) plan.notes.push(`Git tracks ${plan.label(path)}, so it looks for "orch" on the PATH, which is slower.`);
 }
-
-export const opencodeInstaller: Installer = {
-  name: 'opencode',
-  title: 'OpenCode',
-  signs: ['.opencode', 'opencode.json', 'opencode.jsonc'],
-  install: (plan) => install(plan, 'opencode'),
-};
-
-export const kiloInstaller: Installer = {
-  name: 'kilo',
-  title: 'Kilo',
-  signs: ['.kilo', '.kilocode', 'kilo.json', 'kilo.jsonc'],
-  install: (plan) => install(plan, 'kilo'),
-};

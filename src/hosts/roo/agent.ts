@@ -1,15 +1,15 @@
-import { handleSignal } from '../../engine/engine.js';
 import type { Middleware } from '../../engine/middleware.js';
+import { SESSION } from '../../engine/session.js';
 import type { HostEvent, Origin, Verdict } from '../../engine/signal.js';
 import { REMEMBERED_CALLS } from '../../engine/window.js';
 import { newId } from '../../events/ids.js';
+import { openEngine } from '../../features/index.js';
 import { stringOf } from '../../platform/json.js';
 import { pushCapped } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
-import { loadSession } from '../../store/cache/sessions.js';
-import { storableId } from '../../store/redact.js';
+import { storableId } from '../../store/index.js';
 import { isAttended } from '../payload.js';
-import { roo } from './dialect.js';
+import { dialect } from './dialect.js';
 import type { RooTask } from './types.js';
 
 const REMEMBERED_TASKS = 256;
@@ -63,8 +63,8 @@ export class Agent {
   }
 
   send(hostEvent: HostEvent, middleware?: readonly Middleware[]): Verdict {
-    const dialect = { ...roo, canAskApproval: this.origin.attended };
-    const verdict = handleSignal(this.project, dialect, { ...this.origin, ...hostEvent }, middleware);
+    const spoken = { ...dialect, canAskApproval: this.origin.attended };
+    const verdict = openEngine(this.project).handle(spoken, { ...this.origin, ...hostEvent }, middleware);
     // The system prompt holds the briefing.
     if (hostEvent.kind !== 'session-start' && hostEvent.kind !== 'subagent-start') this.owe(...verdict.context);
     this.notices.push(...verdict.notices);
@@ -77,7 +77,7 @@ export class Agent {
     this.memory.stage = 'working';
     if (stage === 'working') return this;
     if (stage === 'new' && !this.origin.agent) {
-      const known = loadSession(this.project, storableId(session)).seq > 0;
+      const known = openEngine(this.project).store.aggregate(SESSION, storableId(session)).seq > 0;
       this.send({ kind: 'session-start', source: known ? 'resume' : 'startup' });
     }
     this.send({ kind: this.origin.agent ? 'subagent-start' : 'turn-start' });

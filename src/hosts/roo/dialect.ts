@@ -1,5 +1,5 @@
 import type { Dialect } from '../../engine/signal.js';
-import { type HostCall, QUESTION_HEADER, type Question } from '../../features/delegation/response-formatter.js';
+import { type HostCall, QUESTION_HEADER, type Question } from '../../engine/signal.js';
 import type { JsonObject } from '../../platform/json.js';
 
 /** The tool has no header field, so the question's first word marks it as ours. */
@@ -14,7 +14,7 @@ export function isOurQuestion(question: string): boolean {
   return question.trimStart().toLowerCase().startsWith(`${QUESTION_HEADER}:`);
 }
 
-export const roo: Dialect = {
+export const dialect: Dialect = {
   name: 'roo',
   // Ask mode cannot edit. `todos` is empty, and there because a setting can make it required.
   subagentCall: ({ role, prompt }): HostCall => ({

@@ -1,4 +1,10 @@
-/** `orch-ledger/roo`, for forks of Roo Code. */
-export { systemPromptSection } from './prompt.js';
-export type { RooCallbacks, RooHandle, RooResult, RooTask, RooToolUse } from './types.js';
-export { wrapHandle } from './wrap.js';
+import type { Host } from '../host.js';
+import { dialect } from './dialect.js';
+import { install } from './install.js';
+
+export const roo: Host = {
+  dialect,
+  title: 'Roo Code',
+  signs: ['.roo', '.roomodes', '.roorules', '.rooignore'],
+  install,
+};

@@ -4,7 +4,6 @@ import { namesIn, statOf } from '../../platform/files.js';
 import { objectOf, parseOrUndefined } from '../../platform/json.js';
 import type { Plan } from '../install/plan.js';
 import { isLocalServer, serverCommand } from '../install/wiring.js';
-import type { Installer } from '../installer.js';
 
 const RULES_NAME = 'orch.md';
 const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
@@ -45,17 +44,10 @@ function wireServer(plan: Plan): void {
     );
 }
 
-function install(plan: Plan): void {
+export function install(plan: Plan): void {
   writeRules(plan);
   wireServer(plan);
   plan.notes.push(
     'Stock Roo Code has no hooks, so the gate is advisory there and no tool call is recorded. A fork that adds "orch-ledger/roo" enforces and records.',
   );
 }
-
-export const rooInstaller: Installer = {
-  name: 'roo',
-  title: 'Roo Code',
-  signs: ['.roo', '.roomodes', '.roorules', '.rooignore'],
-  install,
-};

@@ -19,7 +19,7 @@ const previews = new WeakMap<RooTask, { id: string | undefined; path: string; ex
 /** The gates, with nothing to record and nothing to say. */
 function wouldBlock(agent: Agent, block: RooToolUse, path: string): boolean {
   const silent = [guard, intentGate, staleWrite].map(
-    ({ name, pre }): Middleware => ({ name, pre: (step) => ({ block: pre?.(step)?.block }) }),
+    ({ name, stage, pre }): Middleware => ({ name, stage, pre: (step) => ({ block: pre?.(step)?.block }) }),
   );
   return agent.send({ kind: 'pre', call: callOf('preview', block.name, { path }) }, silent).block !== undefined;
 }

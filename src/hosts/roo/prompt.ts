@@ -1,6 +1,6 @@
 import { reportFault } from '../../engine/faults.js';
 import { isSwitchedOff } from '../../engine/settings/settings.js';
-import { systemPrompt } from '../../features/intents/briefing.js';
+import { openEngine } from '../../features/index.js';
 import { messageOf } from '../../platform/errors.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { memoryOf, presetIntent } from './agent.js';
@@ -24,9 +24,9 @@ export function inProject<T>(cwd: string, work: (project: Project) => T): T | un
  */
 export async function systemPromptSection(cwd: string, task?: RooTask): Promise<string> {
   const section = inProject(cwd, (project) => {
-    if (!task) return systemPrompt(project, { presetIntent: presetIntent() });
+    if (!task) return openEngine(project).systemPrompt({ presetIntent: presetIntent() });
     const memory = memoryOf(project, task);
-    memory.section ??= systemPrompt(project, { session: memory.session, presetIntent: presetIntent() });
+    memory.section ??= openEngine(project).systemPrompt({ session: memory.session, presetIntent: presetIntent() });
     return memory.section;
   });
   return section ?? '';

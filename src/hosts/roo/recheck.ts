@@ -33,6 +33,7 @@ export function restore(path: string, bytes: Buffer): void {
 
 const changedMeanwhile: Middleware = {
   name: staleWrite.name,
+  stage: staleWrite.stage,
   pre(step) {
     const files = storedPaths(step.facts.writes);
     if (files.length === 0) return undefined;

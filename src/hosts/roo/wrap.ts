@@ -1,4 +1,5 @@
 import type { ToolCall } from '../../engine/signal.js';
+import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { textOf } from '../../platform/json.js';
 import { Agent } from './agent.js';
@@ -23,7 +24,8 @@ async function isApproved(agent: Agent, host: RooCallbacks, reason: string): Pro
 function shakeHands(agent: Agent, call: ToolCall, host: RooCallbacks): boolean {
   const { action } = call;
   const answer =
-    action.kind === 'select-intent' && inProject(agent.task.cwd, (at) => answerSelection(at, action.intent));
+    action.kind === 'select-intent' &&
+    inProject(agent.task.cwd, (at) => answerSelection(openEngine(at), action.intent));
   if (!answer) return false;
   agent.send({ kind: 'post', call, result: { status: answer.selected ? 'ok' : 'failed', chars: answer.text.length } });
   host.pushToolResult(withContext(answer.text, agent.takeOwed()));

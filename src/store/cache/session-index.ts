@@ -1,23 +1,18 @@
-import { evolveSession, initialSession, type SessionState } from '../../engine/session.js';
+import { stringify } from 'safe-stable-stringify';
 import { bySequence } from '../../events/order.js';
 import type { SessionEvent } from '../../events/types.js';
-import type { Acceptance } from '../../features/delegation/acceptance.js';
-import { evolveHistory, type History, initialHistory } from '../../features/delegation/history.js';
+import { sha256 } from '../../platform/sha256.js';
 import { compareText } from '../../platform/text.js';
-import { digestOf } from './digest.js';
+import { type Folded, SessionFold } from '../fold.js';
+import type { Projections } from '../projection.js';
 
 /** Sessions held in memory at once. Others shrink to their entry, and are folded again if they are needed. */
 const MAX_OPEN = 300;
-/** More than lessons draw on. */
+/** More than summaries draw on. */
 const KEPT_OPEN = 240;
 
-export interface Folded {
-  state: SessionState;
-  history: History;
-}
-
-/** Reads one part of a session's state from the cache. */
-export type Fetch = <Part extends keyof Folded>(entry: Entry, part: Part) => Folded[Part] | undefined;
+/** Reads a session's fold from the cache, by its digest. */
+export type Fetch = (digest: string) => Folded | undefined;
 
 /** What is kept of every session, however old. */
 export interface Entry {
@@ -30,15 +25,16 @@ export interface Entry {
   segments: string[];
   /** Lines seen, duplicates included. */
   lines: number;
-  /** The rest is filled in by `seal`. */
-  digest: string;
   events: number;
   calls: number;
-  acceptance: Acceptance;
+  /** Of its fold. Empty from a change until `seal`. */
+  digest: string;
+  /** The states of the projections that are kept for all sessions, by name, as of `seal`. */
+  kept: Record<string, unknown>;
 }
 
 function newEntry(session: string, segments: string[]): Entry {
-  return { session, seq: -1, id: '', at: '', segments, lines: 0, digest: '', events: 0, calls: 0, acceptance: {} };
+  return { session, seq: -1, id: '', at: '', segments, lines: 0, events: 0, calls: 0, digest: '', kept: {} };
 }
 
 /**
@@ -48,10 +44,11 @@ function newEntry(session: string, segments: string[]): Entry {
 export class SessionIndex {
   readonly entries: Map<string, Entry>;
   readonly disordered = new Set<string>();
-  private readonly open = new Map<string, Folded>();
+  private readonly open = new Map<string, SessionFold>();
   private last: Entry | undefined;
 
   constructor(
+    private readonly projections: Projections,
     entries: readonly Entry[],
     private readonly fetch: Fetch,
   ) {
@@ -67,13 +64,14 @@ export class SessionIndex {
     entry.lines++;
     if (entry.segments.at(-1) !== segment && !entry.segments.includes(segment)) entry.segments.push(segment);
     if (this.disordered.size > 0 && this.disordered.has(entry.session)) return;
-    const folded = bySequence(event, entry) > 0 ? this.folded(entry) : undefined;
-    if (!folded) {
+    const fold = bySequence(event, entry) > 0 ? this.foldOf(entry) : undefined;
+    if (!fold) {
       this.disordered.add(entry.session);
       return;
     }
-    evolveSession(folded.state, event);
-    evolveHistory(folded.history, event, folded.state);
+    fold.add(event);
+    entry.events++;
+    if (event.type === 'tool.requested') entry.calls++;
     entry.seq = event.seq;
     entry.id = event.id;
     entry.at = event.at;
@@ -96,45 +94,40 @@ export class SessionIndex {
     for (const { event, segment } of sorted) if (seen.size < seen.add(event.id).size) this.add(event, segment);
   }
 
-  /** A session's state, if it is in memory or in the cache. */
-  folded(entry: Entry): Folded | undefined {
+  /** A session's fold, if it is in memory or in the cache. */
+  foldOf(entry: Entry): SessionFold | undefined {
     const held = this.open.get(entry.session);
-    if (held) return held;
-    const state = this.fetch(entry, 'state');
-    const history = state && this.fetch(entry, 'history');
-    const fetched = history && { state, history };
-    if (fetched) this.hold(entry.session, fetched);
-    return fetched;
+    const fetched = held || !entry.digest ? undefined : this.fetch(entry.digest);
+    if (fetched) this.hold(entry.session, new SessionFold(this.projections, fetched));
+    return held ?? this.open.get(entry.session);
   }
 
-  history(entry: Entry): History | undefined {
-    return this.open.get(entry.session)?.history ?? this.fetch(entry, 'history');
-  }
-
-  /** Brings every entry's summary up to date. */
+  /** Brings every entry's digest and kept states up to date. */
   seal(): void {
-    for (const [session, folded] of this.open) {
+    const kept = this.projections.filter(({ keptForAll }) => keptForAll);
+    for (const [session, fold] of this.open) {
       const entry = this.entries.get(session);
       if (!entry || entry.digest) continue;
-      const { events, calls, acceptance } = folded.history;
-      Object.assign(entry, { events, calls, acceptance, digest: digestOf(folded) });
+      // With sorted fields, since the cache drops undefined ones and so changes the order in which they come.
+      entry.digest = sha256(stringify(fold.folded)).slice(0, 32);
+      for (const projection of kept) entry.kept[projection.name] = fold.of(projection);
     }
   }
 
   private restart(session: string, segments: string[]): Entry {
     const entry = newEntry(session, segments);
     this.entries.set(session, entry);
-    this.hold(session, { state: initialSession(session), history: initialHistory(session) });
+    this.hold(session, SessionFold.empty(this.projections, session));
     return entry;
   }
 
-  private hold(session: string, folded: Folded): void {
+  private hold(session: string, fold: SessionFold): void {
     if (this.open.size >= MAX_OPEN) {
       this.seal();
       const lastAt = (id: string): string => this.entries.get(id)?.at ?? '';
       const oldest = [...this.open.keys()].sort((a, b) => compareText(lastAt(a), lastAt(b)));
       for (const id of oldest.slice(0, -KEPT_OPEN)) this.open.delete(id);
     }
-    this.open.set(session, folded);
+    this.open.set(session, fold);
   }
 }

@@ -1,22 +1,24 @@
 import { join } from 'node:path';
+import { stringify } from 'safe-stable-stringify';
 import { byTime } from '../../events/order.js';
 import { type Decision, isDecision, type LedgerEvent, type SessionEvent } from '../../events/types.js';
-import type { History } from '../../features/delegation/history.js';
-import { type Decisions, foldDecisions } from '../../features/delegation/preferences.js';
 import { statOf } from '../../platform/files.js';
 import { sumOf } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
 import { sha256 } from '../../platform/sha256.js';
 import { compareText } from '../../platform/text.js';
-import { decisionsIn } from '../decisions.js';
-import { applyPurges, type Purges, purgesIn } from '../purges.js';
+import { distinctDecisions, readDecisions } from '../decisions.js';
+import type { SessionFold } from '../fold.js';
+import { foldDecisions } from '../fold.js';
+import type { DecisionProjection, Ledger, Projections, SessionProjection } from '../projection.js';
+import { applyPurges, type Purges, stampOf } from '../purges.js';
 import type { DamagedLine, EventLine } from '../segments/line.js';
 import { scanSegment } from '../segments/read.js';
-import { listSegments } from '../segments/segments.js';
+import { DECISIONS, listSegments } from '../segments/segments.js';
 import { openSegment } from '../segments/writer.js';
-import { type Entry, type Fetch, type Folded, SessionIndex } from './session-index.js';
+import { type Entry, type Fetch, SessionIndex } from './session-index.js';
 
-/** Lessons draw on this many of the latest sessions, which is also how they come to forget. */
+/** Summaries draw on this many of the latest sessions, which is also how lessons come to forget. */
 export const RECENT_SESSIONS = 200;
 /** Events held at once while sessions are sorted. */
 const REFOLD_LINES = 100_000;
@@ -27,7 +29,8 @@ export interface Progress {
   modifiedMs: number;
   inode: number;
   offset: number;
-  decisions?: Decision[];
+  /** Decisions in a segment outside `decisions/`. */
+  strays?: Decision[];
 }
 
 export interface Saved {
@@ -55,18 +58,18 @@ export interface SnapshotOptions {
   settled?: readonly string[];
 }
 
-/** What lessons and advice draw on. */
-export type Latest = Pick<Snapshot, 'latest' | 'histories' | 'decisions'>;
-
 /** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
-export class Snapshot {
+export class Snapshot implements Ledger {
   foreign: string[] = [];
   purges: Purges = new Map();
   /** When the ledger's files were last listed. */
   listedMs = 0;
-  /** Whether a segment that it had read has since gone or been rewritten. */
+  /** Whether the last update found that a segment had gone or been rewritten. */
   hasForgotten = false;
-  private purged: string | undefined;
+  /** The stamp of the purges. */
+  purged: string;
+  /** Those in force, wherever in this clone they lie. */
+  private inForce: Decision[] = [];
   private open: string | undefined;
   private readonly progress: Map<string, Progress>;
   private readonly index: SessionIndex;
@@ -75,24 +78,28 @@ export class Snapshot {
 
   constructor(
     private readonly project: Project,
+    projections: Projections,
     { saved, fetch, until, settled = [] }: SnapshotOptions = {},
   ) {
     this.progress = new Map(saved?.segments);
-    this.index = new SessionIndex(saved?.entries ?? [], fetch ?? (() => undefined));
+    this.index = new SessionIndex(projections, saved?.entries ?? [], fetch ?? (() => undefined));
     this.until = until;
     this.settled = settled;
-    this.purged = saved?.purged;
+    this.purged = saved?.purged ?? '';
     this.open = saved?.open;
   }
 
   /** True when anything had changed. */
   update({ onLine, recheck = Number.POSITIVE_INFINITY }: UpdateOptions = {}): boolean {
     const wasOpen = this.open;
+    this.hasForgotten = false;
     this.open = openSegment(this.project);
     this.listedMs = Date.now();
     const { segments, foreign } = listSegments(this.project.trace, this.settled);
-    this.purges = purgesIn(decisionsIn(this.project.trace));
-    const purged = sha256(String([...this.purges].sort()));
+    const { decisions, purges } = readDecisions(this.project);
+    this.purges = purges;
+    this.inForce = decisions.filter(({ at }) => this.until === undefined || at <= this.until);
+    const purged = stampOf(purges);
     if (purged !== this.purged) this.forget(new Set(this.progress.keys()));
     this.purged = purged;
     const present = new Set(segments);
@@ -116,61 +123,68 @@ export class Snapshot {
     return changed;
   }
 
+  latest<State>(projection: SessionProjection<State>, count?: number): State[] {
+    return this.foldsOf(this.latestEntries(count)).map(({ fold }) => fold.of(projection));
+  }
+
+  decided<State>(projection: DecisionProjection<State>): State {
+    return foldDecisions(projection, this.decisions());
+  }
+
+  every<State>({ name }: SessionProjection<State>): State[] {
+    return this.entries().map(({ kept }) => kept[name] as State);
+  }
+
+  counts(): { events: number; sessions: number } {
+    const { entries } = this.index;
+    return {
+      events: sumOf(entries.values(), ({ events }) => events) + this.decisions().length,
+      sessions: entries.size,
+    };
+  }
+
+  digest(): string {
+    return this.digestOf(this.entries().sort((a, b) => compareText(a.digest, b.digest)));
+  }
+
+  /** Stands for all that a summary can be derived from. */
+  latestStamp(): string {
+    return this.digestOf(this.latestEntries());
+  }
+
   /** Every session, the latest first. */
-  sessions(): Entry[] {
+  entries(): Entry[] {
     this.index.seal();
     return [...this.index.entries.values()].sort((a, b) => byTime(b, a));
   }
 
   /** The latest sessions that made a call, the latest first. */
-  latest(count: number = RECENT_SESSIONS): Entry[] {
-    return this.sessions()
+  latestEntries(count: number = RECENT_SESSIONS): Entry[] {
+    return this.entries()
       .filter((entry) => entry.calls > 0)
       .slice(0, count);
   }
 
-  /** The states of the latest sessions. */
-  recent(count?: number): (Folded & { digest: string })[] {
-    return this.foldedOf(this.latest(count));
-  }
-
-  /** Theirs too, without reading the rest of each state from the cache. */
-  histories(): History[] {
-    const held = this.latest().map((entry) => this.index.history(entry));
-    return held.every((history) => history !== undefined) ? held : this.recent().map(({ history }) => history);
-  }
-
-  foldedOf(entries: readonly Entry[]): (Folded & { digest: string })[] {
-    const held = entries.map((entry) => this.index.folded(entry));
+  foldsOf(entries: readonly Entry[]): { digest: string; fold: SessionFold }[] {
+    const held = entries.map((entry) => this.index.foldOf(entry));
     const refolded = this.refold(entries.filter((_, at) => !held[at]).map((entry) => entry.session));
     return entries.flatMap(({ session, digest }, at) => {
-      const folded = held[at] ?? refolded.get(session);
-      return folded ? [{ ...folded, digest }] : [];
+      const fold = held[at] ?? refolded.get(session);
+      return fold ? [{ digest, fold }] : [];
     });
   }
 
-  decisionEvents(): Decision[] {
-    const all = [...this.progress.values()].flatMap((progress) => progress.decisions ?? []);
-    all.sort((a, b) => compareText(a.id, b.id) || compareText(JSON.stringify(a), JSON.stringify(b)));
-    return all.filter((event, at) => event.id !== all[at - 1]?.id);
-  }
-
-  decisions(): Decisions {
-    return foldDecisions(this.decisionEvents());
-  }
-
-  eventCount(): number {
-    return sumOf(this.sessions(), (entry) => entry.events) + this.decisionEvents().length;
-  }
-
-  /** Covers all projected state. Equal for equal sets of events. */
-  digest(): string {
-    const sessions = this.sessions().map((entry) => entry.digest);
-    return sha256(JSON.stringify([sessions.sort(), this.decisionEvents().length, this.decisions()]));
-  }
-
   save(): Saved {
-    return { segments: [...this.progress], entries: this.sessions(), purged: this.purged ?? '', open: this.open };
+    return { segments: [...this.progress], entries: this.entries(), purged: this.purged, open: this.open };
+  }
+
+  /** Also those in a segment that someone moved out of `decisions/`. */
+  private decisions(): Decision[] {
+    return distinctDecisions([...this.inForce, ...[...this.progress.values()].flatMap(({ strays }) => strays ?? [])]);
+  }
+
+  private digestOf(entries: readonly Entry[]): string {
+    return sha256(stringify([entries.map(({ digest }) => digest), this.decisions()]));
   }
 
   /** The event that a line contributes, if any. */
@@ -194,14 +208,14 @@ export class Snapshot {
       onLine?.(line, name, number);
       const event = this.admit(line);
       if (!event) return;
-      if (isDecision(event)) progress.decisions = [...(progress.decisions ?? []), event];
-      else this.index.add(event, name);
+      if (!isDecision(event)) this.index.add(event, name);
+      else if (!name.startsWith(`${DECISIONS}/`)) progress.strays = [...(progress.strays ?? []), event];
     });
   }
 
-  /** Reads `sessions` again, in batches that fit in memory. Gives the states of as many as lessons draw on. */
-  private refold(sessions: readonly string[]): Map<string, Folded | undefined> {
-    const states = new Map<string, Folded | undefined>();
+  /** Reads `sessions` again, in batches that fit in memory. Gives the folds of as many as summaries draw on. */
+  private refold(sessions: readonly string[]): Map<string, SessionFold | undefined> {
+    const folds = new Map<string, SessionFold | undefined>();
     const queue = sessions.flatMap((session) => this.index.entries.get(session) ?? []);
     while (queue.length > 0) {
       let size = 1;
@@ -212,10 +226,10 @@ export class Snapshot {
       for (const [session, found] of this.gather(queue.splice(0, size))) {
         this.index.refold(session, found);
         const entry = this.index.entries.get(session);
-        if (entry && states.size < RECENT_SESSIONS) states.set(session, this.index.folded(entry));
+        if (entry && folds.size < RECENT_SESSIONS) folds.set(session, this.index.foldOf(entry));
       }
     }
-    return states;
+    return folds;
   }
 
   private gather(batch: readonly Entry[]): Map<string, { event: SessionEvent; segment: string }[]> {

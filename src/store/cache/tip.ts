@@ -8,6 +8,7 @@ import { statOf } from '../../platform/files.js';
 import { fnv } from '../../platform/fnv.js';
 import type { Project } from '../../platform/project.js';
 import { compareText } from '../../platform/text.js';
+import { RACY_MS } from './decisions.js';
 import { RECENT_SESSIONS, type Saved, type Snapshot } from './snapshot.js';
 
 /** Closed segments do not change, so a hook looks only at the newest for growth. */
@@ -18,8 +19,6 @@ const WORTH_A_TIP = 300;
 const SPARE_SESSIONS = 10;
 /** After this many new segments and sessions, the whole snapshot catches up and gives a new tip. */
 const MOST_GROWTH = 200;
-/** A folder changed this recently could change again without its time moving. */
-const RACY_MS = 2000;
 
 export interface Tip {
   saved: Saved;
@@ -41,8 +40,8 @@ const changedMs = (project: Project, folder: string): number | undefined =>
 function settledMonths(project: Project, { segments, open }: Saved, listedMs: number): Tip['settled'] {
   const [months, needed] = [new Set<string>(), new Set<string>()];
   const byAge = segments.toSorted(([a], [b]) => compareText(basename(a), basename(b)));
-  byAge.forEach(([name, { decisions }], at) => {
-    const isPlain = /^\d{4}-\d\d\/[^/]+$/.test(name) && !decisions && name !== open;
+  byAge.forEach(([name, { strays }], at) => {
+    const isPlain = /^\d{4}-\d\d\/[^/]+$/.test(name) && !strays && name !== open;
     (isPlain && at < segments.length - RECHECKED_SEGMENTS ? months : needed).add(folderOf(name));
   });
   const settled: Tip['settled'] = {};
@@ -84,7 +83,7 @@ export function standsForWhole({ saved, older, edge }: Tip, updated: Snapshot): 
   if (updated.hasForgotten) return false;
   if (!edge) return true;
   const known = new Set(saved.entries.map(({ session }) => session));
-  const resumed = updated.sessions().some(({ session }) => !known.has(session) && older.includes(fingerprint(session)));
-  const last = updated.latest()[RECENT_SESSIONS - 1];
+  const resumed = updated.entries().some(({ session }) => !known.has(session) && older.includes(fingerprint(session)));
+  const last = updated.latestEntries()[RECENT_SESSIONS - 1];
   return !resumed && last !== undefined && byTime(last, edge) > 0;
 }

@@ -1,18 +1,18 @@
-import { FORMAT_VERSION, type LedgerEvent } from '../../events/types.js';
+import type { LedgerEvent } from '../../events/types.js';
 import { flawOf } from '../../events/validate.js';
-import { validators } from '../../events/validators.generated.js';
+import { EVENT_TYPES } from '../../events/validators.generated.js';
+import type { JsonObject } from '../../platform/json.js';
 import { isObject, parseOrUndefined } from '../../platform/json.js';
-import { sha256 } from '../../platform/sha256.js';
+import { shortHash } from '../../platform/sha256.js';
+import { clip } from '../../platform/text.js';
 
 /** A kill can tear a long write, and readers hold one line at a time. */
 export const MAX_LINE_BYTES = 64 * 1024;
 /** How every line that `orch` writes begins. */
 const LINE_START = '{"v":';
 
-const HASH_DIGITS = 12;
 const PREV_DIGITS = 8;
-const HASH_SUFFIX_LENGTH = ',"hash":""}'.length + HASH_DIGITS;
-const TYPES = new Map([...validators.keys()].map((type) => [type, type]));
+const HASH_SUFFIX_LENGTH = ',"hash":""}'.length + shortHash('').length;
 
 export interface EventLine {
   kind: 'event';
@@ -25,10 +25,8 @@ export interface EventLine {
 export interface DamagedLine {
   kind: 'torn' | 'garbled' | 'conflict' | 'invalid' | 'newer';
   detail: string;
-}
-
-function hashOf(body: string): string {
-  return sha256(body).slice(0, HASH_DIGITS);
+  /** Where a newer event stands in its session, so that it is not taken for a gap. */
+  place?: { session: string; seq: number };
 }
 
 export function linkTo(hash: string | undefined): string | undefined {
@@ -49,7 +47,7 @@ export function encodeLines(
     if (Buffer.byteLength(body) + HASH_SUFFIX_LENGTH > MAX_LINE_BYTES) {
       throw new Error(`refused to write a ${event.type} event of more than ${MAX_LINE_BYTES} bytes`);
     }
-    hash = hashOf(body);
+    hash = shortHash(body);
     text += `${body.slice(0, -1)},"hash":"${hash}"}\n`;
   }
   return { text, hash };
@@ -63,6 +61,11 @@ function unreadable(text: string): DamagedLine {
     : { kind: 'garbled', detail: 'not JSON' };
 }
 
+function newer({ v, type, session, seq }: JsonObject): DamagedLine {
+  const place = typeof session === 'string' && typeof seq === 'number' ? { session, seq } : undefined;
+  return { kind: 'newer', detail: `version ${v} of ${clip(String(type), 40)}`, place };
+}
+
 /** Undefined for a blank line. A byte order mark and a carriage return count as blank space. */
 export function decodeLine(raw: string | null): EventLine | DamagedLine | undefined {
   if (raw === null) return { kind: 'garbled', detail: `longer than ${MAX_LINE_BYTES} bytes` };
@@ -70,9 +73,10 @@ export function decodeLine(raw: string | null): EventLine | DamagedLine | undefi
   if (text === '') return undefined;
   const value = parseOrUndefined(text);
   if (!isObject(value)) return unreadable(text);
-  if (typeof value.v === 'number' && value.v > FORMAT_VERSION) return { kind: 'newer', detail: `format ${value.v}` };
+  const known = EVENT_TYPES.get(value.type);
+  if (typeof value.v === 'number' && value.v > (known?.version ?? 1)) return newer(value);
   // The same text, but the copy that V8 can compare by its address, as every fold does many times.
-  value.type = TYPES.get(value.type) ?? value.type;
+  value.type = known?.name ?? value.type;
   const flaw = flawOf(value);
   if (flaw) return { kind: 'invalid', detail: `the event ${flaw.startsWith('"') ? 'field ' : ''}${flaw}` };
   const { prev, hash } = value as { prev?: string; hash?: string };
@@ -85,6 +89,7 @@ export function decodeLine(raw: string | null): EventLine | DamagedLine | undefi
 /** Whether the line still matches its hash. Spacing that a formatter added does not count as a change. */
 export function isIntact({ text, event, prev, hash }: EventLine): boolean {
   return (
-    hashOf(`${text.slice(0, -HASH_SUFFIX_LENGTH)}}`) === hash || hashOf(JSON.stringify({ ...event, prev })) === hash
+    shortHash(`${text.slice(0, -HASH_SUFFIX_LENGTH)}}`) === hash ||
+    shortHash(JSON.stringify({ ...event, prev })) === hash
   );
 }

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { namesIn, replaceFile, unlessMissing, withFile, writeAtomic } from '../../platform/files.js';
+import { replaceFile, unlessMissing, withFile, writeAtomic } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import { applyPurges, type Purges } from '../purges.js';
 import { decodeLine, encodeLines, isIntact } from './line.js';
@@ -51,11 +50,4 @@ export function scrubView(project: Project, purges: Purges): void {
       }),
     ),
   );
-}
-
-/** Deletes all that is cached of events. The last good settings stay, and so does what people have been told. */
-export function dropCachedEvents(cache: string): void {
-  for (const name of namesIn(cache)) {
-    if (name !== 'told' && !name.endsWith('.state')) rmSync(join(cache, name), { recursive: true, force: true });
-  }
 }

@@ -11,7 +11,7 @@ import { scanSegment } from './read.js';
 import { DECISIONS, keptDir, newSegmentName } from './segments.js';
 import { appendToView, mayAppendToView } from './view.js';
 
-const MAX_SEGMENT_BYTES = 4 * 1024 * 1024;
+export const MAX_SEGMENT_BYTES = 4 * 1024 * 1024;
 
 /** The segment that this work tree is appending to. */
 interface Head {
@@ -31,9 +31,13 @@ function headPath(project: Project): string {
   return join(project.local, 'head');
 }
 
+function readHead(project: Project): Head | undefined {
+  return readState<Head>(headPath(project), ({ name, size }) => typeof name === 'string' && typeof size === 'number');
+}
+
 /** The only segment of this work tree that may still grow. */
 export function openSegment(project: Project): string | undefined {
-  return readState<Head>(headPath(project))?.name;
+  return readHead(project)?.name;
 }
 
 /** Writes a segment that nothing will be added to. It needs no lock. */
@@ -53,7 +57,7 @@ export class SegmentWriter {
   private orphan: string | undefined;
 
   constructor(private readonly project: Project) {
-    this.head = readState<Head>(headPath(project));
+    this.head = readHead(project);
   }
 
   /** Events that a killed writer appended but did not get into the caches. Their segment is then closed. */

@@ -1,7 +1,7 @@
 /** Claude Code's captured payloads, with each call's own values put in. */
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { claude } from '../../../src/hosts/claude/adapter.js';
+import { claude } from '../../../src/hosts/claude/index.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Repo } from '../../support/repo.js';
 import type { Call, Driver } from '../driver.js';
@@ -38,7 +38,12 @@ export const claudeDriver: Driver = {
     const origin = { session_id: randomUUID(), cwd: repo.root };
     const env = { ...repo.env, CLAUDE_CODE_SESSION_ATTENDED: '0' };
     const send = (fixture: string, fields = {}) => {
-      const printed = runHook(claude, JSON.stringify({ ...captured(fixture), ...origin, ...fields }), env, repo.root);
+      const printed = runHook(
+        claude.hooks,
+        JSON.stringify({ ...captured(fixture), ...origin, ...fields }),
+        env,
+        repo.root,
+      );
       return JSON.parse(printed || '{}').hookSpecificOutput ?? {};
     };
 

@@ -1,6 +1,6 @@
 /** The wrapper around a stand-in for Roo Code, which has no payloads to capture. */
 import { onTestFinished, vi } from 'vitest';
-import { systemPromptSection } from '../../../src/hosts/roo/index.js';
+import { systemPromptSection } from '../../../src/hosts/roo/prompt.js';
 import { Task } from '../../hosts/roo/stand-in.js';
 import type { Call, Driver } from '../driver.js';
 

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { claude } from '../../../src/hosts/claude/adapter.js';
+import { claude } from '../../../src/hosts/claude/index.js';
 import { MAX_PAYLOAD_BYTES, runHook } from '../../../src/hosts/run-hook.js';
 import { CLI, Repo, scratch } from '../../support/repo.js';
 
 const FIXTURES = new URL('../../fixtures/claude/', import.meta.url);
 const captured = (repo, name) =>
   readFileSync(new URL(`${name}.json`, FIXTURES), 'utf8').replaceAll('/home/dev/project', repo.root);
-const feed = (repo, name) => runHook(claude, captured(repo, name), repo.env, repo.root);
+const feed = (repo, name) => runHook(claude.hooks, captured(repo, name), repo.env, repo.root);
 const project = () => Repo.create({ 'src/a.js': 'export const a = 1;\n' });
 
 describe('captured payloads', () => {

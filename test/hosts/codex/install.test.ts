@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { codexInstaller } from '../../../src/hosts/codex/install.js';
+import { codex } from '../../../src/hosts/codex/index.js';
 import { Repo, scratch } from '../../support/repo.js';
 
 function repoWith(files: Record<string, string> = {}) {
@@ -61,7 +61,7 @@ it('names the trust step that is still open', () => {
   mkdirSync(join(repo.home, '.codex'));
   const stepWith = (...tables: string[]) => {
     writeFileSync(join(repo.home, '.codex', 'config.toml'), tables.join('\n'));
-    return codexInstaller.untrusted?.(repo.root, repo.home);
+    return codex.untrusted?.(repo.root, repo.home);
   };
   const project = `[projects."${repo.root}"]\ntrust_level = "trusted"`;
   const reviews =

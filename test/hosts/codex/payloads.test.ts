@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { editsOfPatch } from '../../../src/analysis/patch.js';
-import { codex, dialect } from '../../../src/hosts/codex/adapter.js';
+import { dialect } from '../../../src/hosts/codex/adapter.js';
+import { codex } from '../../../src/hosts/codex/index.js';
 import { TAIL_BYTES } from '../../../src/hosts/codex/rollout-tail.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import { codexDriver } from '../../conformance/drivers/codex.js';
@@ -165,7 +166,7 @@ it("neither answers nor records another host's payloads", () => {
   const replies = readdirSync(folder)
     .filter((name) => name.endsWith('.json'))
     .map((name) => ({ ...JSON.parse(readFileSync(new URL(name, folder), 'utf8')), cwd: repo.root }))
-    .map((payload) => runHook(codex, JSON.stringify(payload), repo.env, repo.root));
+    .map((payload) => runHook(codex.hooks, JSON.stringify(payload), repo.env, repo.root));
   expect(new Set(replies)).toEqual(new Set(['']));
   expect(repo.events()).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codex } from '../../../src/hosts/codex/adapter.js';
+import { codex } from '../../../src/hosts/codex/index.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Call } from '../../conformance/driver.js';
 import type { Repo } from '../../support/repo.js';
@@ -39,7 +39,9 @@ export class CapturedSession {
   send(fixture: string, fields = {}) {
     const origin = { session_id: this.id, cwd: this.repo.root, transcript_path: this.rollout };
     const payload = JSON.stringify({ ...captured(fixture), ...origin, ...fields });
-    const { hookSpecificOutput, ...rest } = JSON.parse(runHook(codex, payload, this.repo.env, this.repo.root) || '{}');
+    const { hookSpecificOutput, ...rest } = JSON.parse(
+      runHook(codex.hooks, payload, this.repo.env, this.repo.root) || '{}',
+    );
     return { ...rest, ...hookSpecificOutput };
   }
 

@@ -1,7 +1,7 @@
 /** Plays Gemini CLI's part with its captured payloads. */
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { gemini } from '../../../src/hosts/gemini/adapter.js';
+import { gemini } from '../../../src/hosts/gemini/index.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Call } from '../../conformance/driver.js';
 import type { Repo } from '../../support/repo.js';
@@ -62,7 +62,7 @@ export class Client {
 
   /** The hook's reply, and as `told` what the client would pass on to the model. */
   deliver(payload: Record<string, unknown>) {
-    const reply = JSON.parse(runHook(gemini, JSON.stringify(payload), this.repo.env, this.repo.root) || '{}');
+    const reply = JSON.parse(runHook(gemini.hooks, JSON.stringify(payload), this.repo.env, this.repo.root) || '{}');
     const context = payload.hook_event_name !== 'BeforeTool' && reply.hookSpecificOutput?.additionalContext;
     const added = context
       ? `<hook_context>${context.replaceAll('<', '&lt;').replaceAll('>', '&gt;')}</hook_context>`

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { SAMPLE_FILES } from '../../../src/entry/demo/sample.js';
-import { gemini } from '../../../src/hosts/gemini/adapter.js';
+import { gemini } from '../../../src/hosts/gemini/index.js';
 import { callOf, resultOf } from '../../../src/hosts/gemini/tools.js';
 import { HOOK, Repo } from '../../support/repo.js';
 import { CAPTURED, Client, shellOutput } from './client.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { geminiInstaller } from '../../../src/hosts/gemini/install.js';
+import { gemini } from '../../../src/hosts/gemini/index.js';
 import { Repo, scratch } from '../../support/repo.js';
 import { Client } from './client.js';
 
@@ -41,5 +41,5 @@ it.each([
   const [top, home] = [scratch(), scratch()];
   mkdirSync(join(home, '.gemini'));
   writeFileSync(join(home, '.gemini/trustedFolders.json'), JSON.stringify(rules(top)));
-  expect(geminiInstaller.untrusted?.(top, home) === undefined).toBe(trusted);
+  expect(gemini.untrusted?.(top, home) === undefined).toBe(trusted);
 });

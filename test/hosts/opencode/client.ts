@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { adapterFor } from '../../../src/hosts/adapters.js';
+import { hostNamed } from '../../../src/hosts/index.js';
 import { hooksFor } from '../../../src/hosts/opencode/plugin/hooks.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Call } from '../../conformance/driver.js';
@@ -65,7 +65,7 @@ export class Client {
     };
     this.hooks = hooksFor(this.context, ['orch', 'mcp'], async (payload) => {
       this.sent.push(payload);
-      return JSON.parse(runHook(adapterFor(host), JSON.stringify(payload), repo.env, repo.root) || '{}');
+      return JSON.parse(runHook(hostNamed(host).hooks, JSON.stringify(payload), repo.env, repo.root) || '{}');
     });
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { opencode } from '../../../src/hosts/opencode/adapter.js';
+import { opencode } from '../../../src/hosts/opencode/index.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import { must, repoFor } from '../../conformance/play.js';
 import { copyCall } from '../../real-hosts/rig/copy-call.js';

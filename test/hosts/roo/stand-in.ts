@@ -1,7 +1,7 @@
 /** A stand-in for Roo Code's tool path, with the same contract and the same traps. */
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { wrapHandle } from '../../../src/hosts/roo/index.js';
+import { wrapHandle } from '../../../src/hosts/roo/wrap.js';
 import { perform } from '../../conformance/tools.js';
 import type { Repo } from '../../support/repo.js';
 

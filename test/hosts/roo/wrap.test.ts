@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import * as library from '../../../src/hosts/roo/index.js';
+import * as library from '../../../src/hosts/roo/library.js';
 import { callOf, resultOf } from '../../../src/hosts/roo/tools.js';
 import { rooDriver } from '../../conformance/drivers/roo.js';
 import { handedCall, must, repoFor } from '../../conformance/play.js';

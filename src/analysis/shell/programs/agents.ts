@@ -1,4 +1,4 @@
-/** Hosts as programs on a command line. This list imports nothing, so that the shell analysis can use it. */
+/** Coding agents and their helpers as programs on a command line, whether or not `orch` is wired into them. */
 
 /** Their arguments are prompts, which are never stored. */
 export const AGENT_PROGRAMS = 'claude claude-code codex gemini opencode aider llm ollama cursor-agent copilot kilo';

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import { REGISTRY_FILE, type Settings, settingsFrom } from '../../../engine/settings/settings.js';
 import { type Estimate, PATTERNS } from '../../../events/values.js';
+import { delegationOptions } from '../../../features/delegation/defaults.js';
 import { formatHeadline } from '../../../features/delegation/response-formatter.js';
 import { taskFor } from '../../../features/delegation/suggestion-engine.js';
 import { NO_INTENTS } from '../../../features/intents/intent.js';
@@ -13,14 +15,15 @@ import { optionsFrom, settingsToTry } from '../../../history/backtest/variants.j
 import { transcriptsAt } from '../../../history/import/discover.js';
 import { withProgress } from '../../../history/import/progress.js';
 import { newTally } from '../../../history/import/transcript-file.js';
-import { here, JSON_FLAG, type JsonFlag, repeatable } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag, repeatable } from '../../../platform/arguments.js';
 import { unlessMissing } from '../../../platform/files.js';
 import { unique } from '../../../platform/lists.js';
 import { findProject, type Project } from '../../../platform/project.js';
 import { paint, percent, print, printJson } from '../../../platform/terminal.js';
 import { clip, decode, grouped, oneLine, plural } from '../../../platform/text.js';
 import { everyWorkTree } from '../../../platform/work-trees.js';
-import { readDecisions } from '../../../store/decisions.js';
+import { read } from '../../../store/index.js';
+import { here } from '../here.js';
 
 interface Flags extends JsonFlag {
   with?: string;
@@ -107,11 +110,11 @@ async function backtest(paths: string[], flags: Flags): Promise<void> {
   const project = paths.length > 0 ? findProject(process.cwd()) : here();
   const settings = settingsToTry(settingsOf(project), flags.with ? optionsFrom(flags.with) : {});
   const main = new Trial(flags.with ?? 'current', settings);
-  const usual = flags.json ? [] : [settings.middleware.delegation.preset === 'eager' ? 'tuned' : 'eager'];
+  const usual = flags.json ? [] : [delegationOptions(settings).preset === 'eager' ? 'tuned' : 'eager'];
   const others = unique(flags.compare ?? usual).map(
     (spec) => new Trial(spec, settingsToTry(settings, optionsFrom(spec))),
   );
-  const run = new Backtest([main, ...others], project ? readDecisions(project) : []);
+  const run = new Backtest([main, ...others], project ? read(project, { only: 'decisions' }) : []);
   const tally = newTally();
   if (paths.length > 0) {
     const { recordings, bytes } = await transcriptsAt(paths);
@@ -131,7 +134,7 @@ async function backtest(paths: string[], flags: Flags): Promise<void> {
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('backtest')
     .description('say what would have been suggested in past sessions, and how good it was; writes nothing')
@@ -142,3 +145,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(backtest);
 }
+
+export const backtestCommand: Subcommand = {
+  job: 'review',
+  examples: ['orch backtest', 'orch backtest old-sessions/'],
+  register,
+};

@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import { DiskWorkspace } from '../../../engine/workspace/disk.js';
 import { linesOf } from '../../../features/provenance/line-ranges.js';
 import { type Attribution, blame } from '../../../history/queries/blame.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { sumOf } from '../../../platform/lists.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { clip, grouped, oneLine, plural } from '../../../platform/text.js';
 import { shortId } from '../event-line.js';
 import { pathInProject } from '../filters.js';
+import { here } from '../here.js';
 
 function describe(
   { startLine, endLine, intent, session, agent, host, model, at, check }: Attribution,
@@ -54,7 +56,7 @@ function run(typed: string, { json }: JsonFlag): void {
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('blame')
     .description("show the intent, session, host and model behind a file's lines, and the check that followed")
@@ -62,3 +64,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(run);
 }
+
+export const blameCommand: Subcommand = {
+  job: 'review',
+  examples: ['orch blame src/auth/token.ts', 'orch blame src/auth/token.ts:12'],
+  register,
+};

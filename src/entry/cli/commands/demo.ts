@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import type { Answer } from '../../../events/values.js';
-import { askInTerminal, hasTerminal } from '../../../features/delegation/ask.js';
+import { askInTerminal, PALETTE } from '../../../features/delegation/ask.js';
 import { formatSuggestion } from '../../../features/delegation/response-formatter.js';
 import { taskFor } from '../../../features/delegation/suggestion-engine.js';
-import { DEFAULT_ADAPTER } from '../../../hosts/adapters.js';
-import { PALETTE, paint, print } from '../../../platform/terminal.js';
+import { DEFAULT_HOST } from '../../../hosts/index.js';
+import { hasTerminal, paint, print } from '../../../platform/terminal.js';
 import { Stage } from '../../demo/stage.js';
 import { type Audience, playDemo } from '../../demo/story.js';
 
@@ -16,7 +17,7 @@ async function demo({ keep }: { keep?: boolean }): Promise<void> {
     chapter: (title) => print('', paint('bold', `${++chapters}. ${title}`)),
     say: (text) => print(text.replace(/^(?=.)/gm, '   ')),
     async ask(made): Promise<Answer> {
-      audience.say(`\n${formatSuggestion(made, DEFAULT_ADAPTER.dialect.subagentCall(taskFor(made)), PALETTE)}`);
+      audience.say(`\n${formatSuggestion(made, DEFAULT_HOST.dialect.subagentCall(taskFor(made)), PALETTE)}`);
       if (hasTerminal()) return (await askInTerminal(made)) ?? 'no';
       audience.say('\nDelegate? Yes / No / Always / Never / ?  With no terminal, the demo answers Always.');
       return 'always';
@@ -31,10 +32,12 @@ async function demo({ keep }: { keep?: boolean }): Promise<void> {
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('demo')
     .description('play a scripted session through the real hook, in a scratch repository')
     .option('--keep', 'leave the scratch repository in place')
     .action(demo);
 }
+
+export const demoCommand: Subcommand = { job: 'setup', examples: ['orch demo --keep'], register };

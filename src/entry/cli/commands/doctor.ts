@@ -1,11 +1,13 @@
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import type { Subcommand } from '../../../engine/feature.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
 import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts } from '../../doctor/hosts.js';
 import { checkConfig, checkFaults, checkLedger } from '../../doctor/project.js';
+import { here } from '../here.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', broken: 'red' } as const;
 
@@ -32,10 +34,12 @@ function doctor({ json }: JsonFlag): void {
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('doctor')
     .description('check the wiring, the hook, the config, the ledger and the fault log; exit 1 if any is broken')
     .option(...JSON_FLAG)
     .action(doctor);
 }
+
+export const doctorCommand: Subcommand = { job: 'setup', examples: ['orch doctor'], register };

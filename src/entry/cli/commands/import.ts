@@ -1,18 +1,19 @@
 import type { Command } from 'commander';
-import { renew } from '../../../engine/renew.js';
-import { requireSettings } from '../../../engine/settings/settings.js';
+import type { Subcommand } from '../../../engine/feature.js';
+import { isOn, requireSettings } from '../../../engine/settings/settings.js';
+import { openEngine } from '../../../features/index.js';
 import { loadIntents } from '../../../features/intents/load.js';
 import { transcriptsAt, transcriptsOf } from '../../../history/import/discover.js';
 import { importRecordings } from '../../../history/import/import.js';
 import { withProgress } from '../../../history/import/progress.js';
 import { newTally } from '../../../history/import/transcript-file.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { stringsOf } from '../../../platform/json.js';
 import { print, printJson } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
 import { everyWorkTree } from '../../../platform/work-trees.js';
-import { currentSnapshot } from '../../../store/cache/snapshot-cache.js';
+import { here } from '../here.js';
 
 interface Flags extends JsonFlag {
   dryRun?: boolean;
@@ -21,7 +22,7 @@ interface Flags extends JsonFlag {
 async function importTranscripts(paths: string[], { json, dryRun = false }: Flags): Promise<void> {
   const project = here();
   const settings = requireSettings(project);
-  if (!settings.middleware.record.enabled)
+  if (!isOn(settings, 'record'))
     throw new InputError('"record" is switched off in hook_registry.json, so nothing would be imported');
   const roots = everyWorkTree(project).map(({ root }) => root);
   const found = await (paths.length > 0 ? transcriptsAt(paths) : transcriptsOf(roots));
@@ -30,8 +31,7 @@ async function importTranscripts(paths: string[], { json, dryRun = false }: Flag
   const added = await withProgress(tally, found.bytes, () =>
     importRecordings(project, found.recordings, stage, { tally, dryRun }),
   );
-  if (added.events > 0 && !dryRun)
-    renew(project, currentSnapshot(project), settings.middleware.lessons.enabled ? 'person' : 'nobody');
+  if (added.events > 0 && !dryRun) openEngine(project).refresh(isOn(settings, 'lessons') ? 'person' : 'nobody');
   if (json) printJson({ files: found.files, ...added, unreadableRows: tally.unreadable, skippedFiles: found.skipped });
   else if (found.files === 0)
     print('Found no past session of this project. "orch import PATH" reads a file or folder.');
@@ -51,7 +51,7 @@ async function importTranscripts(paths: string[], { json, dryRun = false }: Flag
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('import')
     .description("add past sessions to the ledger from a host's transcripts; safe to repeat")
@@ -60,3 +60,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(importTranscripts);
 }
+
+export const importCommand: Subcommand = {
+  job: 'setup',
+  examples: ['orch import', 'orch import old-sessions/'],
+  register,
+};

@@ -2,18 +2,19 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { renew } from '../../../engine/renew.js';
+import type { Subcommand } from '../../../engine/feature.js';
 import { isDisabledHere, requireSettings } from '../../../engine/settings/settings.js';
+import { openEngine } from '../../../features/index.js';
+import type { Host } from '../../../hosts/host.js';
+import { DEFAULT_HOST, HOSTS, nameOf } from '../../../hosts/index.js';
 import { isVisible, Plan } from '../../../hosts/install/plan.js';
 import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
-import type { Installer } from '../../../hosts/installer.js';
-import { DEFAULT_INSTALLER, INSTALLERS } from '../../../hosts/installers.js';
 import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../../platform/project.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
-import { rebuild } from '../../../store/replay.js';
+import { rebuild } from '../../../store/index.js';
 import { scaffold } from '../scaffold.js';
 
 interface Flags extends JsonFlag {
@@ -30,45 +31,46 @@ function projectToSetUp(): Project {
   return fresh;
 }
 
-function installersFor(plan: Plan, typed: readonly string[] | undefined): Installer[] {
-  const known = INSTALLERS.map(({ name }) => name);
-  const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, known, 'a host'));
+function hostsToWire(plan: Plan, typed: readonly string[] | undefined): Host[] {
+  const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, HOSTS.map(nameOf), 'a host'));
   const wired = readReceipt(plan.project).hosts;
-  const isUsed = ({ name, signs }: Installer): boolean =>
-    wired.includes(name) || signs.some((sign) => existsSync(join(plan.top, sign)));
-  const chosen = INSTALLERS.filter((installer) => (names ? names.includes(installer.name) : isUsed(installer)));
-  return chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
+  const isUsed = (host: Host): boolean =>
+    wired.includes(nameOf(host)) || host.signs.some((sign) => existsSync(join(plan.top, sign)));
+  const chosen = HOSTS.filter((host) => (names ? names.includes(nameOf(host)) : isUsed(host)));
+  return chosen.length > 0 ? chosen : [DEFAULT_HOST];
 }
 
-function init({ host, trackLessons = false, json }: Flags): void {
+function init({ host: typed, trackLessons = false, json }: Flags): void {
   const project = projectToSetUp();
   const plan = new Plan(project);
-  const installers = installersFor(plan, host);
+  const hosts = hostsToWire(plan, typed);
   const settings = requireSettings(project);
   scaffold(plan, trackLessons);
-  for (const installer of installers) installer.install(plan);
+  for (const host of hosts) host.install(plan);
   const written = plan.apply();
   const changes = written.filter(({ file }) => isVisible(file)).map(({ file, action }) => ({ file, action }));
   // The folder itself is the ledger's, and outlives an uninstall.
   const wiring = written.filter(({ file }) => !file.startsWith(`${ORCHESTRATION}/`) || file.includes('/.local/'));
   addToReceipt(
     project,
-    installers.map(({ name }) => name),
+    hosts.map(nameOf),
     wiring.filter(({ file }) => !file.endsWith('/.gitignore')),
   );
-  renew(project, working('Reading the ledger', () => rebuild(project)).snapshot, 'person');
+  const engine = openEngine(project);
+  working('Reading the ledger', () => rebuild(engine.store));
+  engine.refresh('person');
   if (project.prefix) plan.notes.push(`The project is the folder ${project.prefix} of this repository.`);
   if (!project.repository)
     plan.notes.push('This folder is not in a git repository. Run "orch init" again after "git init".');
   if (isDisabledHere(project) || !settings.enabled) plan.notes.push('orch is switched off here: see "orch enable".');
   if (json) {
-    printJson({ root: project.root, hosts: installers.map(({ name }) => name), changes, notes: plan.notes });
+    printJson({ root: project.root, hosts: hosts.map(nameOf), changes, notes: plan.notes });
     return;
   }
   print(
     paint(
       'bold',
-      `orch is ${changes.length > 0 ? 'now' : 'already'} set up for ${installers.map(({ title }) => title).join(', ')}.`,
+      `orch is ${changes.length > 0 ? 'now' : 'already'} set up for ${hosts.map(({ title }) => title).join(', ')}.`,
     ),
     ...changes.map(({ file, action }) => `  ${paint('green', action)} ${oneLine(file)}`),
     ...plan.notes.map((note) => paint('yellow', oneLine(note))),
@@ -80,12 +82,14 @@ function init({ host, trackLessons = false, json }: Flags): void {
   );
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('init')
     .description('set up .orchestration and wire the hooks; safe to repeat')
-    .option('--host <name...>', `${INSTALLERS.map(({ name }) => name).join(', ')} (default: those in use here)`)
+    .option('--host <name...>', `${HOSTS.map(nameOf).join(', ')} (default: those in use here)`)
     .option('--track-lessons', 'let git track lessons/CLAUDE.md')
     .option(...JSON_FLAG)
     .action(init);
 }
+
+export const initCommand: Subcommand = { job: 'setup', examples: ['orch init', 'orch init --track-lessons'], register };

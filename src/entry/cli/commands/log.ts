@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import type { LedgerEvent } from '../../../events/types.js';
+import { openEngine } from '../../../features/index.js';
+import { watchLessons } from '../../../features/lessons/watch.js';
 import { matcherFor, sourceOf } from '../../../history/queries/select.js';
-import { here, type JsonFlag, repeatable } from '../../../platform/arguments.js';
+import { type JsonFlag, repeatable } from '../../../platform/arguments.js';
 import { InputError, messageOf } from '../../../platform/errors.js';
 import { IdSet } from '../../../platform/id-set.js';
 import { pushCapped } from '../../../platform/lists.js';
 import { print, printAll, toJson, warn } from '../../../platform/terminal.js';
 import { eventLine } from '../event-line.js';
 import { type FilterFlags, filterFrom, noEvents, withFilters } from '../filters.js';
+import { here } from '../here.js';
 
 const MAX_LIMIT = 10_000;
 
@@ -44,9 +48,12 @@ async function log(range: string | undefined, flags: Flags): Promise<void> {
   // The watch starts first, and holds what arrives until the past is out, so nothing falls between the two.
   let held: LedgerEvent[] | undefined = [];
   if (flags.follow) {
-    const { watchLessons } = await import('../../../store/watch.js');
     const onEvent = (event: LedgerEvent): unknown => (held ? held.push(event) : print(...lines(wanted([event]))));
-    const stop = await watchLessons(project, { by: 'hook', onEvent, onError: (error) => warn(messageOf(error)) });
+    const stop = await watchLessons(openEngine(project), {
+      by: 'hook',
+      onEvent,
+      onError: (error) => warn(messageOf(error)),
+    });
     process.once('SIGINT', stop).once('SIGTERM', stop);
   }
   const past = wanted(sourceOf(project, filter));
@@ -56,7 +63,7 @@ async function log(range: string | undefined, flags: Flags): Promise<void> {
   if (count === 0 && !flags.json && !flags.follow) warn(noEvents(filter));
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   withFilters(program.command('log'))
     .description('show the ledger, oldest first; times are UTC')
     .option(
@@ -69,3 +76,9 @@ export function register(program: Command): void {
     .option('--json', 'print one JSON event a line')
     .action(log);
 }
+
+export const logCommand: Subcommand = {
+  job: 'daily',
+  examples: ['orch log main..HEAD', 'orch log --type tool.refused --since 2d', 'orch log --follow -n 10'],
+  register,
+};

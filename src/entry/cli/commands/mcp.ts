@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('mcp')
     .description('run the MCP server on standard input and output; the host starts it')
@@ -9,3 +10,5 @@ export function register(program: Command): void {
       await serve(process.cwd());
     });
 }
+
+export const mcpCommand: Subcommand = { job: 'hosts', examples: [], register };

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
-import { requireSettings } from '../../../engine/settings/settings.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { forgetFaults } from '../../../engine/faults.js';
+import type { Subcommand } from '../../../engine/feature.js';
+import { openEngine } from '../../../features/index.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { readStdin } from '../../../platform/stdio.js';
 import { print, printJson } from '../../../platform/terminal.js';
 import { decode, listed, oneLine, plural } from '../../../platform/text.js';
-import { type Choice, filesHolding, findToPurge, purge, type Remains } from '../../../store/purge.js';
+import { type Choice, filesHolding, findToPurge, purge, type Remains, rebuild } from '../../../store/index.js';
 import { eventLine } from '../event-line.js';
+import { here } from '../here.js';
 
 /** Shorter text would match nearly every event. */
 const MIN_MATCH_CHARS = 4;
@@ -44,13 +47,20 @@ function run(ids: string[], flags: Flags): void {
     throw new InputError(`--match takes from ${MIN_MATCH_CHARS} to ${MAX_MATCH_BYTES} characters`);
   }
   const project = here();
-  const settings = requireSettings(project);
+  const engine = openEngine(project);
+  const stamper = engine.stamper();
   const mode = flags.mask ? 'mask' : 'remove';
   const choice: Choice = { ids: ids.map((id) => id.toUpperCase()), session: flags.session, match, mode };
   const found = findToPurge(project, choice);
   const { events, files, remains } = found;
   const acts = !flags.dryRun && events.length + files.size > 0;
-  if (acts) purge(project, settings, found, choice);
+  if (acts) {
+    for (const tree of purge(engine.store, stamper, found, choice).map(openEngine)) {
+      rebuild(tree.store);
+      tree.refresh('person');
+    }
+    if (match) forgetFaults(project, match);
+  }
   const untouched = match && !flags.dryRun ? filesHolding(project, match) : [];
   if (flags.json) {
     printJson({ mode, dryRun: !!flags.dryRun, events: events.map(({ id }) => id), remains, untouched });
@@ -68,7 +78,7 @@ function run(ids: string[], flags: Flags): void {
   print(...untouched.map((file) => `The text is still in ${oneLine(file)}, which was left as it is.`));
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('purge')
     .description('remove or mask events everywhere orch keeps them, and record that it was done')
@@ -80,3 +90,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(run);
 }
+
+export const purgeCommand: Subcommand = {
+  job: 'ledger',
+  examples: ['orch purge --match hunter2 --dry-run', 'orch purge --match hunter2 --mask'],
+  register,
+};

@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
-import { renew } from '../../../engine/renew.js';
+import type { Subcommand } from '../../../engine/feature.js';
 import { requireSettings } from '../../../engine/settings/settings.js';
-import { acceptanceRate, sumAcceptance, sumFunnels } from '../../../features/delegation/acceptance.js';
-import { preferencesOf } from '../../../features/delegation/preferences.js';
+import { acceptanceRate, totalFunnel } from '../../../features/delegation/acceptance.js';
+import { PREFERENCES, preferencesOf } from '../../../features/delegation/preferences.js';
+import { openEngine } from '../../../features/index.js';
+import { LESSONS } from '../../../features/lessons/derive.js';
 import { LESSONS_FILE } from '../../../features/lessons/file.js';
-import { refreshLessons } from '../../../features/lessons/refresh.js';
-import { here, JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
+import { writeLessons } from '../../../features/lessons/refresh.js';
+import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
 import { isTracked } from '../../../platform/git.js';
-import { print, printFields, printJson, printProblems, warn, working } from '../../../platform/terminal.js';
+import { print, printFields, printJson, warn, working } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
-import { inspectLedger, rebuild } from '../../../store/replay.js';
-import { describeRescue, rescue } from '../../../store/rescue.js';
+import { describeRescue, inspectLedger, rebuild, rescue } from '../../../store/index.js';
+import { here } from '../here.js';
+import { printProblems } from '../problems.js';
 
 interface Flags extends JsonFlag {
   check?: boolean;
@@ -24,22 +27,22 @@ function replay({ check, until, json }: Flags): void {
   const writing = !check && !cutoff;
   const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
   if (rescued > 0) warn(describeRescue(rescued));
-  const { snapshot, problems } = working('Reading the ledger', () =>
-    writing ? rebuild(project) : inspectLedger(project, cutoff),
+  const engine = openEngine(project);
+  const { ledger, problems } = working('Reading the ledger', () =>
+    writing ? rebuild(engine.store) : inspectLedger(engine.store, cutoff),
   );
-  const { found } = writing ? renew(project, snapshot, 'person') : refreshLessons(project, snapshot, 'nobody');
+  const { found } = writeLessons(project, writing ? engine.store.aggregate(LESSONS) : LESSONS.derive(ledger), 'nobody');
+  if (writing) engine.refresh('person');
   // An ignored file that is merely behind is no fault: it catches up by itself.
   if (check && !cutoff && (found === 'edited' || (found !== 'current' && isTracked(project.root, LESSONS_FILE)))) {
     problems.add('lessons', LESSONS_FILE, undefined, 'differs from what the ledger and the notes give');
   }
   if (check && problems.count.finding > 0) process.exitCode = 1;
-  const sessions = snapshot.sessions();
-  const funnel = sumFunnels(Object.values(sumAcceptance(sessions.map(({ acceptance }) => acceptance))));
+  const funnel = totalFunnel(ledger);
   const report = {
-    events: snapshot.eventCount(),
-    sessions: sessions.length,
-    digest: snapshot.digest(),
-    preferences: preferencesOf(snapshot.decisions()),
+    ...ledger.counts(),
+    digest: ledger.digest(),
+    preferences: preferencesOf(ledger.decided(PREFERENCES)),
     suggestions: { ...funnel, acceptanceRate: acceptanceRate(funnel) },
     problems: problems.listed,
   };
@@ -73,7 +76,7 @@ function replay({ check, until, json }: Flags): void {
   printProblems(problems);
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('replay')
     .description('rebuild state, the one-file view and the lessons from the ledger alone')
@@ -82,3 +85,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(replay);
 }
+
+export const replayCommand: Subcommand = {
+  job: 'daily',
+  examples: ['orch replay', 'orch replay --check', 'orch replay --until 2026-03-01'],
+  register,
+};

@@ -1,15 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
+import { openEngine } from '../../../features/index.js';
 import { gatherReport, type Report } from '../../../history/report/gather.js';
 import { builtAssets, renderHtml } from '../../../history/report/html/document.js';
 import { renderMarkdown } from '../../../history/report/markdown.js';
-import { choose, here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { writeAtomic } from '../../../platform/files.js';
 import { print, toJson } from '../../../platform/terminal.js';
 import { grouped, oneLine, plural } from '../../../platform/text.js';
 import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
+import { here } from '../here.js';
 
 const DEFAULT_FILE = 'orch-report.html';
 
@@ -29,7 +32,7 @@ function report(range: string | undefined, flags: Flags): void {
   const byName = /\.(md|markdown)$/i.test(flags.out ?? '') ? 'markdown' : 'html';
   const format = flags.json ? 'json' : choose(flags.format ?? byName, ['html', 'markdown'] as const, 'a format');
   const project = here();
-  const gathered = gatherReport(project, filterFrom(project, range, flags));
+  const gathered = gatherReport(openEngine(project), filterFrom(project, range, flags));
   const text = RENDERERS[format](gathered);
   const { out = format === 'html' ? DEFAULT_FILE : '-' } = flags;
   if (out === '-') return void process.stdout.write(text);
@@ -39,7 +42,7 @@ function report(range: string | undefined, flags: Flags): void {
   print(`Wrote ${oneLine(resolve(out))} (${plural(gathered.stats.sessions, 'session')}, ${size}).`);
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   withFilters(program.command('report'))
     .description('write an offline HTML report, or a Markdown summary for a pull request')
     .option('--out <file>', `where to write; - is standard output (default: ${DEFAULT_FILE} for HTML, else -)`)
@@ -47,3 +50,9 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(report);
 }
+
+export const reportCommand: Subcommand = {
+  job: 'review',
+  examples: ['orch report --out report.html', 'orch report main..HEAD --format markdown'],
+  register,
+};

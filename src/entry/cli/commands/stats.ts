@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import { selectEvents } from '../../../history/queries/select.js';
 import { type Stats, statsOf } from '../../../history/queries/stats.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { sumOf } from '../../../platform/lists.js';
 import { paint, percent, print, printJson, working } from '../../../platform/terminal.js';
 import { clip, grouped, oneLine, plural } from '../../../platform/text.js';
 import { type FilterFlags, filterFrom, noEvents, withFilters } from '../filters.js';
+import { here } from '../here.js';
 
 const ROWS = 8;
 
@@ -96,7 +98,7 @@ function show(stats: Stats): void {
     );
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   withFilters(program.command('stats'))
     .description('count tools, context, suggestions, subagents, refusals and checks')
     .option(...JSON_FLAG)
@@ -109,3 +111,5 @@ export function register(program: Command): void {
       else print(noEvents(filter));
     });
 }
+
+export const statsCommand: Subcommand = { job: 'review', examples: ['orch stats', 'orch stats --since 1w'], register };

@@ -1,19 +1,24 @@
 import type { Command } from 'commander';
-import { initialSession } from '../../../engine/session.js';
+import type { Subcommand } from '../../../engine/feature.js';
+import { SESSION } from '../../../engine/session.js';
 import { isDisabledHere, requireSettings } from '../../../engine/settings/settings.js';
-import { acceptanceRate, sumAcceptance, sumFunnels } from '../../../features/delegation/acceptance.js';
-import { type Learned, learnFrom } from '../../../features/delegation/learning.js';
+import { acceptanceRate, totalFunnel } from '../../../features/delegation/acceptance.js';
+import { delegationOptions } from '../../../features/delegation/defaults.js';
+import type { Learned } from '../../../features/delegation/learning.js';
+import { LEARNED } from '../../../features/delegation/learning.js';
 import { detectPatterns } from '../../../features/delegation/pattern-detector.js';
 import { type Ruling, rule } from '../../../features/delegation/policy.js';
-import { preferencesOf } from '../../../features/delegation/preferences.js';
+import { PREFERENCES, preferencesOf } from '../../../features/delegation/preferences.js';
+import { activityIn } from '../../../features/delegation/projection.js';
+import { openEngine } from '../../../features/index.js';
 import { openIntents } from '../../../features/intents/intent.js';
 import { loadIntents } from '../../../features/intents/load.js';
-import { selectionOf } from '../../../features/intents/selection.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { percent, printFields, printJson } from '../../../platform/terminal.js';
 import { listed, plural } from '../../../platform/text.js';
-import { loadDecisions } from '../../../store/cache/sessions.js';
-import { currentSnapshot } from '../../../store/cache/snapshot-cache.js';
+import type { SessionStates } from '../../../store/index.js';
+import { here } from '../here.js';
 
 const FLOWS = {
   mod: 'mod: the client itself asks and starts the subagent',
@@ -23,28 +28,32 @@ const FLOWS = {
 function status({ json }: JsonFlag): void {
   const project = here();
   const settings = requireSettings(project);
-  const snapshot = currentSnapshot(project);
-  const decisions = loadDecisions(project);
-  const state = snapshot.recent(1)[0]?.state ?? initialSession('');
-  const options = settings.middleware.delegation;
+  const { store } = openEngine(project);
+  const ledger = store.aggregate((whole) => whole);
+  const [counts, preferences] = [ledger.counts(), ledger.decided(PREFERENCES)];
+  const id = ledger.latest(SESSION, 1)[0]?.id;
+  // As the session's hooks see it, which after a branch switch is more than the work tree holds.
+  const states: SessionStates = { of: (projection) => (id ? store.aggregate(projection, id) : projection.initial('')) };
+  const state = activityIn(states);
+  const options = delegationOptions(settings);
   const [pattern] = detectPatterns(state.window.calls);
   const { intents, error } = loadIntents(project);
-  const { intent } = selectionOf(intents, state, { presetIntent: process.env.ORCH_INTENT || undefined });
+  const { intent } = selectionOf(intents, states.of(CHOICES), { presetIntent: process.env.ORCH_INTENT || undefined });
   const unselected = openIntents(intents).length > 0 ? 'none selected' : 'none open, so nothing is gated';
   const latest = state.suggestions.at(-1);
-  const funnel = sumFunnels(Object.values(sumAcceptance(snapshot.sessions().map(({ acceptance }) => acceptance))));
+  const funnel = totalFunnel(ledger);
   const rate = acceptanceRate(funnel);
-  const learned = (): Learned => learnFrom(snapshot.histories());
+  const learned = (): Learned => LEARNED.derive(ledger);
   const enabled = settings.enabled && !isDisabledHere(project);
   const ruling: Ruling = enabled
-    ? rule({ state, decisions, options, nowMs: Date.now(), learned })
+    ? rule({ state, preferences, options, nowMs: Date.now(), learned })
     : { kind: 'silent', why: 'orch is switched off' };
   const flow = state.direct ? 'mod' : 'hooks';
   const report = {
     enabled,
     mode: options.enabled ? options.mode : 'off',
     flow: state.id ? flow : null,
-    events: snapshot.eventCount(),
+    events: counts.events,
     session: state.id || null,
     window: state.window.calls.map(({ tool, kind, files }) => ({ tool, kind, files })),
     pattern: pattern
@@ -56,7 +65,7 @@ function status({ json }: JsonFlag): void {
       ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage, why: latest.made.why }
       : null,
     intent: intent?.id ?? null,
-    preferences: preferencesOf(decisions),
+    preferences: preferencesOf(preferences),
     acceptanceRate: rate,
   };
   if (json) {
@@ -67,8 +76,8 @@ function status({ json }: JsonFlag): void {
   const open = latest?.stage === 'open' ? ': answer with "orch respond"' : '';
   printFields([
     ['orch', report.enabled ? `on, delegation mode ${report.mode}` : off],
-    ['ledger', `${plural(report.events, 'event')} in ${plural(snapshot.sessions().length, 'session')}`],
-    ['session', report.session ? `${state.id} (${state.host})` : 'none has made a tool call yet'],
+    ['ledger', `${plural(report.events, 'event')} in ${plural(counts.sessions, 'session')}`],
+    ['session', report.session ? `${state.id} (${states.of(SESSION).host})` : 'none has made a tool call yet'],
     ...(state.id ? [['flow', FLOWS[flow]] as const] : []),
     ...report.window.map(({ tool, kind, files }, at): [string, string] => [
       at === 0 ? 'window' : '',
@@ -97,10 +106,12 @@ function status({ json }: JsonFlag): void {
   ]);
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('status')
     .description("show the switch, the latest session's window and pattern, and the preferences")
     .option(...JSON_FLAG)
     .action(status);
 }
+
+export const statusCommand: Subcommand = { job: 'daily', examples: ['orch status --json'], register };

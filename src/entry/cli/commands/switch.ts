@@ -1,12 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
 import { disabledMark, REGISTRY_FILE, requireSettings } from '../../../engine/settings/settings.js';
 import { Plan } from '../../../hosts/install/plan.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { writeAtomic } from '../../../platform/files.js';
 import { objectOf } from '../../../platform/json.js';
 import { print, printJson } from '../../../platform/terminal.js';
+import { here } from '../here.js';
 
 function flip(on: boolean, { shared = false, json }: JsonFlag & { shared?: boolean }): void {
   const project = here();
@@ -30,7 +32,7 @@ function flip(on: boolean, { shared = false, json }: JsonFlag & { shared?: boole
     );
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   for (const on of [true, false]) {
     program
       .command(on ? 'enable' : 'disable')
@@ -40,3 +42,9 @@ export function register(program: Command): void {
       .action((flags) => flip(on, flags));
   }
 }
+
+export const switchCommand: Subcommand = {
+  job: 'setup',
+  examples: ['orch disable', 'orch disable --shared', 'orch enable'],
+  register,
+};

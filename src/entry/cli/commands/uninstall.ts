@@ -1,21 +1,23 @@
 import { rmSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { Subcommand } from '../../../engine/feature.js';
+import { HOSTS } from '../../../hosts/index.js';
 import { isVisible, Plan } from '../../../hosts/install/plan.js';
 import { bequeathShared, dropReceipt, type FileReceipt, readReceipt } from '../../../hosts/install/receipt.js';
 import { takeBack } from '../../../hosts/install/undo.js';
 import { mentionsOrch } from '../../../hosts/install/wiring.js';
-import { INSTALLERS } from '../../../hosts/installers.js';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { installedMark, type Project } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
+import { here } from '../here.js';
 
 /** Wiring that came with a clone, or whose receipt is lost, is found by planning an install and reading the plan. */
 function unrecorded(project: Project, recorded: readonly FileReceipt[]): FileReceipt[] {
-  return INSTALLERS.flatMap((installer) => {
+  return HOSTS.flatMap((host) => {
     const plan = new Plan(project);
     try {
-      installer.install(plan);
+      host.install(plan);
     } catch {
       // A file that cannot be read as this host's settings was not wired by us.
       return [];
@@ -45,10 +47,12 @@ function uninstall({ json }: JsonFlag): void {
   }
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('uninstall')
     .description('take out what init put into the hosts; the ledger stays')
     .option(...JSON_FLAG)
     .action(uninstall);
 }
+
+export const uninstallCommand: Subcommand = { job: 'setup', examples: ['orch uninstall'], register };

@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
-import { here, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
-import { paint, print, printJson, printProblems, working } from '../../../platform/terminal.js';
+import type { Subcommand } from '../../../engine/feature.js';
+import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
-import { verify } from '../../../store/verify.js';
+import { verify } from '../../../store/index.js';
+import { here } from '../here.js';
+import { printProblems } from '../problems.js';
 
 const CAVEAT =
   'The hash chains have no key. They show accidents and careless edits, but cannot prove who wrote an event, that\nevery call was recorded, or that nobody recomputed them and rewrote git history too.';
@@ -20,10 +23,12 @@ function run({ json }: JsonFlag): void {
   print(`Checked ${plural(events, 'event')} in ${plural(segments, 'segment')}: ${verdict}.`, paint('dim', CAVEAT));
 }
 
-export function register(program: Command): void {
+function register(program: Command): void {
   program
     .command('verify')
     .description("check the ledger's schemas, hash chains, gaps and git history; exit 1 on a finding")
     .option(...JSON_FLAG)
     .action(run);
 }
+
+export const verifyCommand: Subcommand = { job: 'ledger', examples: ['orch verify'], register };

@@ -1,10 +1,10 @@
-import { validateIntents } from '../../../engine/settings/validators.generated.js';
 import { clip, oneLine } from '../../../platform/text.js';
 import type { Intent, Intents } from '../intent.js';
 import { compileScope, flawInGlob, tidyGlob } from '../scope.js';
 import type { IntentEntry } from './format.js';
 import { scopeOf } from './scope-shapes.js';
 import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
+import { validateIntents } from './validators.generated.js';
 import { failAt } from './yaml-events.js';
 import { isEmpty, parseYaml } from './yaml-tree.js';
 

@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, u
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { lockSync } from 'proper-lockfile';
-import { codeOf } from '../../platform/errors.js';
-import { inFolder, namesIn, sleep, statOf, unlessMissing } from '../../platform/files.js';
-import { fnv } from '../../platform/fnv.js';
+import { codeOf } from './errors.js';
+import { inFolder, namesIn, sleep, statOf, unlessMissing } from './files.js';
+import { fnv } from './fnv.js';
 
 /** A holder that cannot be shown to be dead (stopped, or on another machine) loses the lock after this long. */
 const STALE_MS = 10_000;

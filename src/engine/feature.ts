@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import type { CallKind } from '../events/values.js';
+import type { Project } from '../platform/project.js';
+import type { Projections, Store } from '../store/index.js';
+import type { ConfigFile } from './config-file.js';
+import type { CallFacts } from './describe.js';
+import type { Engine } from './engine.js';
+import type { Middleware } from './middleware.js';
+import type { Settings } from './settings/settings.js';
+import type { Dialect } from './signal.js';
+
+/** All that a feature adds to `orch`. Every part is optional. */
+export interface Feature {
+  /** Its projections over sessions. Those over decisions, and summaries, need no listing. */
+  projections?: Projections;
+  middleware?: readonly Middleware[];
+  commands?: readonly Subcommand[];
+  /** A more exact kind for a call, where the feature knows one. */
+  kindOf?(facts: CallFacts, settings: Settings): CallKind | undefined;
+  /** Brings what the feature derives from the ledger up to date. Runs at a session's edges, never for a tool call. */
+  refresh?(context: Context, by: Author): void;
+  /** What an agent should know before it works. */
+  brief?(context: Context, listener: Listener): string[];
+}
+
+/** Who wants generated files written. A `hook` leaves tracked files alone, and `nobody` writes none. */
+export type Author = 'person' | 'hook' | 'nobody';
+
+/** A project, for work outside the pipeline. */
+export interface Context {
+  project: Project;
+  store: Store;
+  settings: Settings;
+  /** What a file of `.orchestration` says. While it is broken, what it last said. */
+  config<T>(file: ConfigFile<T>): T | undefined;
+}
+
+export interface Listener {
+  /** A `prompt` is a system prompt that a program builds, and a `selection` follows the choice of an intent. */
+  occasion: 'session-start' | 'subagent-start' | 'prompt' | 'selection';
+  session?: string;
+  agent?: string;
+  presetIntent?: string;
+}
+
+/** The headings of `orch --help`, in its order. */
+export const JOBS = {
+  daily: 'Every day:',
+  review: 'Look back:',
+  setup: 'Set up:',
+  ledger: 'Look after the ledger:',
+  hosts: 'Run by hosts:',
+} as const;
+
+/** A command of `orch`. */
+export interface Subcommand {
+  job: keyof typeof JOBS;
+  /** Shown under its `--help`. */
+  examples: readonly string[];
+  register(program: Command, cli: Cli): void;
+}
+
+/** What the command line gives a command. */
+export interface Cli {
+  /** The engine of the project that holds the working directory. Throws if there is none. */
+  open(): Engine;
+  /** That of the default host for a name that is not known. */
+  dialectFor(host: string | undefined): Dialect;
+  /** Whether a host has marked this shell as its agent's. */
+  isAgentShell(): boolean;
+}

@@ -1,0 +1,34 @@
+import { stringify } from 'safe-stable-stringify';
+import { chosen, type Settings } from '../../engine/settings/settings.js';
+import { fileKey } from '../../platform/fnv.js';
+import type { DelegationOptions, Options } from './options.js';
+import { TUNED_RULES } from './tuned.js';
+
+export const DEFAULT_OPTIONS: Required<DelegationOptions> = {
+  enabled: true,
+  mode: 'ask',
+  preset: 'tuned',
+  cooldownMinutes: 5,
+  restAfterRefusals: 3,
+  rules: TUNED_RULES,
+};
+
+/** What release 1's `init` wrote into every registry, with its nine rules as a fingerprint. It never changes. */
+const WRITTEN_BY_RELEASE_1: Readonly<Record<string, unknown>> = {
+  mode: 'ask',
+  preset: 'tuned',
+  cooldownMinutes: 5,
+  restAfterRefusals: 3,
+  rules: '05649b68980019d4',
+};
+
+/** Leaves out each value that release 1 wrote and nobody changed, so that better defaults reach that project too. */
+export function chosenOptions(settings: Settings): DelegationOptions {
+  const written = Object.entries(chosen<Options>(settings).delegation ?? {});
+  const comparable = (value: unknown): unknown => (Array.isArray(value) ? fileKey(stringify(value)) : value);
+  return Object.fromEntries(written.filter(([name, value]) => comparable(value) !== WRITTEN_BY_RELEASE_1[name]));
+}
+
+export function delegationOptions(settings: Settings): Required<DelegationOptions> {
+  return { ...DEFAULT_OPTIONS, ...chosenOptions(settings) };
+}

@@ -1,0 +1,16 @@
+/** Keeps an agent's changes inside the scope of the intent that it has selected. */
+import type { Feature } from '../../engine/feature.js';
+import { briefOnIntents } from './briefing.js';
+import { intentCommand } from './commands.js';
+import { guard } from './guard.js';
+import { handshake } from './handshake.js';
+import { intentGate } from './intent-gate.js';
+import { scopeWatch } from './scope-watch.js';
+import { CHOICES } from './selection.js';
+
+export const intents: Feature = {
+  projections: [CHOICES],
+  middleware: [scopeWatch, handshake, guard, intentGate],
+  commands: [intentCommand],
+  brief: briefOnIntents,
+};

@@ -1,0 +1,24 @@
+/** Derives lessons from the ledger, keeps `lessons/CLAUDE.md` current, and tells them to agents. */
+import type { Feature } from '../../engine/feature.js';
+import { isOn } from '../../engine/settings/settings.js';
+import { SENDER } from '../../engine/signal.js';
+import { lessonsCommand } from './commands.js';
+import { LESSONS } from './derive.js';
+import { RECALLED, recallLessons } from './middleware.js';
+import { compose, refreshLessons } from './refresh.js';
+
+export const lessons: Feature = {
+  projections: [RECALLED],
+  middleware: [recallLessons],
+  commands: [lessonsCommand],
+
+  refresh({ store, settings }, by): void {
+    if (by === 'person' || isOn(settings, 'lessons')) refreshLessons(store, by);
+  },
+
+  brief({ project, store, settings }, { occasion }): string[] {
+    const body = isOn(settings, 'lessons') && compose(project, store.aggregate(LESSONS)).body;
+    if (!body) return [];
+    return [occasion === 'selection' ? body : `${SENDER} keeps these lessons from earlier sessions.\n\n${body}`];
+  },
+};

@@ -1,0 +1,50 @@
+import type { Engine } from '../../engine/engine.js';
+import { isOn, isSwitchedOff, loadSettings } from '../../engine/settings/settings.js';
+import { isDecision, type LedgerEvent } from '../../events/types.js';
+import { watchLedger } from '../../store/index.js';
+import { RETRIES } from '../recording/trail.js';
+import { type Refreshed, refreshLessons } from './refresh.js';
+
+export interface WatchOptions {
+  by: 'person' | 'hook';
+  onEvent?(event: LedgerEvent): void;
+  onRefresh?(refreshed: Refreshed): void;
+  onError(error: unknown): void;
+}
+
+/**
+ * Tells which events are worth deriving the lessons for at once: decisions, checks, and a command that could not start
+ * with the tries that follow it. What other calls change waits for the end of the turn.
+ */
+function teacher(): (event: LedgerEvent) => boolean {
+  let triesLeft = 0;
+  return (event) => {
+    if (event.type !== 'tool.completed') return isDecision(event) || event.type === 'turn.ended';
+    triesLeft = event.stumble ? RETRIES : triesLeft - 1;
+    return event.checks !== undefined || triesLeft >= 0;
+  };
+}
+
+/** Keeps `lessons/CLAUDE.md` current until the function that it gives is called. */
+export function watchLessons({ project, store }: Engine, options: WatchOptions): Promise<() => Promise<void>> {
+  const { by, onEvent, onRefresh, onError } = options;
+  const isWanted = (): boolean => {
+    const { settings } = loadSettings(project);
+    return by === 'person' || (!isSwitchedOff(project) && (!settings || isOn(settings, 'lessons')));
+  };
+  const teaches = teacher();
+  let isDue = false;
+  return watchLedger(store, {
+    onEvent(event): void {
+      if (teaches(event) || by === 'person') isDue = true;
+      onEvent?.(event);
+    },
+    onSettled(beyondEvents): void {
+      if (!(isDue || beyondEvents) || !isWanted()) return;
+      isDue = false;
+      const refreshed = refreshLessons(store, by);
+      onRefresh?.(refreshed);
+    },
+    onError,
+  });
+}

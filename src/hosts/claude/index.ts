@@ -1,0 +1,14 @@
+import type { Host } from '../host.js';
+import { claudeHooks, dialect } from './adapter.js';
+import { install, untrusted } from './install.js';
+import { claudeReader } from './transcript.js';
+
+export const claude: Host = {
+  dialect,
+  title: 'Claude Code',
+  signs: ['.claude', 'CLAUDE.md'],
+  install,
+  untrusted,
+  hooks: claudeHooks,
+  transcripts: claudeReader,
+};

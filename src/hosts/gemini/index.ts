@@ -1,0 +1,14 @@
+import type { Host } from '../host.js';
+import { dialect, geminiHooks } from './adapter.js';
+import { install, untrusted } from './install.js';
+import { geminiReader } from './transcript.js';
+
+export const gemini: Host = {
+  dialect,
+  title: 'Gemini CLI',
+  signs: ['.gemini', 'GEMINI.md'],
+  install,
+  untrusted,
+  hooks: geminiHooks,
+  transcripts: geminiReader,
+};

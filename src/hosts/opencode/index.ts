@@ -1,0 +1,13 @@
+import type { Host } from '../host.js';
+import { adapterOf } from './adapter.js';
+import { install } from './install.js';
+import type { Flavour } from './protocol.js';
+
+function hostOf(name: Flavour, title: string, signs: string[]): Host {
+  const hooks = adapterOf(name);
+  return { dialect: hooks.dialect, title, signs, install: (plan) => install(plan, name), hooks };
+}
+
+export const opencode: Host = hostOf('opencode', 'OpenCode', ['.opencode', 'opencode.json', 'opencode.jsonc']);
+/** A fork of OpenCode, with the same plugin interface. */
+export const kilo: Host = hostOf('kilo', 'Kilo', ['.kilo', '.kilocode', 'kilo.json', 'kilo.jsonc']);

@@ -1,0 +1,29 @@
+/** All that the rest of `orch` may use of the store. */
+
+// Reading, aggregating and appending.
+export { SessionFold } from './fold.js';
+export { Journal, type Stamper } from './journal.js';
+export { PastEvents } from './past-events.js';
+// Looking after the ledger.
+export type { Problems } from './problems.js';
+export type {
+  DecisionProjection,
+  Latest,
+  Ledger,
+  Projections,
+  SessionProjection,
+  SessionStates,
+  Summary,
+} from './projection.js';
+export { type Choice, filesHolding, findToPurge, purge, type Remains } from './purge.js';
+export { type GitRange, resolveRange } from './range.js';
+export { storableId } from './redact.js';
+export { inspectLedger, rebuild } from './replay.js';
+export { describeRescue, rescue } from './rescue.js';
+export { TRACE_PATH } from './segments/in-git.js';
+export { VIEW } from './segments/segments.js';
+export { viewPath } from './segments/view.js';
+export { read, Store } from './store.js';
+export { tidy } from './tidy.js';
+export { verify } from './verify.js';
+export { watchLedger } from './watch.js';
