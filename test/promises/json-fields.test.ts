@@ -1,0 +1,119 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
+import { expect, it, onTestFinished } from 'vitest';
+import { CLI, type Repo } from '../support/repo.js';
+import { emptyRepo, expectReleased, filesIn, frozenProject, jsonLines, released } from './support.js';
+
+const ONE_A_LINE = ['log', 'export'];
+
+function fieldsOf(value: unknown, path: string): string[] {
+  if (value === null) return [`${path}: null`];
+  if (Array.isArray(value)) return [`${path}: array`, ...value.flatMap((item) => fieldsOf(item, `${path}[]`))];
+  const fields = typeof value === 'object' ? Object.entries(value) : [];
+  return [`${path}: ${typeof value}`, ...fields.flatMap(([name, field]) => fieldsOf(field, `${path}.${name}`))];
+}
+
+/** Runs commands with `--json`, and notes the path and type of every field that they print. */
+class Survey {
+  readonly facts: string[] = [];
+
+  constructor(readonly repo: Repo) {}
+
+  run(command: string, ...args: string[]) {
+    const { stdout, stderr } = this.repo.orch(...command.split(' '), ...args, '--json');
+    if (!stdout) throw new Error(`orch ${command}: ${stderr}`);
+    const values = ONE_A_LINE.includes(command) ? jsonLines(stdout) : [JSON.parse(stdout)];
+    this.facts.push(...values.flatMap((value) => fieldsOf(value, `orch ${command} $`)));
+    return values[0];
+  }
+
+  /** `watch` does not say when it is ready, so events are made until it prints one. */
+  async watch() {
+    const { root: cwd, env } = this.repo;
+    const child = spawn(process.execPath, [CLI, 'watch', '--json'], { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] });
+    onTestFinished(() => void child.kill());
+    const printed = once(createInterface(child.stdout), 'line');
+    let lines: string[] | undefined;
+    for (let tries = 0; !lines && tries < 30; tries++) {
+      this.repo.json('prefs', 'set', 'exploration', tries % 2 ? 'always' : 'never');
+      lines = await Promise.race([printed, setTimeout(500, undefined)]);
+    }
+    child.kill();
+    if (!lines) throw new Error('orch watch printed no event');
+    this.facts.push(...fieldsOf(JSON.parse(lines[0]), 'orch watch $'));
+  }
+}
+
+/** With nothing recorded, fields that may be null are. */
+async function whenEmpty() {
+  const survey = new Survey(emptyRepo());
+  survey.run('init', '--host', 'claude', 'codex');
+  for (const command of ['status', 'stats', 'replay', 'backtest', 'report', 'doctor', 'disable', 'enable']) {
+    survey.run(command);
+  }
+  await survey.watch();
+  survey.run('uninstall');
+  return survey.facts;
+}
+
+/** Nothing new is recorded before these, so their answers do not depend on the clock. */
+function ask(survey: Survey) {
+  for (const command of ['status', 'stats', 'replay', 'lessons', 'prefs', 'intent list', 'log', 'export']) {
+    survey.run(command);
+  }
+  survey.run('report', '--since', '2020-01-01');
+  survey.run('backtest', '--compare', 'eager');
+  for (const file of ['auth/utils.py', 'billing/invoice.py']) survey.run('blame', file);
+  survey.run('intent show', 'AUTH-1');
+  for (const path of ['billing/tax.py', '../outside']) survey.run('intent check', 'AUTH-1', path);
+}
+
+function change(survey: Survey) {
+  survey.run('respond');
+  survey.run('respond', 'yes');
+  survey.run('intent add', 'DOC-1', 'Docs', '--scope', 'docs/**', '--constraint', 'Brief', '--criterion', 'Read');
+  survey.run('intent select', 'DOC-1');
+  survey.run('intent done', 'DOC-1');
+  survey.run('prefs set', 'exploration', 'always');
+  survey.run('prefs set', 'implementation', 'never');
+  survey.run('prefs clear', 'refactoring');
+  const { id } = survey.run('lessons add', 'Invoices are monthly.');
+  survey.run('lessons retire', id);
+  survey.run('lessons accept', id);
+  survey.repo.write('.orchestration/lessons/notes.md', 'Run ruff check.\n');
+  survey.run('purge', '--match', 'ruff check');
+  survey.repo.write('../unknown.jsonl', '{}\n');
+  survey.run('import', '../unknown.jsonl', writeTranscript(survey.repo));
+}
+
+function writeTranscript(repo: Repo) {
+  const row = { parentUuid: null, sessionId: 'past', uuid: 'u1', cwd: repo.root, timestamp: '2026-01-01T00:00:00Z' };
+  repo.write('../past.jsonl', `${JSON.stringify({ ...row, type: 'user', message: { content: 'go' } })}\n`);
+  return '../past.jsonl';
+}
+
+function damage(survey: Survey) {
+  const decisions = survey.repo.path('.orchestration/agent_trace/decisions');
+  appendFileSync(`${decisions}/${filesIn(decisions)[0][0]}`, 'not JSON\n');
+  survey.run('verify');
+  survey.run('replay', '--check');
+  survey.repo.write('.orchestration/active_intents.yaml', 'active_intents: [\n');
+  survey.run('report');
+}
+
+it('keeps every released JSON field of every command', async () => {
+  const survey = new Survey(frozenProject());
+  for (const step of [ask, change, damage]) step(survey);
+  const facts = [...survey.facts, ...(await whenEmpty())];
+
+  const withJson = released('commands').flatMap((fact) => /^(.*) --json:/.exec(fact)?.[1] ?? []);
+  const unseen = withJson.filter((command) => !facts.some((fact) => fact.startsWith(`${command} $`)));
+  expect(unseen, 'these take --json, and this test must run them').toEqual([]);
+  const lists = new Set(facts.flatMap((fact) => /^(.*): array$/.exec(fact)?.[1] ?? []));
+  const empty = [...lists].filter((list) => !facts.some((fact) => fact.startsWith(`${list}[]`)));
+  expect(empty, 'these lists were always empty, and this test must fill them').toEqual([]);
+  expectReleased('json-fields', facts);
+});
