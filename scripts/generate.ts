@@ -1,11 +1,8 @@
-/** Writes the schemas, their validators and the build's id. With `--check`, fails if `schemas/` is out of date. */
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+/** Writes `schemas/` from the types, and the validators from those. */
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { Ajv, type Options } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { createGenerator, type Definition, type Schema } from 'ts-json-schema-generator';
-
-const checking = process.argv.includes('--check');
 
 function schemaOf(path: string, type: string, additionalProperties: boolean = false): Schema {
   return createGenerator({
@@ -19,11 +16,7 @@ function schemaOf(path: string, type: string, additionalProperties: boolean = fa
 }
 
 function publish(name: string, schema: Schema): void {
-  const path = `schemas/${name}.schema.json`;
-  const text = `${JSON.stringify(schema, null, 2)}\n`;
-  if (existsSync(path) && readFileSync(path, 'utf8') === text) return;
-  if (checking) throw new Error(`${path} is out of date: run "npm run generate"`);
-  writeFileSync(path, text);
+  writeFileSync(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
 }
 
 /** Validators as plain code. Compiling them at run time would cost more than the rest of the hook together. */
@@ -77,17 +70,6 @@ function generateIntents(): void {
   );
 }
 
-/** Caches are keyed by this, so that no build ever reads what another wrote. */
-function generateBuildId(): void {
-  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
-  const hash = createHash('sha256').update(readFileSync('package.json'));
-  for (const name of sources.sort()) hash.update(readFileSync(`src/${name}`));
-  writeFileSync('src/platform/build.generated.js', `export const BUILD = '${hash.digest('hex').slice(0, 16)}';\n`);
-}
-
 generateEvents();
 generateRegistry();
 generateIntents();
-generateBuildId();
-// The bundles are built side by side, so none of them can be the one to empty the folder.
-if (!checking) rmSync('dist', { recursive: true, force: true });

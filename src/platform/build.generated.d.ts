@@ -1,2 +1,2 @@
-/** A hash of the sources and `package.json` that this build was made from. Written by `npm run generate`. */
+/** A hash of the files that this build was made from. Written by `npm run build`. */
 export const BUILD: string;

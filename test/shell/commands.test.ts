@@ -77,7 +77,10 @@ describe('the commands of a line', () => {
     const property = fc.property(options, list, (prefix, body) => {
       let count = 0;
       const line = prefix + body.replaceAll('@', () => `p${count++}`);
-      const ran = spawnSync('bash', ['-c', `probe() { echo "$1=$2" >&2; return $2; }; ${line}`], { encoding: 'utf8' });
+      const ran = spawnSync('bash', ['--norc', '-c', `probe() { echo "$1=$2" >&2; return $2; }; ${line}`], {
+        encoding: 'utf8',
+        env: { PATH: process.env.PATH },
+      });
       const claims = analyseShell(line)
         .commands.filter((c) => c.program === 'probe' && (ran.status === 0 ? c.successImplied : c.failureImplied))
         .map((c) => `${c.args[0]}=${ran.status === 0 ? 0 : 1}`);
