@@ -74,8 +74,8 @@ it('has a setting in the schema for every middleware', () => {
 
 it("keeps the names of features' middleware out of the engine and the store", () => {
   const names = FEATURES.flatMap(({ middleware = [] }) => middleware.map(({ name }) => name));
-  // `record` is also the name of a stage.
-  const quoted = new RegExp(`'(${names.filter((name) => name !== 'record').join('|')})'`);
+  // `record` is also a stage, and `checks` a field of an event.
+  const quoted = new RegExp(`'(${names.filter((name) => name !== 'record' && name !== 'checks').join('|')})'`);
   const core = sources.filter(({ name }) => /^(engine|store)\//.test(name));
   expect(namesOf(core.filter(({ text }) => quoted.test(text)))).toEqual([]);
 });

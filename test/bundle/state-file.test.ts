@@ -13,11 +13,11 @@ it.each([
   const first = { a: 1, b: 'é1' };
   const [before, after] = [first, next].map((value) => {
     writeState(path, value);
-    expect(readState(path)).toEqual(value);
+    expect(readState(path, () => true)).toEqual(value);
     return readFileSync(path);
   });
   for (let torn = 0; torn < after.length; torn++) {
     writeFileSync(path, Buffer.concat([after.subarray(0, torn), before.subarray(torn)]));
-    expect([first, next, undefined]).toContainEqual(readState(path));
+    expect([first, next, undefined]).toContainEqual(readState(path, () => true));
   }
 });

@@ -19,7 +19,7 @@ describe('doctor', () => {
     repo.orch('init', '--host', ...HOSTS.map(nameOf));
     const { status, findings } = diagnose(repo);
     expect(status).toBe(0);
-    expect(findings.filter(({ message }) => message === 'is wired')).toHaveLength(INSTALLERS.length);
+    expect(findings.filter(({ message }) => message === 'is wired')).toHaveLength(HOSTS.length);
     expect(findings.find(({ subject }) => subject === 'hook').message).toMatch(/recorded a trial call in \d+ ms/);
     expect(findings.filter(({ level, fix }) => level !== 'ok' && !fix)).toEqual([]);
     expect(repo.events()).toEqual([]);

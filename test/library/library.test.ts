@@ -36,6 +36,34 @@ describe('the library', () => {
     expect(orch.replay()).toMatchObject({ digest: repo.json('replay').digest, preferences: { exploration: 'always' } });
   });
 
+  it('records a call whose result is not given, and never throws on odd input', () => {
+    const repo = Repo.create();
+    const orch = openProject(repo.root);
+    for (const result of [undefined, null])
+      expect(orch.post(write('a.ts'), result)).toEqual({ context: [], notices: [] });
+    expect(repo.events('tool.completed')).toMatchObject([{ status: 'ok' }, { status: 'ok' }]);
+    const odd = [
+      undefined,
+      null,
+      7,
+      {},
+      { session: 's' },
+      { ...write('a.ts'), action: null },
+      { ...write('a.ts'), cwd: 7 },
+    ];
+    for (const given of odd) {
+      for (const reply of [
+        orch.pre(given),
+        orch.post(given),
+        orch.post(write('a.ts'), given),
+        orch.turn(given, 'end'),
+      ]) {
+        expect(reply).toMatchObject({ context: [], notices: expect.any(Array) });
+      }
+    }
+    expect(repo.json('verify').ok).toBe(true);
+  });
+
   it('gates writes on the selected intent, and names the open ones in the prompt section', () => {
     const repo = Repo.create();
     const orch = openProject(repo.root);

@@ -15,6 +15,7 @@ export const DEFAULT_OPTIONS: Required<DelegationOptions> = {
 
 /** What release 1's `init` wrote into every registry, with its nine rules as a fingerprint. It never changes. */
 const WRITTEN_BY_RELEASE_1: Readonly<Record<string, unknown>> = {
+  enabled: true,
   mode: 'ask',
   preset: 'tuned',
   cooldownMinutes: 5,

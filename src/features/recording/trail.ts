@@ -77,7 +77,7 @@ function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, name
   trail.tick++;
   for (const file of files.length > 0 ? files : [''])
     pushCapped(trail.edits, { file, tick: trail.tick, at }, MOST.edits);
-  for (const setback of trail.setbacks) setback.retriesLeft = 0;
+  for (const failure of trail.setbacks) failure.retriesLeft = 0;
   if (!intent) return;
   const held = trail.work.find((work) => work.intent === intent);
   const work = held ?? { intent, id, at, files: [] };
@@ -113,18 +113,18 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
   const failed = stumble !== undefined || status === 'failed' || checks?.some(({ outcome }) => outcome === 'failed');
   const worked = !failed && status === 'ok' && (!checks || ran);
   const lookup = kind === 'lookup';
-  for (const setback of trail.setbacks) {
+  for (const failure of trail.setbacks) {
     // Looking into a failure is no retry of it.
-    if (setback.retriesLeft === 0 || (lookup && !setback.lookup)) continue;
+    if (failure.retriesLeft === 0 || (lookup && !failure.lookup)) continue;
     // After an install or a restart, or a plain rerun that passes, there is no telling what a later change is worth.
-    const settled = worked && (command === setback.command || (kind === 'shell' && !setback.stumble));
-    setback.retriesLeft = settled ? 0 : setback.retriesLeft - 1;
+    const settled = worked && (command === failure.command || (kind === 'shell' && !failure.stumble));
+    failure.retriesLeft = settled ? 0 : failure.retriesLeft - 1;
     // For a command that could not even start, a variant that gets as far as failing tests has worked.
-    if (worked || (ran && setback.stumble)) setback.after.push(attempt);
+    if (worked || (ran && failure.stumble)) failure.after.push(attempt);
   }
   if (stumble || (failed && !lookup)) {
     const spent = trail.setbacks.findIndex(
-      (setback) => !setback.stumble && setback.retriesLeft === 0 && setback.after.length === 0,
+      (failure) => !failure.stumble && failure.retriesLeft === 0 && failure.after.length === 0,
     );
     if (spent >= 0) trail.setbacks.splice(spent, 1);
     pushCapped(trail.setbacks, { stumble, lookup, after: [], retriesLeft: RETRIES, ...attempt }, MOST.setbacks);

@@ -13,6 +13,7 @@ import { type Learned, learnFrom } from '../../features/delegation/learning.js';
 import { suggestDelegation } from '../../features/delegation/middleware.js';
 import type { Activity } from '../../features/delegation/projection.js';
 import { activityIn } from '../../features/delegation/projection.js';
+import { intents } from '../../features/intents/index.js';
 import { DEFAULT_HOST, hostNamed } from '../../hosts/index.js';
 import { lazy, sumOf } from '../../platform/lists.js';
 import { Journal, SessionFold } from '../../store/index.js';
@@ -22,7 +23,7 @@ import { NamesWorkspace } from '../import/names.js';
 /** Events hold relative paths only, so no folder matters. */
 const NOWHERE = new NamesWorkspace('/project', [], []);
 
-const PROJECTIONS = projectionsOf([delegation]);
+const PROJECTIONS = projectionsOf([intents, delegation]);
 
 /** A suggestion that would have been made, and what really followed it. */
 export interface Tried {

@@ -184,7 +184,7 @@ export class Snapshot implements Ledger {
   }
 
   private digestOf(entries: readonly Entry[]): string {
-    return sha256(stringify([entries.map(({ digest }) => digest), this.decisions()]));
+    return sha256(stringify([entries.map(({ digest, events }) => [digest, events]), this.decisions()]));
   }
 
   /** The event that a line contributes, if any. */

@@ -35,7 +35,7 @@ describe('the end of a command', () => {
   const resultAfter = (prepare: (session: CapturedSession) => void) => {
     const session = new CapturedSession(repoFor(codexDriver));
     prepare(session);
-    return codex.parse({ ...captured('PostToolUse.Bash.slow'), transcript_path: session.rollout }, {}).result;
+    return codex.hooks.parse({ ...captured('PostToolUse.Bash.slow'), transcript_path: session.rollout }, {}).result;
   };
   const followedBy = (bytes: number) => (session: CapturedSession) => {
     session.complete('command.slow');
@@ -139,8 +139,8 @@ describe('delegation', () => {
   it("takes a subagent's id from the response where it is there, and its task for no turn", () => {
     const { agent_id } = captured('UserPromptSubmit.subagent');
     const direct = { ...captured('PostToolUse.spawn_agent.direct'), transcript_path: null };
-    expect(codex.parse(direct, {}).result).toMatchObject({ status: 'unfinished', subagent: agent_id });
-    expect(codex.parse(captured('UserPromptSubmit.subagent'), {})).toBeUndefined();
+    expect(codex.hooks.parse(direct, {}).result).toMatchObject({ status: 'unfinished', subagent: agent_id });
+    expect(codex.hooks.parse(captured('UserPromptSubmit.subagent'), {})).toBeUndefined();
   });
 
   it("records a subagent's call as its own", () => {

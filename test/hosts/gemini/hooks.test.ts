@@ -202,7 +202,7 @@ describe('what the model is told', () => {
 
   it('spells angle brackets so that a call survives the escaping, and explains them in prose', () => {
     const contextOf = (text: string) =>
-      (gemini.reply({ context: [text], notices: [] }, { hook_event_name: 'AfterTool' }) as { hookSpecificOutput })
+      (gemini.hooks.reply({ context: [text], notices: [] }, { hook_event_name: 'AfterTool' }) as { hookSpecificOutput })
         .hookSpecificOutput.additionalContext;
     const input = { prompt: 'Find Map<K, V> with `grep 2>&1` in C:\\<x>' };
     const told = contextOf(`Please call\ninvoke_agent(${JSON.stringify(input)})`);

@@ -50,14 +50,14 @@ describe('payloads as captured, with nothing added', () => {
   });
 
   it.each(['opencode', 'kilo'])('from %s are all understood, but for the event that is not needed', (host) => {
-    const ignored = fixturesOf(host).filter((name) => !opencode.parse(captured(host, name), {}));
+    const ignored = fixturesOf(host).filter((name) => !opencode.hooks.parse(captured(host, name), {}));
     expect(ignored).toEqual(['22-file.edited.json']);
   });
 
   it('from another host are neither answered nor recorded', () => {
     const repo = repoFor({ host: 'opencode' });
     const payload = JSON.stringify({ ...captured('claude', 'PreToolUse.Write'), cwd: repo.root });
-    expect(runHook(opencode, payload, repo.env, repo.root)).toBe('');
+    expect(runHook(opencode.hooks, payload, repo.env, repo.root)).toBe('');
     expect(repo.events()).toEqual([]);
   });
 });
