@@ -71,6 +71,14 @@ describe('uninstall', () => {
     expect(repo.read('AGENTS.md')).toBe('Before\nAfter\n');
   });
 
+  it('takes the wiring out of settings that were minified after init', () => {
+    const repo = before({});
+    repo.orch('init', '--host', 'claude');
+    repo.write(LOCAL, JSON.stringify({ ...JSON.parse(repo.read(LOCAL)), model: 'mine' }));
+    expect(repo.orch('uninstall')).toMatchObject({ status: 0 });
+    expect(repo.read(LOCAL)).toBe('{"model":"mine"}');
+  });
+
   it('finds the wiring when the record of init is lost', () => {
     const repo = before({ [LOCAL]: '{ "model": "mine" }' });
     repo.orch('init', '--host', 'claude');

@@ -1,4 +1,15 @@
-import { applyEdits, type FormattingOptions, format, type JSONPath, modify } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  type FormattingOptions,
+  findNodeAtLocation,
+  format,
+  getNodeValue,
+  type JSONPath,
+  modify,
+  type Node,
+  parseTree,
+} from 'jsonc-parser';
 import { InputError } from '../../platform/errors.js';
 import { isObject, objectOf } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
@@ -15,6 +26,37 @@ function belowComment(text: string, offset: number, entry: string, options: Form
   const head = `${text.slice(0, offset)},${comment}${eol}${indent}`;
   const added = `${head}${entry}${comma}${eol}${text.slice(offset + tail.length)}`;
   return applyEdits(added, format(added, { offset: head.length, length: entry.length }, options));
+}
+
+/** The offset of the comma that follows `node`, past any comments; undefined if none does. */
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node.offset + node.length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+/** Cuts a range out with the spaces on one side of it, or with its whole line if nothing else is on that. */
+function cut(text: string, from: number, to: number): string {
+  const [before, after] = [text.slice(0, from), text.slice(to)];
+  const [left, right] = [before.replace(/[ \t]+$/, ''), after.replace(/^[ \t]+/, '')];
+  if (left.endsWith('\n')) return /^\r?\n/.test(right) ? left + right.replace(/^\r?\n/, '') : before + right;
+  return /^[\r\n\]}]/.test(right) ? left + after : before + right;
+}
+
+/**
+ * Removes a list's item or an object's property with one comma, and keeps the comments around it.
+ * `modify` drops those comments, and breaks the syntax at the end of `[1,2]` and `{"a":1,}`.
+ */
+function withoutEntry(text: string, entry: Node, parent: Node): string {
+  const { offset, length } = entry;
+  const previous = parent.children?.[parent.children.indexOf(entry) - 1];
+  const comma = commaAfter(text, entry) ?? (previous && commaAfter(text, previous));
+  const bare = comma === undefined ? text : text.slice(0, comma) + text.slice(comma + 1);
+  const from = comma !== undefined && comma < offset ? offset - 1 : offset;
+  const rest = cut(bare, from, from + length);
+  const inside = parent.offset + 1;
+  return rest.slice(0, inside) + rest.slice(inside).replace(/^\s+(?=[\]}])/, '');
 }
 
 /** Edits a person's JSON file where it must, keeping its comments, indentation and line ends. */
@@ -51,7 +93,9 @@ export class JsonEdit {
     const previous = this.get(path);
     const changed = JSON.stringify(previous) !== JSON.stringify(value);
     this.note({ kind: 'set', path, previous: changed ? previous : undefined }, changed);
-    if (changed) this.apply(path, value, false);
+    if (!changed) return;
+    if (value === undefined) this.remove(path, previous);
+    else this.apply(path, value, false);
   }
 
   /** Adds to a list, unless an equal item is there. */
@@ -69,6 +113,15 @@ export class JsonEdit {
     this.steps.push({ step: step.path[0] === 'hooks' ? { kind: 'hooks' } : step, changed });
   }
 
+  private remove(path: JSONPath, expected: unknown): void {
+    const root = parseTree(this.text);
+    const node = root && findNodeAtLocation(root, path);
+    const entry = node?.parent?.type === 'property' ? node.parent : node;
+    const isExpected = node && JSON.stringify(getNodeValue(node)) === JSON.stringify(expected);
+    if (!isExpected || !entry?.parent) this.refuseRepeatedKey(path);
+    this.text = withoutEntry(this.text, entry, entry.parent);
+  }
+
   private apply(path: JSONPath, value: unknown, isArrayInsertion: boolean): void {
     const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
@@ -78,10 +131,12 @@ export class JsonEdit {
     this.text =
       (bare && appends ? belowComment(text, bare.offset, bare.content.slice(1), formattingOptions) : undefined) ??
       applyEdits(text, modify(text, path, value, { formattingOptions, isArrayInsertion }));
-    // Of two equal keys the first is edited, while readers take the last.
-    if (value !== undefined && JSON.stringify(this.get(path)) !== JSON.stringify(value)) {
-      throw new InputError(`${this.label}: a key of "${path.join('.')}" is there twice; keep one`);
-    }
+    if (JSON.stringify(this.get(path)) !== JSON.stringify(value)) this.refuseRepeatedKey(path);
+  }
+
+  /** Of two equal keys an edit finds the first, while readers take the last. */
+  private refuseRepeatedKey(path: JSONPath): never {
+    throw new InputError(`${this.label}: a key of "${path.join('.')}" is there twice; keep one`);
   }
 
   private refuse(path: JSONPath, expected: string): never {
