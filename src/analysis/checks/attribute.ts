@@ -53,7 +53,7 @@ function splitRuns(signs: readonly Sign[]): Sign[][] {
 }
 
 /**
- * Shares out one line's output among its checks, by tool, then by kind, then by order.
+ * Assigns a command line's output to its checks, by tool, then by kind, then by order.
  * `cleared` says which checks the exit status shows to have passed.
  */
 export function attribute(

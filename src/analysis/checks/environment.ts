@@ -4,10 +4,10 @@ import { findObstacle } from './obstacles.js';
 import { readSigns } from './signs.js';
 import type { ShellResult } from './types.js';
 
-/** Without a failing status, an error within a longer output is more likely a line of some log or file. */
+/** The longest output searched unless the command failed. A longer one may be quoting a log. */
 const MAX_LINES_UNLESS_NONZERO = 25;
 
-/** The class of environmental failure that any command's result shows. In doubt there is none. */
+/** The environment failure that a command's result shows; undefined when in doubt. */
 export function readEnvironmentFailure(result: ShellResult): EnvironmentFailure | undefined {
   if (result.unfinished) return undefined;
   const lines = plainLines(result.output);

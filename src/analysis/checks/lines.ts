@@ -1,4 +1,4 @@
-/** Tools print what went wrong first and their summary last, so the middle of a huge output is skipped. */
+/** How much of a huge output is read. Errors come first and the summary last, so the middle is skipped. */
 const HEAD_CHARS = 16_384;
 const TAIL_CHARS = 49_152;
 const HEAD_LINES = 300;
@@ -18,7 +18,7 @@ function bounded(output: string): string {
   return head.slice(0, head.lastIndexOf('\n') + 1) + (firstBreak < 0 ? '' : tail.slice(firstBreak + 1));
 }
 
-/** Cuts between words: half a secret in a test's name would no longer look like one, and so escape masking. */
+/** Shortens a line between words, since half a secret would escape masking. */
 function shortened(line: string): string {
   return line.length <= LINE_CHARS ? line : line.slice(0, Math.max(0, line.lastIndexOf(' ', LINE_CHARS)));
 }

@@ -7,7 +7,7 @@ const NOISE = /^--(?:verbose|quiet|silent|(?:no-)?colou?rs?|pretty|no-pretty|no-
 const NOISY_VALUE =
   /^(?:--colou?rs?=(?:always|never|auto|yes|no|off|force)|--pretty=(?:true|false)|--reporter=(?:verbose|dot|default|basic|line|list|spec)|--tb=\w+|--loglevel=\w+|--console=\w+|--verbosity=\w+)$/;
 
-/** A short flag means different things to different programs, so it is dropped only where its meaning is known. */
+/** Whether a short flag changes only the output. That depends on the program. */
 function isShortNoise(arg: string, program: string, tool: Tool | undefined): boolean {
   if (tool === 'maven') return /^(?:-q|-B|--batch-mode|-ntp|--no-transfer-progress)$/.test(arg);
   if (tool && /^(?:go|cargo|pytest|unittest|mypy|ruff|gradle)/.test(tool)) return /^-(?:v+|q+)$/.test(arg);

@@ -3,7 +3,7 @@ import { withoutTaskLabel } from './lines.js';
 
 export interface Obstacle {
   stumble: EnvironmentFailure;
-  /** The tool says so itself, and then closes as it does after a failing run. Its failing summary is to be ignored. */
+  /** The tool could not start, yet prints a failing summary, which must be ignored. */
   posesAsFailure: boolean;
 }
 

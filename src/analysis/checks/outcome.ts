@@ -20,7 +20,7 @@ interface Case extends Evidence {
   empty: boolean;
 }
 
-/** A failure that a passing summary follows was a retry, or something that a passing test printed. */
+/** The failures that count. One before a passing summary was retried, or printed by a passing test. */
 function standingFailures(signs: readonly Sign[]): Sign[] {
   const lastPass = signs.findLastIndex(({ verdict, scope }) => verdict === 'passed' && scope === 'run');
   return signs.filter(({ verdict, scope }, at) => verdict === 'failed' && (scope !== 'detail' || at > lastPass));
@@ -53,7 +53,7 @@ function decide(subject: Case, result: ShellResult): CheckResult['outcome'] {
   return showsPass(subject) && !subject.suspected ? 'passed' : 'unknown';
 }
 
-/** Totals of whole runs are preferred. The parts add up to a total only if none was cut away. */
+/** Passed and failed counts. Parts are added up only if no output was cut. */
 function counts({ own, view }: Case): Pick<CheckResult, 'passed' | 'failed'> {
   const numbered = own.filter(({ passed, failed }) => passed !== undefined || failed !== undefined);
   const totals = numbered.filter(({ scope }) => scope !== 'part');

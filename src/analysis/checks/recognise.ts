@@ -6,7 +6,7 @@ import { hasFlag } from './words.js';
 
 export type { Check, CheckKind, CustomCheck } from './types.js';
 
-/** With one of these a command describes itself, lists, or never ends, so it gives no verdict. */
+/** Flags with which a command prints help, lists or never ends, and so gives no verdict. */
 const NO_VERDICT = [
   ...['--help', '-h', '-help', '--version', '--watch', '--watchAll', '--init', '--dry-run'],
   ...['--list', '--list-tests', '--listTests', '--collect-only', '--showConfig', '--print-config'],

@@ -9,7 +9,7 @@ import { runnerFormats } from './formats/runners.js';
 import { rustFormats } from './formats/rust.js';
 import { withoutTaskLabel } from './lines.js';
 
-/** A line that speaks for or against a check, and the format it was written in. */
+/** A line that shows a pass or a failure, with its format. */
 export interface Sign extends Reading {
   format: Format;
 }

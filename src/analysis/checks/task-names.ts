@@ -35,7 +35,7 @@ export function kindOfTask(name: string, plainCheck: CheckKind = 'test'): CheckK
   return checks || words.includes('ci') ? 'test' : undefined;
 }
 
-/** One command is one check, so a command that names several tasks takes the most telling kind among them. */
+/** The one kind that stands for a command that names several tasks. */
 export function strongestKind(kinds: readonly (CheckKind | undefined)[]): CheckKind | undefined {
   return (['test', 'typecheck', 'lint', 'build'] as const).find((kind) => kinds.includes(kind));
 }

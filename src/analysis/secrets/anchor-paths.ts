@@ -16,7 +16,7 @@ export function anchorPaths(text: string, root?: string, home?: string): string 
 }
 
 function replaceHomes(text: string): string {
-  // A Windows user's name may have spaces, which is plain only if a backslash follows.
+  // A Windows user name may have spaces, but only a following backslash shows where it ends.
   const windows =
     /(?<![A-Za-z0-9])[A-Za-z]:[\\/]{1,4}[Uu]sers[\\/]{1,4}(?:[^\s\\/"':;]+(?: [^\s\\/"':;]+){1,2}(?=\\)|[^\s\\/"'`:;,|&<>()]+)/g;
   const unix =

@@ -11,7 +11,7 @@ interface Assignment {
   nameAt: number;
   /** As in `"name": x`. */
   isNameQuoted: boolean;
-  /** Empty where only space parts name and value. */
+  /** Empty where only space separates name and value. */
   sign: string;
   valueAt: number;
 }

@@ -5,7 +5,7 @@ import { isQuote, isReference, secretIn } from './values.js';
 import { type Pipeline, pipelinesOf, type Word } from './words.js';
 
 /**
- * Secrets that only the program gives away, such as `mysql -px` and `echo x | sudo -S`.
+ * Secrets that are known only by the program that takes them: `mysql -px`, `echo x | sudo -S`.
  * If the text was cut, its last pipeline may have lost such a reader, and is taken to have one.
  */
 export function findClientSecrets(text: string, isCut: boolean): Span[] {
@@ -38,7 +38,7 @@ function mentionedClients(text: string): Client[] {
   return clients;
 }
 
-/** The program may stand anywhere in the command, since `sudo`, `docker exec` and the like come first. */
+/** A client's arguments. It may stand anywhere in the command, as after `sudo` or `docker exec`. */
 function argumentsOf({ programs, when }: Client, words: Word[]): Word[] | undefined {
   const names = programs.split(' ');
   const mentions = (word: Word): boolean => {

@@ -3,7 +3,7 @@ import type { Span } from './spans.js';
 export const MIN_RANDOM_CHARS = 20;
 const MIN_HEX_CHARS = 32;
 const GIT_SHA_CHARS = 40;
-/** Identifiers score about 0.85 and random base62 about 0.25. */
+/** Below this score a word looks random. Identifiers score about 0.85, base62 about 0.25. */
 const MAX_NATURAL_SHARE = 0.56;
 
 /** For each letter from a to z, the letters that commonly follow it in English and in code. */
@@ -28,7 +28,7 @@ export function findRandomWords(text: string): Span[] {
   return spans;
 }
 
-/** Judges a word whole, as base64 would need, and then part by part, as a key in a path would. */
+/** The random parts of a word: all of it, as in base64, or single parts, as in a path. */
 function randomParts(word: string, start: number, separators: readonly string[]): Span[] {
   if (word.length < MIN_RANDOM_CHARS || isGitHubNodeId(word)) return [];
   if (isRandom(word)) return [{ start, end: start + word.length }];
@@ -69,7 +69,7 @@ function isRandom(word: string): boolean {
   return chars >= MIN_RANDOM_CHARS && natural < pairs * MAX_NATURAL_SHARE;
 }
 
-/** Shannon entropy cannot tell a long identifier from a key at these lengths; how letters pair up can. */
+/** Scores how usual a pair of characters is. Shannon entropy cannot tell names from keys this short. */
 function naturalness(first: string, second: string): number {
   if (isDigit(first) || isDigit(second)) return isDigit(first) && isDigit(second) ? 1 : 0;
   if (isLower(first) && isUpper(second)) return 0.3;

@@ -29,7 +29,7 @@ function holdsCookie(value: string): boolean {
   return value.includes('=') && !value.split(';').every((pair) => isReference(pair.slice(pair.indexOf('=') + 1)));
 }
 
-/** Not if the value is missing, or only refers to a secret, perhaps after a scheme that `HEADER` does not know. */
+/** False if the value is missing or only refers to a secret, even after an unknown scheme. */
 function holdsCredential(value: string): boolean {
   if (['', 'bearer', 'basic'].includes(value.trim().toLowerCase())) return false;
   return !isReference(value) && !isReference(value.replace(/^[A-Za-z]{1,12} /, ''));

@@ -65,7 +65,7 @@ function maskWith(find: Finder, text: string, options: MaskOptions): string {
   return spans.length > 0 ? hide(text, spans) : text;
 }
 
-/** The guards stand here because a hook is a fresh process, which compiles each function on its first call. */
+/** Runs each rule whose hint is in the text. Checking here spares a hook compiling the others. */
 function findSecrets(text: string, options: MaskOptions): Span[] {
   const lower = text.toLowerCase();
   return findKnown(text, options).concat(
@@ -94,7 +94,7 @@ function findProjectPatterns(text: string, patterns: readonly RegExp[]): Span[] 
   });
 }
 
-/** Repeats a pass until nothing changes, which makes it idempotent. What fails or will not settle is masked whole. */
+/** Repeats a pass until nothing changes. If it throws or keeps changing, the whole text is masked. */
 function settle(text: string, options: MaskOptions, find: Finder, pass: Pass): string {
   try {
     let current = text;
@@ -109,7 +109,7 @@ function settle(text: string, options: MaskOptions, find: Finder, pass: Pass): s
   }
 }
 
-/** Cuts between words, having read as far again, so that a secret of several words is known though the cut splits it. */
+/** Cuts long text between words. It scans past the cut, to mask a secret that the cut splits. */
 function cut(text: string, options: MaskOptions, find: Finder): string {
   let end = MAX_TEXT_CHARS - 2 * MASK.length;
   while (end > 0 && text.charCodeAt(end - 1) > 32) end--;

@@ -17,7 +17,7 @@ const KEY_KINDS = (
 const PLAIN_KEY_KINDS = 'public pub sort cache primary foreign partition object config storage project'.split(' ');
 /** `PASSWORD_PROD` is still a password. */
 const VARIANTS = 'prod production dev staging test old new value base hex b data confirmation'.split(' ');
-/** `TOKEN_FILE` is about a secret, and holds none. */
+/** Words that make a name harmless: `TOKEN_FILE` holds no secret. */
 const ABOUT = (
   'file path dir url uri endpoint name id type count limit length size ttl expiry expires timeout seconds ms ' +
   'enabled required header budget usage env stdin store helper'

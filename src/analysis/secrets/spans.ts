@@ -6,7 +6,7 @@ export interface Span {
   end: number;
 }
 
-/** The guard in front of a rule: a substring test costs far less than compiling a regex. */
+/** Whether the text has any hint. Far cheaper than compiling a rule's regex. */
 export function hasAny(text: string, hints: readonly string[]): boolean {
   for (let i = 0; i < hints.length; i++) if (text.includes(hints[i] as string)) return true;
   return false;

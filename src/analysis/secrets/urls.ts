@@ -1,7 +1,7 @@
 import { hasAny, matchSpans, type Span } from './spans.js';
 import { isReference } from './values.js';
 
-/** Whoever knows the path of such a URL can post to it. */
+/** Webhook URLs, whose path is the secret. */
 const WEBHOOK =
   /(?:hooks\.slack\.com\/[a-z]{1,20}|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com|office\.com\/webhook|hooks\.zapier\.com|webhook\.site|\/hooks(?=\/[a-z0-9]{26}))\/([^\s"'`<>)$]+)/g;
 
@@ -23,7 +23,7 @@ export function findUrlSecrets(text: string): Span[] {
   return spans;
 }
 
-/** People paste passwords with a raw `@`, `/` or `#` in them, so after `user:` the last `@` counts. */
+/** The length of a URL's user part. Passwords may hold a raw `@`, `/` or `#`, so the last `@` counts. */
 function userPartLength(rest: string): number {
   const authority = rest.slice(0, rest.search(/[/?#]|$/));
   const sign = authority.lastIndexOf('@');
@@ -35,7 +35,7 @@ function isPublicUser(userPart: string): boolean {
   return userPart === 'git' || isReference(userPart.slice(userPart.indexOf(':') + 1));
 }
 
-/** Any value may be a signature or a code, whatever its name. Only references, flags and small numbers stay. */
+/** A query's values, since any may be a secret. References, flags and small numbers stay. */
 function queryValues(query: string, offset: number): Span[] {
   return matchSpans(query, /=([^&#]+)/g)
     .filter(({ start, end }) => {

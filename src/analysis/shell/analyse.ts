@@ -36,7 +36,7 @@ export function analyseShell(line: string): ShellAnalysis {
   };
 }
 
-/** Undefined when part of the line was not visited. What was found until then stands. */
+/** Walks the line for its status. Undefined if it stopped early; the findings so far are kept. */
 function walkLine(found: Findings): Status | undefined {
   try {
     const { script, source, whole } = parseBounded(found.line, found);
@@ -60,7 +60,7 @@ function walkLine(found: Findings): Status | undefined {
   }
 }
 
-/** Also follows each program's output, which tells the files what feeds them and hides text that is stored. */
+/** Lists the commands. Also records which of them feed each file, and hides text written to files. */
 function describe(found: Findings, result: Status): SimpleCommand[] {
   const proven = new Set<Run>(result.proven);
   return found.runs.flatMap((run) => {

@@ -11,7 +11,7 @@ import { assign, fork, merge, newScope, spend, unknown } from './scope.js';
 import { exited, type Status, status } from './status.js';
 import { expand, expandValue } from './words.js';
 
-/** The way back into the walk, passed in so that the two modules do not import each other. */
+/** The walk's functions, passed in to avoid an import cycle. */
 export interface Walker {
   walk(node: SyntaxNode, context: Context): Status;
   substitute(node: SyntaxNode, context: Context): Status | undefined;

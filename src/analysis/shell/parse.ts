@@ -13,7 +13,7 @@ export interface Parsed {
 }
 
 /**
- * The parser reads nested syntax again at every level, so it is never given more than a fixed amount.
+ * Parses a bounded amount of a line, since the parser reads nested syntax again at every level.
  * A long line is nearly always a long heredoc, so those are cut short first.
  */
 export function parseBounded(line: string, found: Findings): Parsed {
@@ -50,7 +50,7 @@ function affordable(source: string): { length: number; workChars: number } {
   return { length, workChars: length + rescanned };
 }
 
-/** Stays out of words, whose substitutions would be parsed on the way. */
+/** Finds heredocs, but not inside words, which would parse their substitutions. */
 function heredocs(node: SyntaxNode, depth: number, all: HereDoc[] = []): HereDoc[] {
   if (node.type === 'HereDoc') all.push(node);
   else if (node.type !== 'Word' && depth < MAX_DEPTH) forEachChild(node, (child) => heredocs(child, depth + 1, all));

@@ -27,7 +27,7 @@ export function isDevice(path: string): boolean {
   return /^(\/dev(\/|$)|\/proc\/self\/fd\/|[<>]\()/.test(path);
 }
 
-/** Takes unresolved names too, such as `$TMPDIR/out`. */
+/** Whether a path is temporary. It may be unresolved, as in `$TMPDIR/out`. */
 export function isScratch(name: string): boolean {
   return /^((\/private)?(\/tmp|\/var\/tmp|\/var\/folders)\/|\$\{?\w{0,20}te?mp|(\$\(|`)mktemp)/i.test(name);
 }

@@ -18,7 +18,7 @@ export function fork(context: Context, changes: Partial<Context> = {}): Context 
   return { ...context, scope: { ...context.scope, variables: new Map(context.scope.variables) }, ...changes };
 }
 
-/** After a branch that may or may not have run, only what both ways agree on is known. */
+/** Merges a branch that may not have run: only what both scopes agree on stays known. */
 export function merge(scope: Scope, branch: Scope): void {
   if (scope.dir !== branch.dir) scope.dir = scope.previousDir = undefined;
   if (scope.stack.length !== branch.stack.length) scope.stack = [];

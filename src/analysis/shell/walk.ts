@@ -116,7 +116,7 @@ function conditional(
   return maybe([...clauses, branches([...arms.map((arm) => arm.then), ...(otherwise ? [otherwise] : [])], context)]);
 }
 
-/** The status of a condition is used up, unless it ends the shell. */
+/** Walks a condition. Its status is dropped, unless it ends the shell. */
 function clause(node: CompoundList, context: Context): Status {
   return status({ fatal: walk(node, { ...context, tested: true }).fatal });
 }

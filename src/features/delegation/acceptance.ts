@@ -24,7 +24,7 @@ function funnelOf(acceptance: Acceptance, pattern: Pattern): Funnel {
   return acceptance[pattern];
 }
 
-/** Counts only, so the order of events cannot matter. */
+/** Counts a suggestion's event in its pattern's funnel. The order of events does not matter. */
 export function evolveAcceptance(acceptance: Acceptance, event: SessionEvent): void {
   if (!('pattern' in event)) return;
   const funnel = funnelOf(acceptance, event.pattern);

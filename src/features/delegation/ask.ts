@@ -13,7 +13,7 @@ export const PALETTE: Palette = {
 
 const LEAVE = new Set(['\u0003', '\u0004', '\u001b', 'q']);
 
-/** Takes one key. Undefined when the person leaves without answering. */
+/** Asks for a one-key answer. Undefined when the person leaves without answering. */
 export function askInTerminal(made: SuggestionMade): Promise<Answer | undefined> {
   const { stdin, stdout } = process;
   const prompt = (): boolean =>

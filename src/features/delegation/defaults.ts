@@ -23,7 +23,7 @@ const WRITTEN_BY_RELEASE_1: Readonly<Record<string, unknown>> = {
   rules: '05649b68980019d4',
 };
 
-/** Leaves out each value that release 1 wrote and nobody changed, so that better defaults reach that project too. */
+/** The options that the person chose. Values left as release 1 wrote them do not count, so new defaults apply. */
 export function chosenOptions(settings: Settings): DelegationOptions {
   const written = Object.entries(chosen<Options>(settings).delegation ?? {});
   const comparable = (value: unknown): unknown => (Array.isArray(value) ? fileKey(stringify(value)) : value);

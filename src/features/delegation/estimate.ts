@@ -3,16 +3,16 @@ import { reachOf } from './following-work.js';
 import type { Learned } from './learning.js';
 import { TYPICAL } from './tuned.js';
 
-/** The public figures weigh as much as this many of the project's own moments. */
+/** The public figures weigh as much as this many of the project's own samples. */
 const PRIOR_SAMPLES = 20;
 
-/** More digits would claim more than is known. */
+/** Rounds to the precision that an estimate has. */
 function rounded(tokens: number): number {
   const step = tokens < 10_000 ? 100 : 1000;
   return Math.round(tokens / step) * step;
 }
 
-/** Starts from the public figures, and moves to the project's own as they grow. */
+/** Tokens a subagent would keep out of context: the public figures, blended with the project's own samples. */
 export function estimateFor(pattern: Pattern, { followed }: Learned): Estimate {
   const own = followed[reachOf(pattern)];
   const weight = own.samples / (own.samples + PRIOR_SAMPLES);

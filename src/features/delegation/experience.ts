@@ -12,7 +12,7 @@ import { type Suggestion, wasDelegated } from './suggestions.js';
 import { TUNED_RULES } from './tuned.js';
 
 const REMEMBERED_RESPONSES = 20;
-/** Later ones are dropped, so that one long session does not speak for the project. */
+/** Samples kept per session, so that one long session does not dominate. */
 const MAX_SAMPLES = 12;
 
 /** How a suggestion was received. */
@@ -24,7 +24,7 @@ export interface Response {
   kind: 'welcomed' | 'refused' | 'ignored';
 }
 
-/** How much followed a moment like those at which `orch` speaks, whether or not it did. */
+/** How much work followed a call that met the tuned rules, whether or not a suggestion was made. */
 export interface Sample {
   reach: Reach;
   /** When the work ended. */
@@ -37,7 +37,7 @@ export interface Experience {
   responses: Response[];
   samples: Sample[];
   following: FollowingWork[];
-  /** The last episode and turn that gave a moment. */
+  /** The last episode and turn that were sampled. */
   sampled: Record<Reach, number>;
 }
 
@@ -45,7 +45,7 @@ export function initialExperience(): Experience {
   return { responses: [], samples: [], following: [], sampled: { lookups: -1, work: -1 } };
 }
 
-/** Undefined while it is open, and under a stored Always, which is no news. */
+/** How a suggestion was received. Undefined while it is open, or if a stored Always accepted it. */
 export function responseTo(suggestion: Suggestion): Response | undefined {
   const { made, answer, stage } = suggestion;
   const about = { session: made.session, pattern: made.pattern, at: made.at };
@@ -56,8 +56,8 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
 }
 
 /**
- * Whether the tuned rules are met, as far as the pace alone can tell. Running the detector on every event would slow
- * replay, and going by the registry's rules would make the projection depend on more than the ledger.
+ * What to sample from this call on, if it meets the tuned rules. It goes by the pace alone: the detector would slow
+ * replay, and the registry's rules would make the projection depend on more than the ledger.
  */
 function momentAt({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Reach | undefined {
   const isLookup = kind === 'lookup';
@@ -77,7 +77,7 @@ function noteResponse({ responses }: Experience, id: string, suggestions: readon
   else pushCapped(responses, response, REMEMBERED_RESPONSES);
 }
 
-/** For the main agent's events. The pace, the suggestions and the window already have `event` folded in. */
+/** Folds in a main agent's event, after the pace, the suggestions and the window have. */
 export function evolveExperience(
   { experience, pace, suggestions }: Delegation,
   event: SessionEvent,
@@ -85,7 +85,7 @@ export function evolveExperience(
 ): void {
   const { following, samples, sampled } = experience;
   if ('suggestion' in event) noteResponse(experience, event.suggestion, suggestions);
-  // What follows a delegation does not show what would have followed without it.
+  // Drop unfinished samples: a delegation changes the work that follows.
   if (event.type === 'delegation.started') following.length = 0;
   for (let at = following.length - 1; at >= 0; at--) {
     const followed = following[at] as FollowingWork;

@@ -20,7 +20,7 @@ export function about({ made }: Suggestion): { suggestion: string; pattern: Patt
 const ignored = (suggestion: Suggestion): Draft => ({ type: 'suggestion.ignored', ...about(suggestion) });
 const isPending = (suggestion: Suggestion): boolean => suggestion.stage === 'open' || isAwaited(suggestion);
 
-/** From here on the model has seen the call: a stored Always brought it with the suggestion, an answer brings it now. */
+/** Asks the model to make the subagent call. Under a stored Always, the suggestion has already shown it. */
 export function handOver({ dialect }: Step, suggestion: Suggestion): Outcome {
   const { made, answer } = suggestion;
   return {
@@ -29,11 +29,11 @@ export function handOver({ dialect }: Step, suggestion: Suggestion): Outcome {
   };
 }
 
-/** A hook cannot start a subagent. It holds one call of the pattern to repeat the request, and then gives up. */
+/** Follows up a pending suggestion. A hook cannot start a subagent, so it denies one call as a reminder. */
 export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome | undefined {
   const { made, stage, callsSince } = latest;
   if (!isPending(latest) || step.facts.kind === 'delegate') return undefined;
-  // The model cannot ignore what it has not seen: an empty outcome also keeps a second suggestion out of the batch.
+  // The model has not seen it yet, so wait. An empty outcome also keeps a second suggestion out of the batch.
   if (stage === 'accepted' || (stage === 'open' && isSameReply(step.session.window))) return {};
   if (callsSince > PATIENCE_CALLS) return { events: [ignored(latest)] };
   if (stage !== 'requested' || !continues(made.pattern, step.facts.kind)) return undefined;
@@ -41,7 +41,7 @@ export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome |
   return refuse(step, { reason: 'delegated', action: 'deny' }, reminder);
 }
 
-/** A subagent belongs to the suggestion whose marker it carries, or else to the one that was waiting for it. */
+/** Records a subagent under the suggestion whose marker is in its prompt, or else the one waiting for it. */
 export function followResult({ signal: { call, result }, session, stateOf }: CallStep<'post'>): Outcome | undefined {
   const { suggestions } = stateOf(DELEGATION);
   const prompt = call.action.kind === 'delegate' ? call.action.prompt : '';
@@ -87,7 +87,7 @@ export function followLifecycle(step: Step): Outcome | undefined {
       return { events: finished(awaiting(signal.agent), 'finished') };
     case 'subagent-failed': {
       const [failed] = awaiting(signal.subagent);
-      // If the turn ended before the word came, its end is on record already.
+      // If the turn ended before this report, the delegation is already recorded as lost.
       const events = failed?.stage === 'delegated' ? finished([failed], 'failed') : [];
       return failed && { events, context: formatFailure(failed.made) };
     }

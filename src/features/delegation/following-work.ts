@@ -7,12 +7,12 @@ import type { Pace } from './pace.js';
 /** What a subagent could take over: the rest of an episode's lookups, or the rest of a turn's calls. */
 export type Reach = 'lookups' | 'work';
 
-/** The work that followed a moment, in the model's later replies. Calls of the same reply were already decided. */
+/** The work after a call, counted from the model's next reply: the same reply's calls were already decided. */
 export interface FollowingWork {
   reach: Reach;
-  /** The episode or turn that it lies in. */
+  /** The number of its episode or turn. */
   stretch: number;
-  /** The stretch's size when the next reply began. */
+  /** That episode's or turn's size when the next reply began. */
   from: number | undefined;
   chars: number;
 }
@@ -29,7 +29,7 @@ export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
   return { reach, stretch: stretchOf(reach, pace), from: undefined, chars: 0 };
 }
 
-/** For the main agent's events, with `event` already folded into `pace` and `window`. False once the stretch is over. */
+/** Counts a main agent's event, once `pace` and `window` have it. False when the episode or turn is over. */
 export function follow(followed: FollowingWork, event: SessionEvent, pace: Pace, window: Window): boolean {
   const { reach } = followed;
   if (stretchOf(reach, pace) !== followed.stretch) return false;

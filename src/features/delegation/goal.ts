@@ -8,7 +8,7 @@ const GENERIC = new Set(
 );
 const KEYWORDS = /^(func|type|function|export|import|return|interface|struct|const|class|async|public|private|static)$/;
 
-/** A search can name a folder or a glob where a read names a file. */
+/** Tells a file from the folder or glob that a search may name. */
 const isFile = (path: string): boolean => /[^/]\.\w+$|file$/.test(path) && !path.includes('*');
 
 function foldersOf(path: string): string[] {
@@ -23,7 +23,7 @@ function commonFolder(files: readonly string[]): string | undefined {
   return holding.sort((a, b) => b.length - a.length)[0];
 }
 
-/** The word that the searches keep coming back to; of equals, the latest. A whole regular expression is no goal. */
+/** The most frequent word in the searches; the latest wins a tie. */
 function termOf(queries: readonly string[]): string | undefined {
   const wordsOf = (query: string): string[] =>
     unique(query.replace(/\\./g, ' ').match(/[A-Za-z_][\w-]{3,39}\w/g) ?? []);

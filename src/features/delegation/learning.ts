@@ -12,18 +12,18 @@ const MAX_SAMPLES = 200;
 /** What the policy has learned from a project's earlier sessions. Small, since a hook reads it. */
 export interface Learned {
   responses: Response[];
-  /** The middle half of what followed the project's own moments. */
+  /** The quartiles of the project's own samples, in tokens. */
   followed: Record<Reach, Estimate & { samples: number }>;
 }
 
-/** The first and third quartile, each taken outwards, since few values understate a spread. */
+/** The first and third quartile, rounded outwards, since few values understate a spread. */
 export function middleHalf(values: readonly number[]): Estimate {
   const sorted = values.toSorted((a, b) => a - b);
   const outside = Math.floor((sorted.length - 1) / 4);
   return { low: sorted[outside] ?? 0, high: sorted.at(-1 - outside) ?? 0 };
 }
 
-/** With `until`, only what had happened by then counts. */
+/** Pools the sessions' responses and samples, up to `until` if given. */
 export function learnFrom(sessions: readonly { experience: Experience }[], until?: string): Learned {
   const inOrder = <T extends Response | Sample>(items: T[]): T[] =>
     items.filter(({ at }) => until === undefined || at <= until).sort((a, b) => compareText(a.at, b.at));

@@ -26,7 +26,7 @@ function announce(step: Step, made: SuggestionMade): Outcome {
   const call = step.dialect.subagentCall(taskFor(made));
   switch (made.action) {
     case 'ask': {
-      // The question just below it carries the evidence and the estimate. A direct host would show it too late.
+      // The question has the evidence and the estimate. A host that asks by itself would show this notice too late.
       const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
       return { context: askRequest(step, made, false), notice: step.session.direct ? undefined : notice };
     }
@@ -95,7 +95,7 @@ function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | u
   return { events, notice, context: `${SENDER}: the user prefers that you carry on yourself.` };
 }
 
-/** Subagents get no suggestions: they cannot start subagents of their own. */
+/** Suggests delegation to the main agent and follows it up. Subagents cannot start subagents, so they get none. */
 export const suggestDelegation: Middleware = {
   name: 'delegation',
   stage: 'advise',

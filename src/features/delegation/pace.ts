@@ -13,7 +13,7 @@ const REMEMBERED_OPENINGS = 16;
  * edit or a compaction ends. Sizes are of tool input and output, in characters.
  */
 export interface Pace {
-  /** Both count up, so that a follower can tell when the one it began in is over. */
+  /** Counters that identify the current turn and episode. */
   turn: number;
   episode: number;
   turnEdits: number;
@@ -24,13 +24,13 @@ export interface Pace {
   /** This episode's lookups that opened a file new to the context, and what they returned. */
   newFiles: number;
   newChars: number;
-  /** The ids of those that are still running, and of all running lookups. */
+  /** Ids of running lookups: those that open a new file, and all of them. */
   opening: string[];
   lookingUp: string[];
-  /** Since the context was last emptied. */
+  /** Since the session began or was compacted. */
   contextChars: number;
   contextEdits: number;
-  /** Hashes of the paths last met. */
+  /** Hashes of recently seen paths. */
   files: number[];
   /** Patterns already raised: exploration in this episode, the others in this turn. */
   raised: Pattern[];
@@ -65,11 +65,11 @@ function endEpisode(pace: Pace): void {
   if (pace.raised.length > 0) pace.raised = pace.raised.filter((pattern) => pattern !== 'exploration');
 }
 
-/** Whether any of the paths is new. */
+/** Remembers the paths, and says whether any was new. */
 function meet(pace: Pace, paths: readonly string[] = []): boolean {
   let isNew = false;
   for (const path of paths) {
-    // Small enough for the engine to keep as an integer.
+    // 24 bits, which V8 stores as a small integer.
     const hash = fnv(path) >>> 8;
     if (pace.files.includes(hash)) continue;
     pushCapped(pace.files, hash, REMEMBERED_FILES);
@@ -95,7 +95,7 @@ function begin(pace: Pace, { callId, kind, files, inputChars }: ToolRequested): 
   }
 }
 
-/** For the main agent's events. */
+/** Folds in a main agent's event. */
 export function evolvePace(pace: Pace, event: SessionEvent): void {
   switch (event.type) {
     case 'tool.requested':

@@ -5,11 +5,11 @@ import { unique } from '../../platform/lists.js';
 import { clip, plural } from '../../platform/text.js';
 import { subjectOf } from './goal.js';
 
-/** Exploration shows from this many lookups. */
+/** The fewest lookups that count as exploration. */
 export const EXPLORATION_LOOKUPS = 5;
-/** An edit that adds fewer characters than this adjusts something rather than builds it. */
+/** The fewest characters that an edit must add to count as implementation. */
 const BUILDING_CHARS = 40;
-/** A goal names a check, and the prompt gives its whole command. */
+/** The most characters of a check's command in a goal. The prompt has all of it. */
 const GOAL_COMMAND_CHARS = 48;
 
 export interface DetectedPattern {
@@ -40,7 +40,7 @@ function shareOf(calls: readonly WindowCall[], window: readonly WindowCall[]): s
   return `${calls.length < window.length ? `${calls.length} of ` : ''}the last ${window.length} calls`;
 }
 
-/** Whether another file was edited by just as much, as a rename does. */
+/** Whether an edit to another file had the same growth, as in a rename. */
 function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
   const { growth, files } = call;
   return growth !== undefined && window.some((other) => other.growth === growth && other.files[0] !== files[0]);
@@ -97,7 +97,7 @@ const RULES: Record<Pattern, (window: readonly WindowCall[]) => Match | undefine
   implementation,
 };
 
-/** Every pattern that holds in an agent's last calls, the plainest first. All four are scored, so none hides another. */
+/** Every pattern that holds in an agent's last calls, the most confident first. */
 export function detectPatterns(window: readonly WindowCall[]): DetectedPattern[] {
   const detected: DetectedPattern[] = [];
   for (const type of Object.keys(RULES) as Pattern[]) {

@@ -18,11 +18,11 @@ export interface Situation {
   preferences: Preferences;
   options: Required<DelegationOptions>;
   nowMs: number;
-  /** Costs a hook a file read, so it is asked for last. */
+  /** What earlier sessions taught. Called last, since it reads a file. */
   learned(): Learned;
 }
 
-/** Whether a call of this kind carries a pattern on. */
+/** Whether a call of this kind continues the pattern. */
 export function continues(pattern: Pattern, kind: CallKind | undefined): boolean {
   return pattern === 'exploration' ? kind === 'lookup' : changesFiles(kind);
 }
@@ -31,13 +31,13 @@ function cooldown({ state, options, nowMs }: Situation): string | undefined {
   const latest = state.suggestions.at(-1);
   if (!latest) return undefined;
   const factor = options.preset === 'eager' ? 1 : cooldownFactor(state);
-  // By distance, so that a clock set back a day does not bring a day's silence.
+  // Absolute difference, so that a clock set back a day does not bring a day's silence.
   const left = options.cooldownMinutes * factor - Math.abs(nowMs - Date.parse(latest.made.at)) / 60_000;
   if (left <= 0) return undefined;
   return `the cooldown${factor > 1 ? ', longer after a No,' : ''} has ${plural(Math.ceil(left), 'minute')} to run`;
 }
 
-/** What holds under every preset. */
+/** A reason to stay silent that applies under every preset. */
 function standingObjection(type: Pattern, situation: Situation): string | undefined {
   const { state, preferences } = situation;
   const latest = state.suggestions.at(-1);
@@ -71,7 +71,7 @@ function weigh(pattern: DetectedPattern, situation: Situation): Ruling {
   return met && !resting ? { kind: 'speak', pattern, why: text } : silent(resting ?? text);
 }
 
-/** Whether the main agent's latest call is the moment to speak. */
+/** Decides whether to suggest delegation at the main agent's latest call, and says why. */
 export function rule(situation: Situation): Ruling {
   const { state, options } = situation;
   if (options.mode === 'off' || !options.enabled)

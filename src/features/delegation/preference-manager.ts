@@ -31,7 +31,7 @@ const SHORT = new Map<string, Answer | 'why'>([
   ['why?', 'why'],
 ]);
 
-/** An option's label or a typed key. Anything else is the person talking to the agent, and no answer. */
+/** Reads an option's label or a typed key. Undefined for any other text. */
 export function readAnswer(text: string): Answer | 'why' | undefined {
   const word = text.trim().toLowerCase().replace(/[.!]$/, '');
   return ANSWERS.find((answer) => answer === word) ?? SHORT.get(word);

@@ -17,7 +17,7 @@ function ask({ made }: Suggestion, explained: boolean): DelegationRequest {
   return { kind: 'ask', question: format.formatQuestion(made, explained) };
 }
 
-/** A lookup is held, to keep its result out of the main context. An edit is work already done, so it goes through. */
+/** Asks the host to start the subagent. A pending lookup is held, to keep its result out of context; an edit runs. */
 function start({ made }: Suggestion, requests: readonly string[]): DelegationRequest {
   const holdsCall = made.pattern === 'exploration';
   const task = withRequests(taskFor(made), requests);
@@ -31,7 +31,7 @@ function offered(suggestion: Suggestion, { requests }: NewsOf<'offered'>): Outco
 }
 
 function answered({ stateOf, dialect }: Step, suggestion: Suggestion, { text, requests }: NewsOf<'answered'>): Outcome {
-  // `orch respond` got there while the dialog was open, and its answer stands.
+  // `orch respond` answered while the dialog was open, and that answer stands.
   if (suggestion.stage !== 'open') return isAwaited(suggestion) ? { request: start(suggestion, requests) } : {};
   const answer = readAnswer(text);
   if (answer === 'why') {
@@ -49,9 +49,9 @@ function answered({ stateOf, dialect }: Step, suggestion: Suggestion, { text, re
   };
 }
 
-/** The subagent's call passes the hooks as any other, and they record its start. */
+/** Handles the host's report that it started the subagent. The hooks record the start itself. */
 function started({ session }: Step, { made, answer }: Suggestion, { held }: NewsOf<'started'>): Outcome | undefined {
-  // A held call shows the person its reason, and a stored Always has been announced.
+  // A notice is needed only here: a held call shows its reason, and a stored Always was announced.
   if (!held) return answer && { notice: `orch: a subagent took over the ${format.formatTopic(made)}.` };
   if (!isRunning(session.window, held.id)) return undefined;
   return { events: [{ type: 'tool.refused', callId: held.id, tool: held.tool, reason: 'delegated', action: 'deny' }] };

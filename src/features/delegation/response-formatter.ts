@@ -60,7 +60,7 @@ export function formatExplanation(made: SuggestionMade): string {
 
 const HOW_TO_ASK_WHY = 'To see why, type ? in the free-text option.';
 
-/** Holds all the essentials, since some clients show nothing else. */
+/** The question for the person. It is complete in itself, since some clients show nothing else. */
 export function formatQuestion(made: SuggestionMade, explained: boolean): Question {
   const { pattern } = made;
   const ask = `Delegate it to a subagent? That could keep ${formatEstimate(made.estimate)}.`;
@@ -101,7 +101,7 @@ export function formatUndo({ pattern }: SuggestionMade): string {
   return `"orch prefs clear ${pattern}" undoes that`;
 }
 
-/** For the person, after an answer that outlives the session. */
+/** The notice after an Always or a Never. */
 export function formatLastingAnswer(made: SuggestionMade, answer: Answer): string | undefined {
   const isLasting = answer === 'always' || answer === 'never';
   return isLasting ? `orch: this project will ${answer} delegate ${made.pattern} (${formatUndo(made)}).` : undefined;

@@ -8,7 +8,7 @@ import type { Activity } from './projection.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const MAX_DOUBLINGS = 4;
-/** Nobody may have seen a suggestion that was ignored, so it says less than a No. */
+/** How much each response counts as a refusal. An ignored suggestion may not have been seen. */
 const WEIGHTS: Record<Response['kind'], number> = { welcomed: 0, refused: 1, ignored: 0.5 };
 
 const sinceWelcome = (responses: readonly Response[]): Response[] =>
@@ -29,8 +29,8 @@ export interface Rest {
 }
 
 /**
- * A pattern that keeps being unwelcome rests for a day in every session, and twice as long after each further
- * refusal. A Yes wipes the slate, as does a change of the preference: nothing before `since` counts.
+ * How long a pattern is paused in all sessions: a day after `limit` refusals in a row, doubled by each further one.
+ * A Yes resets the count, as does a change of the preference: nothing before `since` counts.
  */
 export function restOf(
   pattern: Pattern,

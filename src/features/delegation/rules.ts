@@ -81,7 +81,7 @@ function readings(rule: DelegationRule, pattern: DetectedPattern, pace: Pace): R
 
 const spelled = (some: readonly Reading[]): string => some.map(({ text }) => text).join(', ');
 
-/** The same, with the figures that met the rule or that each rule lacks. */
+/** Like `isMet`, with the figures that met a rule or that each rule lacks. */
 export function judge(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): Reading {
   const all = rules.filter((rule) => rule.pattern === pattern.type).map((rule) => readings(rule, pattern, pace));
   if (all.length === 0) return { met: false, text: `hook_registry.json has no rule for ${pattern.type}` };

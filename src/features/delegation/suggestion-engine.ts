@@ -4,7 +4,7 @@ import type { Pattern } from '../../events/values.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
 
 const MAX_FILES = 12;
-/** Earlier searches are mostly drafts of the later ones. */
+/** How many of the latest searches a prompt lists. */
 const MAX_QUERIES = 3;
 const MAX_REQUEST_CHARS = 4000;
 
@@ -76,7 +76,7 @@ export function taskFor(made: SuggestionMade): Task {
   };
 }
 
-/** A subagent sees nothing of the conversation. Where no model writes its prompt, it is given what the person asked. */
+/** Adds the person's requests to a prompt that no model will extend: a subagent cannot see the conversation. */
 export function withRequests(task: Task, requests: readonly string[]): Task {
   if (requests.length === 0) return task;
   const lines = requests.map((request) => JSON.stringify(clip(request, MAX_REQUEST_CHARS)));

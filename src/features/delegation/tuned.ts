@@ -3,14 +3,14 @@
 import type { Estimate, Pattern } from '../../events/values.js';
 import type { DelegationRule } from './options.js';
 
-/** Each pattern's last rule is not fitted: it lets the pattern's plainest form through even in a short session. */
+/** The default rules. Each pattern's last is not fitted: it lets a clear case through even in a short session. */
 export const TUNED_RULES: DelegationRule[] = [
-  // An agent that has hardly edited yet is still finding its way, and most long runs of reading come then.
+  // Most long runs of reading come before the agent has edited much.
   { pattern: 'exploration', maxEdits: 2, minNewFiles: 2, minContextTokens: 700 },
   // Later lookups mostly serve the next edit, unless they go deep into files that are new.
   { pattern: 'exploration', minNewTokens: 6000 },
   { pattern: 'exploration', maxEdits: 3, minCount: 7 },
-  // A turn that is already long goes on.
+  // A turn that is already long tends to continue.
   { pattern: 'implementation', minCount: 4, minTurnTokens: 5000 },
   { pattern: 'implementation', minFiles: 5 },
   { pattern: 'refactoring', minTurnTokens: 15_000 },

@@ -5,7 +5,7 @@ import { compareText } from '../../platform/text.js';
 import type { Run, Trail } from '../recording/trail.js';
 import { isWithin, typedAtRoot } from './guardrail.js';
 
-/** A check that nobody has run for this long says nothing about today. */
+/** Days after its last run that a check still counts as current. */
 const FRESH_DAYS = 30;
 /** A flip is forgotten after this many runs without another. */
 const FLIP_MEMORY_RUNS = 20;
@@ -15,11 +15,11 @@ export interface CheckSummary extends CheckRun {
   at: string;
   event: string;
   runs: number;
-  /** Set while its last known outcome is a failure that nothing has overtaken. */
+  /** Set while its last known outcome is a failure that no later run supersedes. */
   failingSince?: string;
   /** Changes of outcome with nothing edited or run in between. */
   flips: number;
-  /** It names files or filters tests, so it speaks for only a part. */
+  /** It names files or filters tests, so it covers only part of the suite. */
   narrow: boolean;
   fresh: boolean;
   editedSince: boolean;
@@ -46,7 +46,7 @@ export function runsByCheck(trails: readonly Trail[]): Run[][] {
 const spelled = ({ command }: Run): string =>
   `${command} `.replace(/^(npm|pnpm|yarn) run /, '$1 ').replace(/^(p?npm) t /, '$1 test ');
 
-/** The whole passing later settles a part that failed, and so does the same run with other flags. */
+/** Whether a later, full run that passed supersedes a failure: of a part of it, or of it with more flags. */
 function overtakes(pass: Run, failure: Run): boolean {
   if (pass.kind !== failure.kind || byTime(pass, failure) <= 0 || isNarrow(pass)) return false;
   const covers = !pass.dir || pass.dir === failure.dir;

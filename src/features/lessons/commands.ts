@@ -15,7 +15,7 @@ import { guardrailLine } from './render.js';
 
 const RUNNING_MS = 10 * 60_000;
 
-/** A host marks its agent's shell; failing that, the ledger shows this very command as a call that is still running. */
+/** Whether an agent ran this command: its host marks the shell, or the ledger shows the call still running. */
 function isRunByAgent(cli: Cli, { store }: Engine): boolean {
   const isRunningIt = ({ open, at }: Trail): boolean =>
     Date.now() - Date.parse(at) < RUNNING_MS &&

@@ -6,7 +6,7 @@ import type { Written } from './written.js';
 import { WRITTEN } from './written.js';
 
 export const MAX_LESSON_CHARS = 400;
-/** Past this, nobody is reading them. */
+/** The most lessons by agents that may wait for a person. */
 const MAX_PENDING = 50;
 
 type Ruling = 'lesson.accepted' | 'lesson.retired';
@@ -17,7 +17,7 @@ const ruling = ({ rulings }: Written, type: Ruling, lesson: string): Draft => ({
   lesson,
 });
 
-/** Gives the lesson's id. An agent's lesson would reach every teammate's agent, so it waits for a person. */
+/** Adds a lesson and returns its id. An agent's waits for a person, since it would reach every teammate's agent. */
 export function addLesson(engine: Engine, typed: string, by: LessonAdded['by']): string {
   const text = typed.replace(/\s+/g, ' ').trim();
   if (text === '' || text.length > MAX_LESSON_CHARS) {
@@ -41,7 +41,7 @@ export function addLesson(engine: Engine, typed: string, by: LessonAdded['by']):
   return id;
 }
 
-/** `typed` is a lesson's id or a unique part of it. Accepting a retired lesson brings it back. */
+/** Accepts or retires the lesson whose id contains `typed`. Accepting a retired lesson brings it back. */
 export function ruleOnLesson(engine: Engine, typed: string, type: Ruling): string {
   const { guardrails, pending, retired } = engine.store.aggregate(LESSONS);
   const wanted = typed.trim().toLowerCase();

@@ -23,7 +23,7 @@ export interface Lessons {
   retired: Guardrail[];
 }
 
-/** A real hash, so that an agent cannot word a new lesson to share the id of an accepted one. */
+/** A written lesson's id. SHA-256, so that an agent cannot word a lesson to collide with an accepted one. */
 export function writtenId(text: string): string {
   return `written-${sha256(text).slice(0, 10)}`;
 }

@@ -34,7 +34,7 @@ function listedMarks(text: string): string[] {
   return listed.join('').match(new RegExp(`.{${MARK_DIGITS}}`, 'g')) ?? [];
 }
 
-/** The lines of `text` that neither it nor `fresh` accounts for, with the paragraph breaks between them. */
+/** The lines of `text` that a person typed: those in neither its footer nor that of `fresh`. */
 export function typedText(text: string, fresh: string): string {
   if (!text.includes(BYLINE) && listedMarks(text).length === 0) return text.trim();
   const conflicted = /^<{7} /m.test(text);
@@ -57,7 +57,7 @@ export function typedText(text: string, fresh: string): string {
     .join('\n\n');
 }
 
-/** With Unix line ends, however it was saved or checked out. */
+/** Reads a lessons file, with Unix line ends however it was saved. */
 export function readLessonsText(project: Project, file: string): string | undefined {
   const text = readText(join(project.root, file), MAX_FILE_BYTES, file);
   return text && splitLines(text).join('\n');

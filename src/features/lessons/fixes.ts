@@ -44,7 +44,7 @@ function pairOf(setback: FailedCommand): Pair[] {
     .slice(0, 1);
 }
 
-/** Counts only what came after the failing form last worked, or the working form last could not start. */
+/** The guardrail for a recurring fix. Counts only failures since the bad form last worked or the fix last broke. */
 function guardrailOf(
   pairs: Pair[],
   setbacks: readonly FailedCommand[],
@@ -83,7 +83,7 @@ function guardrailOf(
   ];
 }
 
-/** Habits of the shell. The cure is the same whatever the command, so all failures of one habit make one lesson. */
+/** Shell mistakes whose fix is the same for any command, so each makes one lesson. */
 const SHELL_HABITS: { subject: string; explains(setback: FailedCommand): boolean; text: string }[] = [
   {
     subject: 'unmatched glob',

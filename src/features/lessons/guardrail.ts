@@ -2,7 +2,7 @@ import { byTime } from '../../events/order.js';
 import { fnv } from '../../platform/fnv.js';
 import type { Moment } from '../recording/trail.js';
 
-/** Once may be chance. */
+/** How many times something must happen to become a guardrail. */
 export const RECURRED = 2;
 const MOST_EVIDENCE = 10;
 const DAY_MS = 86_400_000;
@@ -26,7 +26,7 @@ export function evidenceOf(moments: readonly Moment[]): string[] {
   return [...new Set(moments.toSorted(byTime).map(({ id }) => id))].slice(-MOST_EVIDENCE);
 }
 
-/** Time is the ledger's own, that of its latest event, so the lessons do not change while nothing happens. */
+/** Whether `at` is within `days` of the latest event. No clock is used, so an idle project's lessons stay the same. */
 export function isWithin(days: number, at: string | undefined, latest: string): boolean {
   return at !== undefined && Date.parse(latest) - Date.parse(at) <= days * DAY_MS;
 }

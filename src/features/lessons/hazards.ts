@@ -1,4 +1,4 @@
-/** Guardrails about files: those that break checks, lie outside a scope, or are fought over. */
+/** Guardrails about files that break checks, lie outside a scope, or change under agents. */
 import { posix } from 'node:path';
 import { byTime } from '../../events/order.js';
 import { groupBy, unique } from '../../platform/lists.js';
@@ -9,11 +9,11 @@ import { isNarrow, runsByCheck } from './check-summary.js';
 import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
 
 const SUPPORT_DAYS = 30;
-/** This many edits in a row that leave the check passing clear a file. */
+/** A file stops being fragile after this many edits in a row that pass. */
 const CLEARING_PASSES = 3;
 const SUPPORT_SESSIONS = 20;
 
-/** Writing a test that fails is how work begins, not a hazard. */
+/** Test files are never blamed: a new test is often meant to fail. */
 const isTestFile = (file: string): boolean =>
   /(^|\/)(tests?|spec|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_/.test(file);
 
@@ -30,7 +30,7 @@ export function fragileFiles(trails: readonly Trail[], latest: string): Guardrai
       return holds ? [{ file, breaks, last, trials: tried.length }] : [];
     });
   });
-  // One line for a file: the check that it breaks most, and of equals the widest.
+  // One guardrail per file: for the check that it breaks most, and the widest on a tie.
   found.sort((a, b) => a.breaks.length - b.breaks.length || Number(isNarrow(b.last)) - Number(isNarrow(a.last)));
   return [...new Map(found.map((one) => [one.file, one])).values()].map(({ file, breaks, last, trials }) => ({
     id: idOf('fragile', file),

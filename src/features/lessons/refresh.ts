@@ -29,8 +29,8 @@ export function compose(project: Project, lessons: Lessons): { body: string; tex
 }
 
 /**
- * Brings `lessons/CLAUDE.md` up to date, writing only on change. A `hook` never writes a tracked file, so it leaves
- * a tracked or edited one for a `person`'s command, which first moves typed text to the notes. `nobody` only looks.
+ * Updates `lessons/CLAUDE.md` if it changed. A `hook` skips a tracked or edited file. A `person` always writes it,
+ * after moving typed text to the notes. `nobody` writes nothing.
  */
 export function writeLessons(project: Project, lessons: Lessons, by: Author): Refreshed {
   let fresh = compose(project, lessons);

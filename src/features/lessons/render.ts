@@ -46,7 +46,7 @@ interface Section {
 
 function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
   const fresh = checks.filter((check) => check.fresh);
-  // A run of a few tests is news only until the next run of its kind.
+  // In a project with many checks, a partial run's failure is shown only until the next run of its kind.
   const isLatest = (check: CheckSummary): boolean =>
     !fresh.some(({ kind, at, event }) => kind === check.kind && at + event > check.at + check.event);
   const failing = fresh.filter(
@@ -55,7 +55,7 @@ function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
   const others = fresh.filter((check) => check.flips > 0 || (!check.failingSince && check.outcome !== 'failed'));
   const wide = others.filter((check) => check.flips > 0 || (!check.narrow && check.outcome === 'passed'));
   const usual = wide.filter((check) => check.flips > 0 || check.runs > 1);
-  // Once a project has its usual checks, one-off runs are noise. Until then they are all that there is to tell.
+  // One-off runs are listed only until the project has enough regular checks.
   const listedChecks = (usual.length >= USUAL_CHECKS ? usual : fresh.length > FEW_CHECKS ? wide : others).sort(
     (a, b) => Number(b.flips > 0) - Number(a.flips > 0),
   );

@@ -12,14 +12,14 @@ const REDIRECT = /^[\d&]?>>?(&\d)?/;
 /** These change the shell for what follows, so they are part of how it was run. */
 const PREPARES = /^(source|\.|export|nvm use|conda activate) /;
 
-/** An absolute path is stored relative to the root, which `.` or the repeated name of the top folder gives away. */
+/** The folder after a `cd`. Absolute paths are stored from the root: `.` or a repeated top folder marks one. */
 function enter(dir: string, typed: string): string {
   const target = typed.replace(/["']/g, '');
   const fromRoot = target === '.' || target.split('/')[0] === dir.split('/')[0];
   return posix.join(fromRoot && !target.startsWith('..') ? '' : dir, target).replace(/^\.\/?$|\/$/, '');
 }
 
-/** Stored lines are masked and cut short, so they need not parse; words are enough. Pipes and redirects are dropped. */
+/** Splits a stored line into commands, without pipes or redirects. It goes by words: a masked line may not parse. */
 export function stepsOf(command: string, start: string = ''): Step[] {
   const steps: Step[] = [];
   let dir = start;

@@ -4,17 +4,17 @@ import { type Step, stepsOf, type Trigger } from './steps.js';
 
 const MOST_CHANGED_WORDS = 4;
 
-/** Fewer tests, or a run that does not do the job, is no cure. */
+/** Flags that run fewer tests or skip the job, and so are no fix. */
 const DOES_LESS =
   /^(-[tkgmhu]|-run|-short|--(grep|filter|test\w+Pattern|tests?|lib|exclude|ignore[\w-]*|deselect|skip[\w-]*|only\w*|changed|lf|last-failed|help|version|dry-run|collect-only|list\w*|no-run|fix|write|update[\w-]*|passWithNoTests|exit-zero|max-warnings|retry|retries|reruns)|-D(test|skip\w*|maven\.test\.skip))(=|$)/;
-/** Getting past a safeguard is for a person to decide each time, and never advice for every agent. */
+/** Words that bypass a safeguard. That is a person's decision, and never a lesson. */
 const OVERRIDES =
   /^(sudo|doas|-f|--force[\w-]*|--no-verify|--no-gpg-sign|--insecure|--break-system-packages|--dangerously[\w-]*|bypass\w*|(HUSKY|\w*SKIP\w*|\w*NO_VERIFY|NODE_TLS_REJECT_UNAUTHORIZED)=.*)$/;
-/** A rerun that passes with one of these passed by chance. */
+/** Flags that change only the output, so they cannot have fixed a failure. */
 const ONLY_REPORTS = /^(--|-v+|-[qsx]|--(verbose|quiet|silent|debug|reporter|tb|(no-)?colou?r)(=.*)?)$/;
-/** `pip install pytest` ends like `pytest`, and does not run it. */
+/** Words that install or look up a program: `pip install pytest` does not run `pytest`. */
 const FETCHES = /^(install|i|add|show|info|search|which|type|man)$/;
-/** What can give a program another environment. Any other wrapper that turns a failure into a pass only hides it. */
+/** Wrappers that set up an environment. Any other that turns a failure into a pass only hides it. */
 const SETS_UP =
   /^(\w+=.*|env|export|source|\.|nvm|conda|uv|poetry|pdm|hatch|pipenv|python[\d.]*|bundle|npx|pnpm|yarn|bunx?|mise|nix|direnv|docker|xvfb-run)$/;
 
@@ -54,7 +54,7 @@ function variant(starts: string[], works: string[], more: Partial<Trigger> = {},
 const nameOf = (word: string = ''): string => word.slice(word.lastIndexOf('/') + 1);
 const isAlike = (a: string, b: string): boolean => a.includes(b) || b.includes(a);
 
-/** `start` and `dev`, or two names with a word in common: `migrate` and `db:migrate`. */
+/** Whether two scripts do one job: `start` and `dev`, or `migrate` and `db:migrate`. */
 function isSameScript(a: readonly string[], b: readonly string[]): boolean {
   const parts = (head: readonly string[]): string[] =>
     (head.slice(1).findLast((word) => word !== 'run') ?? '')
@@ -70,7 +70,7 @@ function otherFront(a: Step, b: Step, { stumble, check }: FailedCommand): Varian
   const [from, to] = [a.words.slice(0, a.words.length - shared), b.words.slice(0, b.words.length - shared)];
   if (shared === 0 || from[0] === to[0] || from.length + to.length > MOST_CHANGED_WORDS) return undefined;
   const [was, now] = [nameOf(a.words[0]), nameOf(b.words[0])];
-  // A command that ran and failed says little, so only another way to start the same thing counts.
+  // If the command did start, only another way to start the same program counts.
   if (
     !stumble &&
     !(from.length > 0 ? isAlike(was, now) || (check && SETS_UP.test(now)) : SETS_UP.test(b.words[0] ?? ''))

@@ -13,8 +13,8 @@ export interface WatchOptions {
 }
 
 /**
- * Tells which events are worth deriving the lessons for at once: decisions, checks, and a command that could not start
- * with the tries that follow it. What other calls change waits for the end of the turn.
+ * Picks the events that refresh the lessons at once: decisions, checks, and a command that could not start
+ * with its retries. Other calls wait for the end of the turn.
  */
 function teacher(): (event: LedgerEvent) => boolean {
   let triesLeft = 0;
@@ -25,7 +25,7 @@ function teacher(): (event: LedgerEvent) => boolean {
   };
 }
 
-/** Keeps `lessons/CLAUDE.md` current until the function that it gives is called. */
+/** Keeps `lessons/CLAUDE.md` current. Returns a function that stops it. */
 export function watchLessons({ project, store }: Engine, options: WatchOptions): Promise<() => Promise<void>> {
   const { by, onEvent, onRefresh, onError } = options;
   const isWanted = (): boolean => {

@@ -4,7 +4,7 @@ import { tokensOf } from '../../features/delegation/tuned.js';
 import { sumOf } from '../../platform/lists.js';
 import type { Trial, Tried } from './trial.js';
 
-/** Less than this is not worth a question and a subagent's report. */
+/** The least following work that makes a suggestion worth a question. */
 export const WORTH_TOKENS = 2000;
 
 /** Shares are null where there is nothing to divide by. */
@@ -20,7 +20,7 @@ export interface Figures {
 
 export interface Score extends Figures {
   settings: string;
-  /** Of main agents. */
+  /** Calls by main agents. */
   calls: number;
   per100Calls: number | null;
   lookupTokensCovered: number | null;

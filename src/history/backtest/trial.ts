@@ -20,7 +20,7 @@ import { Journal, SessionFold } from '../../store/index.js';
 import { idFrom } from '../import/ids.js';
 import { NamesWorkspace } from '../import/names.js';
 
-/** Events hold relative paths only, so no folder matters. */
+/** A placeholder workspace: events hold only relative paths. */
 const NOWHERE = new NamesWorkspace('/project', [], []);
 
 const PROJECTIONS = projectionsOf([intents, delegation]);
@@ -42,7 +42,7 @@ interface Played {
   recorded: Map<string, string>;
 }
 
-/** Events keep what a call does and not its arguments, and that is all the policy goes by. */
+/** Rebuilds an action from a call's kind, which is all that the policy needs. */
 function actionOf({ kind }: ToolRequested): Action {
   if (kind === 'lookup') return { kind: 'read', paths: [] };
   if (kind === 'edit' || kind === 'write') return { kind: 'write', edits: [] };
@@ -67,7 +67,7 @@ function hostEventOf(event: SessionEvent): HostEvent | undefined {
   }
 }
 
-/** Stands where `record` does, and gives the event that was recorded then. */
+/** Replaces the `record` middleware with one that emits the stored event. */
 function recordedAs({ v, id, at, session, seq, ...fields }: SessionEvent): Middleware {
   const events = [{ ...fields, command: undefined } as Draft];
   return { name: 'record', stage: 'record', pre: () => ({ events }), lifecycle: () => ({ events }) };
@@ -85,7 +85,7 @@ export class Trial {
     private readonly settings: Settings,
   ) {}
 
-  /** `gated`: another middleware denied this call, so the policy never saw it. */
+  /** Plays one event. `gated` means that a gate denied the call before the policy saw it. */
   play(event: SessionEvent, project: string, decisions: readonly Decision[], gated: boolean): void {
     if (event.agent !== undefined) return;
     const played = this.sessions.get(event.session) ?? this.open(event, project);
@@ -102,7 +102,7 @@ export class Trial {
       played.following.push(followed);
       this.tried.push({ project, made: one, followed });
     }
-    // As the hook renews its advice.
+    // Learn again at the points where the hook does.
     if (event.type === 'turn.ended' || event.type === 'session.started')
       played.learned = this.learning(project, event.at);
   }
@@ -172,7 +172,7 @@ export class Trial {
     return kept ? [kept] : [];
   }
 
-  /** The ledger's own suggestions are left out. What became of one holds for the trial's, if made at the same call. */
+  /** Drops the ledger's suggestions, and moves their outcomes to the trial's if made at the same call. */
   private translate({ state, recorded }: Played, event: SessionEvent): SessionEvent | undefined {
     if (event.type === 'suggestion.made') recorded.set(event.id, event.callId);
     if (event.type === 'suggestion.made' || event.type === 'suggestion.ignored') return undefined;

@@ -32,7 +32,7 @@ export function optionsFrom(spec: string): DelegationOptions {
   }
 }
 
-/** A backtest is how one decides whether to switch suggestions on, so they are on in it. */
+/** The settings for a trial. Suggestions are on even if the project has them off. */
 export function settingsToTry(settings: Settings, options: DelegationOptions): Settings {
   const { middleware } = settings;
   const delegation = { ...delegationOptions(settings), ...options, enabled: true, mode: 'ask' } as const;

@@ -14,7 +14,7 @@ import { newTally, openTranscript, startOf, type Tally } from './transcript-file
 const READERS = HOSTS.flatMap(({ transcripts }) => transcripts ?? []);
 
 const TRANSCRIPT_NAME = /\.jsonl?(\.gz)?$/i;
-/** Hosts keep indexes and notes beside their transcripts. Unless one was asked for, it is not worth a mention. */
+/** Files that may be a host's index or notes. They are reported as skipped only if named. */
 const SIDE_FILE = /\.json$/i;
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.orchestration']);
 
@@ -42,7 +42,7 @@ export interface Discovered {
   skipped: string[];
 }
 
-/** Links to folders are not followed, so that a loop cannot trap the walk. */
+/** Lists transcript files. Links to folders are not followed, since they may loop. */
 function filesAt(path: string): string[] {
   if (!statOf(path)?.isDirectory()) return [path];
   return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
@@ -102,7 +102,7 @@ export function transcriptsOf(roots: readonly string[]): Promise<Discovered> {
   );
 }
 
-/** Merged by time, keeping each file's own order. A file is opened only when its turn comes. */
+/** A recording's signals, merged by time in each file's own order. Files are opened as needed. */
 export async function* signalsOf({ parts }: Recording, tally: Tally): AsyncGenerator<TimedSignal> {
   const waiting = parts.toReversed();
   const open: { head: TimedSignal; rest: AsyncIterator<TimedSignal> }[] = [];

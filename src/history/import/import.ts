@@ -6,7 +6,7 @@ import { playBack, type Stage } from './playback.js';
 import type { Tally } from './transcript-file.js';
 
 export interface Imported {
-  /** Those that gained an event. */
+  /** Sessions that gained an event. */
   sessions: number;
   events: number;
   calls: number;
@@ -36,7 +36,7 @@ export async function importRecordings(
         counts.events++;
       }
     }
-    // A segment to a session keeps the ledger's files in the order of their events.
+    // One segment per session keeps the ledger's files in event order.
     past?.close();
   }
   return { sessions: sessions.size, ...counts };

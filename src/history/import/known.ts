@@ -7,20 +7,20 @@ import { everyWorkTree } from '../../platform/work-trees.js';
 import { read } from '../../store/index.js';
 import { isImported } from './ids.js';
 
-/** A hook's clock and the transcript's differ by the time that the hook takes to start. */
+/** How far a hook's time may differ from the transcript's, as a hook takes time to start. */
 const SLACK_MS = 5000;
-/** A call's id of this length was made to be unique in the world, and not only in its session. */
+/** A call id this long is taken to be unique across sessions. */
 const UNIQUE_ID_CHARS = 20;
 
 interface Held {
   seq: number;
-  /** The time that a hook was recording. */
+  /** The period in which a hook recorded the session. */
   hookedFromMs: number;
   hookedToMs: number;
   purgedToMs: number;
 }
 
-/** What makes an event the same as another, though a hook gave that one a different id and time. */
+/** The keys that identify an event, even if a hook gave it another id and time. */
 function keysOf(event: SessionEvent): string[] {
   const { id, session, type } = event;
   if (type === 'subagent.started' || type === 'subagent.finished') return [id, `${session} ${type} ${event.agent}`];
@@ -37,7 +37,7 @@ export class Known {
   private readonly sessions = new Map<string, Held>();
   private readonly withheldCalls = new Set<string>();
 
-  /** Other work trees count: their segments reach this one with the next merge. */
+  /** Reads every work tree, since a merge will bring their segments here. */
   constructor(project: Project) {
     for (const tree of everyWorkTree(project)) {
       for (const event of read(tree)) {
@@ -55,7 +55,7 @@ export class Known {
     const held = this.held(event.session);
     const atMs = Date.parse(event.at);
     const call = 'callId' in event ? event.callId : undefined;
-    // A purge keeps no call's id, only the time in the event's own, so all that came before it stays out.
+    // A purge records times but no call ids, so everything up to the last purged event stays out.
     if (atMs <= held.purgedToMs || (call && this.withheldCalls.has(call))) {
       if (call && !this.withheldCalls.delete(call)) this.withheldCalls.add(call);
       return undefined;

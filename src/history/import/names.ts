@@ -7,11 +7,11 @@ const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|^\/root(?=\/|$)/i;
 /** Where people keep work trees inside a checkout, whichever host they use. */
 const WORK_TREE_FOLDERS = ['.worktrees'];
 
-/** A transcript may come from another system than this one. */
+/** Gives a Windows path forward slashes, on any system. */
 const slashed = (path: string): string => (/^([A-Za-z]:|\\)\\/.test(path) ? path.replaceAll('\\', '/') : path);
 const isAbsolute = (path: string): boolean => /^([A-Za-z]:)?\//.test(path);
 
-/** `path` from `root`, if it lies there. */
+/** `path` relative to `root`; undefined if it is outside. */
 export function within(root: string, path: string): string | undefined {
   const [folder, whole] = [slashed(root).replace(/\/$/, ''), slashed(path)];
   if (whole === folder) return '.';

@@ -14,13 +14,13 @@ import { idFrom } from './ids.js';
 import { NamesWorkspace } from './names.js';
 import type { Tally } from './transcript-file.js';
 
-/** The past cannot be gated or advised. */
+/** The middleware that records. Past calls are not gated or advised. */
 const RECORDING = middlewareOf(FEATURES).filter(({ stage }) => stage === 'describe' || stage === 'record');
 
 const PROJECTIONS = projectionsOf(FEATURES);
 const NO_HISTORY: Latest = { latest: () => [], decided: (projection) => projection.initial() };
 
-/** The last moment with a four-digit year, as the ledger's times have. */
+/** The latest time that the ledger can store: years have four digits. */
 const MAX_TIME_MS = Date.UTC(9999, 11, 31);
 
 export interface Stage {

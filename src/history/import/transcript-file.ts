@@ -11,16 +11,16 @@ const MAX_ROW_BYTES = 32 * 1024 * 1024;
 const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
 const START_BYTES = 64 * 1024;
 
-/** What reading has come across so far. */
+/** Running totals of what has been read. */
 export interface Tally {
-  /** As they lie on disk. */
+  /** Before decompression. */
   bytes: number;
   unreadable: number;
 }
 
 export const newTally = (): Tally => ({ bytes: 0, unreadable: 0 });
 
-/** An archive that is cut short gives what it has, and counts as one unreadable row. */
+/** A file's bytes, gunzipped if need be. A truncated archive counts as one unreadable row. */
 async function* unpacked(path: string, tally: Tally): AsyncGenerator<Buffer> {
   const isPacked = readSlice(path, 0, 2).toString('hex') === '1f8b';
   const raw = createReadStream(path);
@@ -39,7 +39,7 @@ async function* unpacked(path: string, tally: Tally): AsyncGenerator<Buffer> {
   }
 }
 
-/** Stops once it has more than `bytes`. */
+/** Reads until it has more than `bytes`. */
 async function upTo(bytes: number, path: string, tally: Tally): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -6,7 +6,7 @@ const SPECIFICATION = '0.1.0';
 /** The specification asks for a reverse-domain key. The project has no domain, hence `local`. */
 const VENDOR = 'local.orch-ledger';
 
-/** A ULID begins with its time as a version 7 UUID does, so only the version and variant digits change. */
+/** Turns a ULID into a version 7 UUID. Both begin with the time, so only two digits change. */
 function uuidOf(id: string): string {
   const hex = ulidToUUID(id).toLowerCase();
   return `${hex.slice(0, 14)}7${hex.slice(15, 19)}${'89ab'[Number.parseInt(hex.charAt(19), 16) % 4]}${hex.slice(20)}`;

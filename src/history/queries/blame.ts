@@ -72,7 +72,7 @@ export function blame(project: Project, { path, hash, lines }: Subject): Attribu
     ]),
   ]);
   const gone = new Map<string, boolean>();
-  // Text from a file that still exists is a copy or a coincidence. From one that is gone, it may have moved here.
+  // Text from a deleted file may have moved here. From one that still exists, it is a copy.
   const isGone = (other: string): boolean =>
     gone.get(other) ?? !!gone.set(other, !existsSync(join(project.root, other))).get(other);
   const finder = new RangeFinder(lines);

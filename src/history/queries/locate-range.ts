@@ -3,9 +3,9 @@ import { MARK_CHARS, markOfLine } from '../../features/provenance/line-marks.js'
 import { groupBy, sumOf } from '../../platform/lists.js';
 import { shortHash } from '../../platform/sha256.js';
 
-/** A lone surviving line must be this long to be told from chance. */
+/** The fewest word characters for a partial match to count. */
 const TELLING_CHARS = 8;
-/** What must match of a range that was written to a file which git does not know to be this one. */
+/** The fewest that must match if the range was written to an unrelated file. */
 const STRANGER_CHARS = 40;
 /** A line with more copies than this, such as a closing bracket, starts no match. */
 const MOST_COPIES = 50;
@@ -19,7 +19,7 @@ interface Stretch {
   length: number;
 }
 
-/** Today's file, in which ranges are looked for. Whatever could be in two places is in neither. */
+/** Finds recorded ranges in today's file. A match in two places counts as none. */
 export class RangeFinder {
   private readonly marks: string[];
   private readonly places: Map<string | undefined, number[]>;

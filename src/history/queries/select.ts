@@ -33,7 +33,7 @@ function intentMatcher(wanted: string): (event: LedgerEvent) => boolean {
   };
 }
 
-/** A call's outcome follows its request. */
+/** Matches events that name the file, and the outcomes of calls that did. */
 function fileMatcher(wanted: string): (event: LedgerEvent) => boolean {
   const running = new Set<string>();
   return (event) => {
@@ -43,12 +43,12 @@ function fileMatcher(wanted: string): (event: LedgerEvent) => boolean {
   };
 }
 
-/** The function that it gives must see the events in order. */
+/** A predicate for the filter. It must see the events in order. */
 export function matcherFor({ session, intent, file, types, since, until }: Filter): (event: LedgerEvent) => boolean {
   const underIntent = intent === undefined ? undefined : intentMatcher(intent);
   const aboutFile = file === undefined ? undefined : fileMatcher(file);
   return (event) => {
-    // These two follow the stream, so they are asked even when another part fails.
+    // These two keep state, so they must see every event.
     const [inIntent, inFile] = [underIntent?.(event) ?? true, aboutFile?.(event) ?? true];
     return (
       inIntent &&
@@ -65,7 +65,7 @@ export function sourceOf(project: Project, { range }: Filter): Iterable<LedgerEv
   return read(project, { range });
 }
 
-/** Streams, so memory does not grow with the ledger. */
+/** Streams the events that match the filter. */
 export function* selectEvents(project: Project, filter: Filter): Generator<LedgerEvent> {
   const matches = matcherFor(filter);
   for (const event of sourceOf(project, filter)) if (matches(event)) yield event;

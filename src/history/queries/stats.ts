@@ -14,7 +14,7 @@ import { compareText } from '../../platform/text.js';
 /** Distinct tools, checks and files that are counted by name. Later ones go under `OTHER`. */
 const MOST_NAMES = 20_000;
 const OTHER = '(other)';
-/** Calls that never end are forgotten past this. */
+/** The most unfinished calls that are remembered. */
 const MOST_RUNNING = 10_000;
 
 type Rated = Funnel & { acceptanceRate: number | null };

@@ -75,7 +75,7 @@ function inWords({ range, session, intent, file, since, until }: Filter): string
   );
 }
 
-/** Under a further filter, a file with no edit among the events may still have one on record, so git is not asked. */
+/** The files that git says the range changes. None under other filters, which could hide their edits. */
 function changedInRange({ root }: Project, filter: Filter): string[] {
   if (!filter.range || inWords(filter).length > 1) return [];
   const { base, head } = filter.range;

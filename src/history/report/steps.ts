@@ -5,7 +5,7 @@ import { clip, listed, plural } from '../../platform/text.js';
 
 const MOST_DETAIL_CHARS = 140;
 
-/** A line in a session's story. */
+/** One row of a session's timeline. */
 export interface Step {
   at: string;
   /** How many calls the session had made by then. */

@@ -1,7 +1,7 @@
 import type { SessionEvent, ToolRequested } from '../../events/types.js';
 import { type Step, stepsOf } from './steps.js';
 
-/** When a session outgrows these, neighbouring columns merge. Even, so that they pair up. */
+/** Past this many, columns merge in pairs, so it must be even. */
 export const MOST_COLUMNS = 96;
 export const MOST_STEPS = 40;
 
@@ -13,7 +13,7 @@ export interface Column {
   context: number;
 }
 
-/** One session, in a fixed amount of memory. It runs along calls and not the clock, which idle time would fill. */
+/** A session's timeline, in fixed memory. Its axis is calls, so idle time takes no room. */
 export interface Track {
   session: string;
   host?: string;

@@ -8,7 +8,7 @@ import { compareText } from '../../platform/text.js';
 /** Distinct names in each table. Events about later ones are only counted. */
 export const MOST_NAMES = 10_000;
 const MOST_INTENTS_A_FILE = 8;
-/** Calls that never end are forgotten past this. */
+/** The most unfinished calls that are remembered. */
 const MOST_RUNNING = 10_000;
 
 export interface IntentRow {
@@ -60,7 +60,7 @@ const GRAVEST_FIRST: readonly Stray['how'][] = ['changed', 'found', 'unrecorded'
 const FAILING_FIRST: readonly CheckRun['outcome'][] = ['failed', 'passed', 'unknown'];
 
 export class WorkCounter {
-  /** Mentions of a name that found its table full. */
+  /** Mentions dropped because a table was full. */
   overflow = 0;
   private edits = 0;
   private readonly live = new Set<string>();
@@ -147,7 +147,7 @@ export class WorkCounter {
     }
   }
 
-  /** Either the gate objected and let the call go on, or today's scope leaves the file out. */
+  /** Whether a change is out of scope: the gate warned of it, or today's scope excludes it. */
   private isStray(path: string, id: string | undefined, declared: Intent | undefined): boolean {
     const noted = this.strays.get(path);
     return (noted?.how === 'queried' && noted.intent === id) || (declared !== undefined && !owns(declared, path));

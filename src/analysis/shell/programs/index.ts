@@ -17,7 +17,7 @@ function trivial({ program, args }: Call): Effect | undefined {
   }
   if (among(RELIABLE, program)) return { kind: 'neutral', reliable: true };
   if (among(FALLIBLE, program)) return { kind: 'neutral' };
-  // The tests have no output of their own, but `test -f x && echo yes` is a look at the tree.
+  // `test` prints nothing, but `test -f x && echo yes` is a lookup.
   if (among('test [', program))
     return { kind: args.some((arg) => /^-[defLrswx]$/.test(arg.value)) ? 'lookup' : 'neutral' };
   if (program === 'go' && args[0]?.value === 'env' && !args.some((arg) => /^-[wu]$/.test(arg.value))) {

@@ -55,7 +55,7 @@ const GREP_VALUED = 'e f m A B C d D regexp file max-count context include exclu
 const RG_VALUED = `e f m A B C d g t T j M r E regexp file max-count context after-context before-context glob iglob \
 type type-not type-add max-depth max-columns replace sort sortr color colors`;
 
-/** A filter with no file of its own looks nothing up, so it leaves the kind to whatever feeds it. */
+/** The effect of reading files. With none it is neutral, and whatever feeds it decides the kind. */
 export function reading(files: Arg[]): Effect {
   return files.length > 0 ? { kind: 'lookup', reads: files } : { kind: 'neutral', reliable: true, reads: [] };
 }

@@ -9,7 +9,7 @@ export function targets(args: Arg[], mode: Target['mode'], recursive = false): T
   return args.map((arg) => (recursive ? { arg, mode, recursive } : { arg, mode }));
 }
 
-/** With no file to change, or only devices, the program writes nothing. */
+/** The effect of writing files. Devices do not count. */
 export function writing(writes: Target[]): Effect {
   return { kind: writes.some((target) => !isDevice(target.arg.value)) ? 'write' : 'other', writes };
 }

@@ -13,7 +13,7 @@ import { Cuts, note, percent, short } from './parts.js';
 import { checksSection, intentsSection, lessonsSection } from './review.js';
 import { sessionsSection } from './sessions.js';
 
-/** What the build makes of `../page/`. */
+/** The built script and style of `../page/`. */
 export interface Assets {
   script: string;
   style: string;
@@ -71,7 +71,7 @@ function policy({ script, style }: Assets): string {
   return `default-src 'none'; script-src ${hash(script)}; style-src ${hash(style)}; base-uri 'none'; form-action 'none'`;
 }
 
-/** Holds no clock, so the same ledger gives the same bytes. */
+/** The whole page. The same ledger gives the same bytes. */
 export function renderHtml(report: Report, assets: Assets): string {
   const { project, stats, selection, intents, lessons } = report;
   const idle = stats.sessions === 0;

@@ -14,7 +14,7 @@ function sourceOf(content: Content): string {
   return oneLine(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** Attributes must be quoted. The template's own indentation is dropped. */
+/** A template tag that escapes values and drops indentation. Attributes must be quoted. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
   return new Markup(parts.map((part, at) => part.replace(/\n\s*/g, '\n') + sourceOf(values[at])).join(''));
 }

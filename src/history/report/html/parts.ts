@@ -52,7 +52,7 @@ export function bars(rows: readonly Bar[], format: (value: number) => string = g
   })}</ul>`;
 }
 
-/** A heading that starts with `#` is over figures. */
+/** A heading that starts with `#` marks a numeric column. */
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
   const align = (at: number): Content => headings[at]?.startsWith('#') && html` class="figure"`;
   const head = headings.map((text, at) => html`<th scope="col"${align(at)}>${text.replace('#', '')}</th>`);

@@ -7,7 +7,7 @@ import { badge, type Cuts, LANES, minute, note, short, tenth } from './parts.js'
 
 /** With the bounded lists around them, this keeps the page under 5 MB. */
 const MOST_TIMELINE_BYTES = 3_800_000;
-/** A session of a few calls is not stretched across the page. */
+/** The least width, so that a short session is not stretched. */
 const FEWEST_COLUMNS = 8;
 const ALL_LANES = Object.keys(LANES) as Lane[];
 const MARKS: readonly Lane[] = ['suggestion', 'refusal', 'passed', 'failed', 'unknown'];
