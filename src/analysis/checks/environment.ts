@@ -16,5 +16,5 @@ export function readEnvironmentFailure(result: ShellResult): EnvironmentFailure 
   if (!obstacle) return undefined;
   // Once tests or linters have run, the message may well be something they printed.
   const checksRan = !obstacle.posesAsFailure && readSigns(lines).some(({ scope }) => scope !== 'status');
-  return checksRan ? undefined : obstacle.stumble;
+  return checksRan ? undefined : obstacle.cause;
 }

@@ -2,7 +2,7 @@ import type { EnvironmentFailure } from '../../events/values.js';
 import { withoutTaskLabel } from './lines.js';
 
 export interface Obstacle {
-  stumble: EnvironmentFailure;
+  cause: EnvironmentFailure;
   /** The tool could not start, yet prints a failing summary, which must be ignored. */
   posesAsFailure: boolean;
 }
@@ -92,12 +92,12 @@ export function findObstacle(lines: readonly string[]): Obstacle | undefined {
     // Indented lines are quoted by something else. pnpm pads its codes with thin spaces.
     const line = withoutTaskLabel(raw).replace(/^\u2009/, '');
     const posed = find(posing, raw);
-    const stumble =
+    const cause =
       posed ??
       find(ofShell, SHELL.exec(line)?.[1]) ??
       find(ofTools, line) ??
       (line === raw ? undefined : find(ofTools, raw));
-    if (stumble) return { stumble, posesAsFailure: posed !== undefined };
+    if (cause) return { cause, posesAsFailure: posed !== undefined };
   }
   return undefined;
 }

@@ -59,7 +59,7 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
  * What to sample from this call on, if it meets the tuned rules. It goes by the pace alone: the detector would slow
  * replay, and the registry's rules would make the projection depend on more than the ledger.
  */
-function momentAt({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Reach | undefined {
+function reachToSample({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Reach | undefined {
   const isLookup = kind === 'lookup';
   if (isLookup ? pace.episodeLookups < EXPLORATION_LOOKUPS : !changesFiles(kind)) return undefined;
   const type = isLookup ? 'exploration' : 'implementation';
@@ -88,13 +88,13 @@ export function evolveExperience(
   // Drop unfinished samples: a delegation changes the work that follows.
   if (event.type === 'delegation.started') following.length = 0;
   for (let at = following.length - 1; at >= 0; at--) {
-    const followed = following[at] as FollowingWork;
-    if (follow(followed, event, pace, window) && event.type !== 'turn.ended') continue;
-    samples.push({ reach: followed.reach, at: event.at, chars: followed.chars });
+    const work = following[at] as FollowingWork;
+    if (follow(work, event, pace, window) && event.type !== 'turn.ended') continue;
+    samples.push({ reach: work.reach, at: event.at, chars: work.chars });
     following.splice(at, 1);
   }
   if (event.type !== 'tool.requested' || samples.length >= MAX_SAMPLES) return;
-  const reach = momentAt(event, pace, sampled);
+  const reach = reachToSample(event, pace, sampled);
   if (!reach) return;
   sampled[reach] = stretchOf(reach, pace);
   following.push(beginFollowing(reach, pace));

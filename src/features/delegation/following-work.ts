@@ -30,13 +30,13 @@ export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
 }
 
 /** Counts a main agent's event, once `pace` and `window` have it. False when the episode or turn is over. */
-export function follow(followed: FollowingWork, event: SessionEvent, pace: Pace, window: Window): boolean {
-  const { reach } = followed;
-  if (stretchOf(reach, pace) !== followed.stretch) return false;
+export function follow(work: FollowingWork, event: SessionEvent, pace: Pace, window: Window): boolean {
+  const { reach } = work;
+  if (stretchOf(reach, pace) !== work.stretch) return false;
   const size = reach === 'lookups' ? pace.episodeChars : pace.turnChars;
-  if (followed.from === undefined && event.type === 'tool.requested' && !isSameReply(window)) {
-    followed.from = reach === 'lookups' ? size : size - event.inputChars;
+  if (work.from === undefined && event.type === 'tool.requested' && !isSameReply(window)) {
+    work.from = reach === 'lookups' ? size : size - event.inputChars;
   }
-  if (followed.from !== undefined) followed.chars = size - followed.from;
+  if (work.from !== undefined) work.chars = size - work.from;
   return true;
 }

@@ -66,7 +66,7 @@ function endEpisode(pace: Pace): void {
 }
 
 /** Remembers the paths, and says whether any was new. */
-function meet(pace: Pace, paths: readonly string[] = []): boolean {
+function rememberPaths(pace: Pace, paths: readonly string[] = []): boolean {
   let isNew = false;
   for (const path of paths) {
     // 24 bits, which V8 stores as a small integer.
@@ -79,7 +79,7 @@ function meet(pace: Pace, paths: readonly string[] = []): boolean {
 }
 
 function begin(pace: Pace, { callId, kind, files, inputChars }: ToolRequested): void {
-  const isNew = meet(pace, files);
+  const isNew = rememberPaths(pace, files);
   pace.turnChars += inputChars;
   pace.contextChars += inputChars;
   if (kind === 'lookup') {

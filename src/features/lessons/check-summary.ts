@@ -47,7 +47,7 @@ const spelled = ({ command }: Run): string =>
   `${command} `.replace(/^(npm|pnpm|yarn) run /, '$1 ').replace(/^(p?npm) t /, '$1 test ');
 
 /** Whether a later, full run that passed supersedes a failure: of a part of it, or of it with more flags. */
-function overtakes(pass: Run, failure: Run): boolean {
+function supersedes(pass: Run, failure: Run): boolean {
   if (pass.kind !== failure.kind || byTime(pass, failure) <= 0 || isNarrow(pass)) return false;
   const covers = !pass.dir || pass.dir === failure.dir;
   return covers && (isNarrow(failure) || spelled(failure).startsWith(spelled(pass)));
@@ -71,7 +71,8 @@ export function summariseChecks(trails: readonly Trail[], latest: string): Check
     const streak = known.slice(known.findLastIndex(({ outcome }) => outcome === 'passed') + 1);
     const failure = streak.at(-1);
     // Once fixed, `tsc | head` prints nothing. That is no pass, but the failure is no longer known to stand.
-    const standing = failure && !editedBetween(failure.at, last.at) && !passes.some((pass) => overtakes(pass, failure));
+    const standing =
+      failure && !editedBetween(failure.at, last.at) && !passes.some((pass) => supersedes(pass, failure));
     const { kind, command, dir, outcome, at, id } = last;
     const { passed, failed, failing } = failure ?? last;
     const flips = known

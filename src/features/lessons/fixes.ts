@@ -24,7 +24,7 @@ const CAUSES: Record<EnvironmentFailure, string> = {
 export type CommandGuardrail = Guardrail & { trigger?: Trigger };
 
 interface Pair {
-  setback: FailedCommand;
+  failure: FailedCommand;
   success: Attempt;
   variant: Variant;
 }
@@ -35,11 +35,13 @@ function triggers(trigger: Trigger, { command, dir }: Attempt): boolean {
   return command.includes(trigger.starts[0] ?? '') && stepsOf(command, dir).some((step) => isTriggered(trigger, step));
 }
 
-function pairOf(setback: FailedCommand): Pair[] {
-  return setback.after
+function pairOf(failure: FailedCommand): Pair[] {
+  return failure.after
     .flatMap((success) => {
-      const variant = SHELL_HABITS.some(({ explains }) => explains(setback)) ? undefined : variantOf(setback, success);
-      return variant ? [{ setback, success, variant }] : [];
+      const variant = SHELL_MISTAKES.some(({ explains }) => explains(failure))
+        ? undefined
+        : variantOf(failure, success);
+      return variant ? [{ failure, success, variant }] : [];
     })
     .slice(0, 1);
 }
@@ -47,44 +49,44 @@ function pairOf(setback: FailedCommand): Pair[] {
 /** The guardrail for a recurring fix. Counts only failures since the bad form last worked or the fix last broke. */
 function guardrailOf(
   pairs: Pair[],
-  setbacks: readonly FailedCommand[],
+  failures: readonly FailedCommand[],
   worked: readonly Attempt[],
   latest: string,
 ): CommandGuardrail[] {
   const last = pairs.at(-1);
   if (!last) return [];
   const { trigger, fails, works } = last.variant;
-  const cure: Trigger = {
+  const fix: Trigger = {
     starts: works.words.slice(0, 1),
     has: works.words,
     lacks: [],
     dir: trigger.dir === undefined ? undefined : works.dir,
   };
   const against = [
-    ...worked.filter((attempt) => triggers(trigger, attempt) && !triggers(cure, attempt)),
-    ...setbacks.filter((setback) => setback.stumble && triggers(cure, setback) && !triggers(trigger, setback)),
+    ...worked.filter((attempt) => triggers(trigger, attempt) && !triggers(fix, attempt)),
+    ...failures.filter((failure) => failure.stumble && triggers(fix, failure) && !triggers(trigger, failure)),
   ]
     .sort(byTime)
     .at(-1);
-  const standing = pairs.filter(({ setback }) => !against || byTime(setback, against) > 0);
-  const used = worked.findLast((attempt) => triggers(cure, attempt)) ?? last.success;
+  const standing = pairs.filter(({ failure }) => !against || byTime(failure, against) > 0);
+  const used = worked.findLast((attempt) => triggers(fix, attempt)) ?? last.success;
   if (standing.length < RECURRED || !isWithin(SUPPORT_DAYS, used.at, latest)) return [];
   const where = trigger.dir === '' ? ' at the root' : ' here';
-  const cause = last.setback.stumble ? ` (${CAUSES[last.setback.stumble]})` : '';
+  const cause = last.failure.stumble ? ` (${CAUSES[last.failure.stumble]})` : '';
   return [
     {
       id: idOf('command', JSON.stringify(fails)),
       kind: 'command',
       text: `${shown(fails)} fails${where}${cause}; use ${shown(works)}.`,
       count: standing.length,
-      evidence: evidenceOf(standing.flatMap(({ setback, success }) => [setback, success])),
+      evidence: evidenceOf(standing.flatMap(({ failure, success }) => [failure, success])),
       trigger,
     },
   ];
 }
 
 /** Shell mistakes whose fix is the same for any command, so each makes one lesson. */
-const SHELL_HABITS: { subject: string; explains(setback: FailedCommand): boolean; text: string }[] = [
+const SHELL_MISTAKES: { subject: string; explains(failure: FailedCommand): boolean; text: string }[] = [
   {
     subject: 'unmatched glob',
     explains: ({ stumble }) => stumble === 'unmatched-glob',
@@ -97,9 +99,9 @@ const SHELL_HABITS: { subject: string; explains(setback: FailedCommand): boolean
   },
 ];
 
-function shellGuardrails(setbacks: readonly FailedCommand[], latest: string): CommandGuardrail[] {
-  return SHELL_HABITS.flatMap(({ subject, explains, text }): CommandGuardrail[] => {
-    const found = setbacks.filter(explains);
+function shellGuardrails(failures: readonly FailedCommand[], latest: string): CommandGuardrail[] {
+  return SHELL_MISTAKES.flatMap(({ subject, explains, text }): CommandGuardrail[] => {
+    const found = failures.filter(explains);
     if (found.length < RECURRED || !isWithin(SUPPORT_DAYS, found.at(-1)?.at, latest)) return [];
     return [{ id: idOf('command', subject), kind: 'command', text, count: found.length, evidence: evidenceOf(found) }];
   });
@@ -107,12 +109,12 @@ function shellGuardrails(setbacks: readonly FailedCommand[], latest: string): Co
 
 /** Commands that keep failing in this project, each with the variant that works. */
 export function commandGuardrails(trails: readonly Trail[], latest: string): CommandGuardrail[] {
-  const setbacks = trails.flatMap((trail) => trail.setbacks).sort(byTime);
-  const groups = [...groupBy(setbacks.flatMap(pairOf), ({ variant }) => JSON.stringify(variant.fails)).values()];
+  const failures = trails.flatMap((trail) => trail.setbacks).sort(byTime);
+  const groups = [...groupBy(failures.flatMap(pairOf), ({ variant }) => JSON.stringify(variant.fails)).values()];
   const recurring = groups.filter((pairs) => pairs.length >= RECURRED);
   const worked = recurring.length > 0 ? trails.flatMap((trail) => trail.worked).sort(byTime) : [];
   return [
-    ...recurring.flatMap((pairs) => guardrailOf(pairs, setbacks, worked, latest)),
-    ...shellGuardrails(setbacks, latest),
+    ...recurring.flatMap((pairs) => guardrailOf(pairs, failures, worked, latest)),
+    ...shellGuardrails(failures, latest),
   ];
 }

@@ -65,7 +65,7 @@ function isSameScript(a: readonly string[], b: readonly string[]): boolean {
 }
 
 /** The same arguments behind another program or wrapper: `python` and `python3`, `pytest` and `uv run pytest`. */
-function otherFront(a: Step, b: Step, { stumble, check }: FailedCommand): Variant | undefined {
+function otherLauncher(a: Step, b: Step, { stumble, check }: FailedCommand): Variant | undefined {
   const shared = sharedEnd(a.words, b.words);
   const [from, to] = [a.words.slice(0, a.words.length - shared), b.words.slice(0, b.words.length - shared)];
   if (shared === 0 || from[0] === to[0] || from.length + to.length > MOST_CHANGED_WORDS) return undefined;
@@ -104,41 +104,41 @@ function otherFlags(a: Step, b: Step, { stumble }: FailedCommand): Variant | und
   });
 }
 
-function between(a: Step, b: Step, setback: FailedCommand, success: Attempt): Variant | undefined {
+function between(a: Step, b: Step, failure: FailedCommand, success: Attempt): Variant | undefined {
   if (without(b.words, a.words).some((word) => OVERRIDES.test(word))) return undefined;
-  if (setback.check && success.check && setback.check !== success.check) return undefined;
+  if (failure.check && success.check && failure.check !== success.check) return undefined;
   const head = headOf(a.words);
   const sameHead = String(head) === String(headOf(b.words));
   if (a.dir !== b.dir) {
     const misplaced =
-      setback.stumble === 'wrong-directory' ||
-      setback.stumble === 'missing-script' ||
+      failure.stumble === 'wrong-directory' ||
+      failure.stumble === 'missing-script' ||
       String(a.words) === String(b.words);
-    return sameHead && misplaced && (setback.stumble || !setback.check)
+    return sameHead && misplaced && (failure.stumble || !failure.check)
       ? variant(head, head, { dir: a.dir }, b.dir)
       : undefined;
   }
-  const found = otherFront(a, b, setback) ?? otherFlags(a, b, setback);
-  if (found || sameHead || !setback.stumble || setback.stumble === 'wrong-directory') return found;
+  const found = otherLauncher(a, b, failure) ?? otherFlags(a, b, failure);
+  if (found || sameHead || !failure.stumble || failure.stumble === 'wrong-directory') return found;
   // Both are cut to their first words, which must still show the job and not only a wrapper.
   if (b.words.length > a.words.length && sharedEnd(a.words, b.words) > 1) return undefined;
   // Another script or runner for the same job: `npm run tests` and `npm test`.
   const sameJob =
-    (setback.check !== undefined && setback.check === success.check) ||
-    (setback.stumble === 'missing-script' && a.words[0] === b.words[0] && isSameScript(head, headOf(b.words)));
+    (failure.check !== undefined && failure.check === success.check) ||
+    (failure.stumble === 'missing-script' && a.words[0] === b.words[0] && isSameScript(head, headOf(b.words)));
   return sameJob ? variant(head, headOf(b.words)) : undefined;
 }
 
-export function variantOf(setback: FailedCommand, success: Attempt): Variant | undefined {
+export function variantOf(failure: FailedCommand, success: Attempt): Variant | undefined {
   // Where only the status showed the failure, a pipe or a later command may merely have hidden it.
-  if (!setback.stumble && !success.check && /[|;]/.test(success.command)) return undefined;
-  const [failed, worked] = [stepsOf(setback.command, setback.dir), stepsOf(success.command, success.dir)];
+  if (!failure.stumble && !success.check && /[|;]/.test(success.command)) return undefined;
+  const [failed, worked] = [stepsOf(failure.command, failure.dir), stepsOf(success.command, success.dir)];
   const differing = (steps: Step[], others: Step[]): Step[] =>
     steps.filter((step) => !others.some((other) => JSON.stringify(other) === JSON.stringify(step)));
   const [from, to] = [differing(failed, worked), differing(worked, failed)];
   // With several commands changed, there is no telling which change helped.
   const found =
-    from.length === 1 && to.length === 1 && from[0] && to[0] ? between(from[0], to[0], setback, success) : undefined;
+    from.length === 1 && to.length === 1 && from[0] && to[0] ? between(from[0], to[0], failure, success) : undefined;
   const isWhole = found?.works.words.some((word) => !/^\w+=/.test(word));
   return found && isWhole && !/\[masked]|…|~/.test(JSON.stringify(found)) ? found : undefined;
 }

@@ -16,7 +16,7 @@ export interface WatchOptions {
  * Picks the events that refresh the lessons at once: decisions, checks, and a command that could not start
  * with its retries. Other calls wait for the end of the turn.
  */
-function teacher(): (event: LedgerEvent) => boolean {
+function refreshFilter(): (event: LedgerEvent) => boolean {
   let triesLeft = 0;
   return (event) => {
     if (event.type !== 'tool.completed') return isDecision(event) || event.type === 'turn.ended';
@@ -32,11 +32,11 @@ export function watchLessons({ project, store }: Engine, options: WatchOptions):
     const { settings } = loadSettings(project);
     return by === 'person' || (!isSwitchedOff(project) && (!settings || isOn(settings, 'lessons')));
   };
-  const teaches = teacher();
+  const needsRefresh = refreshFilter();
   let isDue = false;
   return watchLedger(store, {
     onEvent(event): void {
-      if (teaches(event) || by === 'person') isDue = true;
+      if (needsRefresh(event) || by === 'person') isDue = true;
       onEvent?.(event);
     },
     onSettled(beyondEvents): void {

@@ -5,7 +5,7 @@ import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
 import { read } from '../../store/index.js';
 import type { Recording } from '../import/discover.js';
-import { playBack, type Stage, workspaceOf } from '../import/playback.js';
+import { type PlaybackContext, playBack, workspaceOf } from '../import/playback.js';
 import type { Tally } from '../import/transcript-file.js';
 import type { Trial } from './trial.js';
 
@@ -34,11 +34,11 @@ export class Backtest {
     this.finish();
   }
 
-  async overTranscripts(recordings: readonly Recording[], stage: Stage, tally: Tally): Promise<void> {
+  async overTranscripts(recordings: readonly Recording[], context: PlaybackContext, tally: Tally): Promise<void> {
     const seen = new IdSet();
     for (const recording of recordings) {
-      const { project } = workspaceOf(recording, stage);
-      for await (const { events } of playBack(recording, stage, tally)) {
+      const { project } = workspaceOf(recording, context);
+      for await (const { events } of playBack(recording, context, tally)) {
         for (const event of events) if (seen.add(event.id)) this.take(event, project);
       }
       this.finish();

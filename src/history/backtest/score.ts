@@ -29,7 +29,7 @@ export interface Score extends Figures {
 
 const share = (part: number, whole: number): number | null => (whole ? Number((part / whole).toFixed(3)) : null);
 
-export const followedTokens = ({ followed }: Tried): number => tokensOf(followed.chars);
+export const followedTokens = ({ work }: Tried): number => tokensOf(work.chars);
 
 function figuresOf(tried: readonly Tried[]): Figures {
   const count = tried.length;

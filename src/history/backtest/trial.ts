@@ -29,7 +29,7 @@ const PROJECTIONS = projectionsOf([intents, delegation]);
 export interface Tried {
   project: string;
   made: SuggestionMade;
-  followed: FollowingWork;
+  work: FollowingWork;
 }
 
 interface Played {
@@ -96,11 +96,11 @@ export class Trial {
     if (event.type === 'tool.requested') this.calls++;
     if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
     for (const one of events) {
-      played.following = played.following.filter((followed) => follow(followed, one, state.pace, state.window));
+      played.following = played.following.filter((work) => follow(work, one, state.pace, state.window));
       if (one.type !== 'suggestion.made') continue;
-      const followed = beginFollowing(reachOf(one.pattern), state.pace);
-      played.following.push(followed);
-      this.tried.push({ project, made: one, followed });
+      const work = beginFollowing(reachOf(one.pattern), state.pace);
+      played.following.push(work);
+      this.tried.push({ project, made: one, work });
     }
     // Learn again at the points where the hook does.
     if (event.type === 'turn.ended' || event.type === 'session.started')
@@ -110,9 +110,9 @@ export class Trial {
   /** Lookups that followed an exploration suggestion, each counted once. */
   coveredChars(): number {
     const longest = new Map<string, number>();
-    for (const { made, followed } of this.tried) {
-      const episode = `${made.session} ${followed.stretch}`;
-      if (followed.reach === 'lookups' && !longest.has(episode)) longest.set(episode, followed.chars);
+    for (const { made, work } of this.tried) {
+      const episode = `${made.session} ${work.stretch}`;
+      if (work.reach === 'lookups' && !longest.has(episode)) longest.set(episode, work.chars);
     }
     return sumOf(longest.values(), (chars) => chars);
   }

@@ -2,7 +2,7 @@ import type { Project } from '../../platform/project.js';
 import { PastEvents } from '../../store/index.js';
 import type { Recording } from './discover.js';
 import { Known } from './known.js';
-import { playBack, type Stage } from './playback.js';
+import { type PlaybackContext, playBack } from './playback.js';
 import type { Tally } from './transcript-file.js';
 
 export interface Imported {
@@ -18,7 +18,7 @@ export interface Imported {
 export async function importRecordings(
   project: Project,
   recordings: readonly Recording[],
-  stage: Stage,
+  context: PlaybackContext,
   { tally, dryRun }: { tally: Tally; dryRun: boolean },
 ): Promise<Imported> {
   const known = new Known(project);
@@ -26,7 +26,7 @@ export async function importRecordings(
   const sessions = new Set<string>();
   const counts = { events: 0, calls: 0, knownCalls: 0 };
   for (const recording of recordings) {
-    for await (const { events } of playBack(recording, stage, tally)) {
+    for await (const { events } of playBack(recording, context, tally)) {
       for (const event of events) {
         const fresh = known.admit(event, recording.reader.idsDifferFromHooks);
         if (event.type === 'tool.requested') counts[fresh ? 'calls' : 'knownCalls']++;

@@ -23,7 +23,7 @@ const NO_HISTORY: Latest = { latest: () => [], decided: (projection) => projecti
 /** The latest time that the ledger can store: years have four digits. */
 const MAX_TIME_MS = Date.UTC(9999, 11, 31);
 
-export interface Stage {
+export interface PlaybackContext {
   settings: Settings;
   intents: Intents;
   /** This project's folder in each of its work trees. */
@@ -35,23 +35,23 @@ function identityOf(signal: TimedSignal, draft: Draft): string {
   return [signal.session, signal.agent, draft.type, subject, 'source' in draft ? draft.source : ''].join('\n');
 }
 
-export function workspaceOf({ cwd, reader }: Recording, { roots }: Stage): NamesWorkspace {
+export function workspaceOf({ cwd, reader }: Recording, { roots }: PlaybackContext): NamesWorkspace {
   return new NamesWorkspace(cwd, roots, reader.workTreeFolders);
 }
 
 /** Passes a recording through the hook's own pipeline. Gives each signal with the events that it led to. */
 export async function* playBack(
   recording: Recording,
-  stage: Stage,
+  context: PlaybackContext,
   tally: Tally,
 ): AsyncGenerator<{ signal: TimedSignal; events: SessionEvent[] }> {
   const folds = new Map<string, SessionFold>();
   // Today's default intent says nothing of a past session.
-  const intents: Intents = { all: stage.intents.all };
+  const intents: Intents = { all: context.intents.all };
   const base = {
-    settings: stage.settings,
+    settings: context.settings,
     dialect: recording.reader.dialect,
-    workspace: workspaceOf(recording, stage),
+    workspace: workspaceOf(recording, context),
     config: <T>(file: ConfigFile<T>): T | undefined => (file.name === INTENTS_FILE.name ? (intents as T) : undefined),
     summary: <State>({ derive }: Summary<State>): State => derive(NO_HISTORY),
   };

@@ -4,9 +4,9 @@ import { groupBy, sumOf } from '../../platform/lists.js';
 import { shortHash } from '../../platform/sha256.js';
 
 /** The fewest word characters for a partial match to count. */
-const TELLING_CHARS = 8;
+const MIN_MATCH_CHARS = 8;
 /** The fewest that must match if the range was written to an unrelated file. */
-const STRANGER_CHARS = 40;
+const MIN_UNRELATED_CHARS = 40;
 /** A line with more copies than this, such as a closing bracket, starts no match. */
 const MOST_COPIES = 50;
 /** Lines hashed in search of one range that has no marks. */
@@ -34,7 +34,7 @@ export class RangeFinder {
     const found = range.marks ? this.surviving(range.marks, range.hash) : related ? this.whole(range) : [];
     const indexes = found.flatMap(({ at, length }) => Array.from({ length }, (_, offset) => at + offset));
     const isMostOfIt =
-      indexes.length * 2 > range.end - range.start && sumOf(found, (one) => this.weight(one)) >= STRANGER_CHARS;
+      indexes.length * 2 > range.end - range.start && sumOf(found, (one) => this.weight(one)) >= MIN_UNRELATED_CHARS;
     return related || isMostOfIt ? indexes : [];
   }
 
@@ -86,7 +86,7 @@ export class RangeFinder {
       if (taken.slice(from, from + length).some(Boolean)) return false;
       taken.fill(true, from, from + length);
       const isExact = length === wanted.length && this.hashAt(at, length) === hash;
-      return twins.get(`${from} ${length}`)?.length === 1 && (isExact || this.weight(stretch) >= TELLING_CHARS);
+      return twins.get(`${from} ${length}`)?.length === 1 && (isExact || this.weight(stretch) >= MIN_MATCH_CHARS);
     });
   }
 }

@@ -16,7 +16,7 @@ export interface Step {
   routine?: true;
 }
 
-type Told = Omit<Step, 'at' | 'call'>;
+type StepText = Omit<Step, 'at' | 'call'>;
 
 export const REASONS: Record<ToolRefused['reason'], string> = {
   'no-intent': 'no intent selected',
@@ -29,45 +29,45 @@ export const REASONS: Record<ToolRefused['reason'], string> = {
 
 const ACTIONS: Record<ToolRefused['action'], string> = { deny: 'Refused', ask: 'Asked', warn: 'Warned' };
 
-const told = (tone: Told['tone'], label: string, detail: string = ''): Told => ({
+const row = (tone: StepText['tone'], label: string, detail: string = ''): StepText => ({
   tone,
   label,
   detail: clip(detail, MOST_DETAIL_CHARS),
 });
 
-export function stepsOf(event: SessionEvent): Told[] {
+export function stepsOf(event: SessionEvent): StepText[] {
   switch (event.type) {
     case 'tool.requested': {
       const { agent, kind, tool, command, query, files = [] } = event;
       const detail = command ?? `${query ?? ''} ${listed(files, 3)}`.trim();
-      return [{ ...told(agent ? 'subagent' : kind, agent ? `Subagent: ${tool}` : tool, detail), routine: true }];
+      return [{ ...row(agent ? 'subagent' : kind, agent ? `Subagent: ${tool}` : tool, detail), routine: true }];
     }
     case 'tool.completed':
       return (event.checks ?? []).map((check) =>
-        told(
+        row(
           check.outcome,
           check.outcome === 'unknown' ? 'Check unclear' : `Check ${check.outcome}`,
           typedAtRoot(check),
         ),
       );
     case 'tool.refused':
-      return [told('refusal', `${ACTIONS[event.action]}: ${REASONS[event.reason]}`, listed(event.files ?? [], 3))];
+      return [row('refusal', `${ACTIONS[event.action]}: ${REASONS[event.reason]}`, listed(event.files ?? [], 3))];
     case 'scope.exceeded':
-      return [told('refusal', 'Changed out of scope', listed(event.files, 3))];
+      return [row('refusal', 'Changed out of scope', listed(event.files, 3))];
     case 'intent.selected':
-      return [told('other', 'Intent selected', event.intent)];
+      return [row('other', 'Intent selected', event.intent)];
     case 'subagent.started':
-      return [told('subagent', 'Subagent started', event.agentType)];
+      return [row('subagent', 'Subagent started', event.agentType)];
     case 'subagent.finished':
-      return [told('subagent', 'Subagent reported', plural(event.resultChars, 'character'))];
+      return [row('subagent', 'Subagent reported', plural(event.resultChars, 'character'))];
     case 'suggestion.made':
-      return [told('suggestion', 'Delegation suggested', `${event.pattern}: ${event.goal}`)];
+      return [row('suggestion', 'Delegation suggested', `${event.pattern}: ${event.goal}`)];
     case 'suggestion.answered':
-      return [told('suggestion', 'Answered', event.answer)];
+      return [row('suggestion', 'Answered', event.answer)];
     case 'suggestion.ignored':
-      return [told('suggestion', 'Suggestion ignored', event.pattern)];
+      return [row('suggestion', 'Suggestion ignored', event.pattern)];
     case 'session.started':
-      return event.source === 'compact' ? [told('other', 'Context compacted')] : [];
+      return event.source === 'compact' ? [row('other', 'Context compacted')] : [];
     default:
       return [];
   }

@@ -55,14 +55,14 @@ function strip(track: Track): Markup {
   );
 }
 
-function story({ steps, stepsLeftOut }: Track): Markup | false {
+function stepList({ steps, stepsLeftOut }: Track): Markup | false {
   const rows = steps.map(
     ({ at, call, tone, label, detail }) =>
       html`<li class="${tone}"><small>${at.slice(11, 19)} · ${call}</small><span>${label}</span><code>${detail}</code></li>`,
   );
   const cut = stepsLeftOut > 0 && `${plural(stepsLeftOut, 'routine or earlier step')} left out; "orch log" has all.`;
   if (steps.length === 0) return cut !== false && note(cut);
-  return html`<details class="story"><summary class="steps">${plural(steps.length, stepsLeftOut > 0 ? 'notable step' : 'step')}, by time and call</summary><ol>${rows}</ol>${cut && note(cut)}</details>`;
+  return html`<details class="step-list"><summary class="steps">${plural(steps.length, stepsLeftOut > 0 ? 'notable step' : 'step')}, by time and call</summary><ol>${rows}</ol>${cut && note(cut)}</details>`;
 }
 
 function span({ from, to }: Track): string {
@@ -94,7 +94,7 @@ function timeline(track: Track, open: boolean): Markup {
       failed > 0 && badge('failed', plural(failed, 'failed check')),
     ]}</span><span class="calls">${plural(calls, 'call')}</span></summary>
     <ul class="lanes">${contextRow(track)}${ALL_LANES.map((lane) => laneRow(track, lane))}</ul>
-    ${note(facts.join(' · '))}${story(track)}</details>`;
+    ${note(facts.join(' · '))}${stepList(track)}</details>`;
 }
 
 const CONTROLS = html`<div class="controls" hidden data-scripted>
