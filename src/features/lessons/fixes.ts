@@ -109,7 +109,7 @@ function shellGuardrails(failures: readonly FailedCommand[], latest: string): Co
 
 /** Commands that keep failing in this project, each with the variant that works. */
 export function commandGuardrails(trails: readonly Trail[], latest: string): CommandGuardrail[] {
-  const failures = trails.flatMap((trail) => trail.setbacks).sort(byTime);
+  const failures = trails.flatMap((trail) => trail.failures).sort(byTime);
   const groups = [...groupBy(failures.flatMap(pairOf), ({ variant }) => JSON.stringify(variant.fails)).values()];
   const recurring = groups.filter((pairs) => pairs.length >= RECURRED);
   const worked = recurring.length > 0 ? trails.flatMap((trail) => trail.worked).sort(byTime) : [];

@@ -5,7 +5,7 @@ import { changesFiles } from '../../events/values.js';
 import { pushCapped, unique } from '../../platform/lists.js';
 import type { SessionProjection } from '../../store/index.js';
 
-const MOST = { open: 16, runs: 60, edits: 30, setbacks: 20, worked: 40, work: 20, files: 50, refusals: 20 };
+const MOST = { open: 16, runs: 60, edits: 30, failures: 20, worked: 40, work: 20, files: 50, refusals: 20 };
 /** Commands after a failed one that may still be its working variant. */
 export const RETRIES = 3;
 /** With more files edited between two runs, none can be blamed. */
@@ -62,14 +62,14 @@ export interface Trail {
   open: Pick<ToolRequested, 'callId' | 'kind' | 'command' | 'dir' | 'files'>[];
   edits: { file: string; tick: number; at: string }[];
   runs: Run[];
-  setbacks: FailedCommand[];
+  failures: FailedCommand[];
   worked: Attempt[];
   work: Work[];
   refusals: Refusal[];
 }
 
 function initial(): Trail {
-  return { at: '', tick: 0, open: [], edits: [], runs: [], setbacks: [], worked: [], work: [], refusals: [] };
+  return { at: '', tick: 0, open: [], edits: [], runs: [], failures: [], worked: [], work: [], refusals: [] };
 }
 
 function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, named: readonly string[]): void {
@@ -77,7 +77,7 @@ function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, name
   trail.tick++;
   for (const file of files.length > 0 ? files : [''])
     pushCapped(trail.edits, { file, tick: trail.tick, at }, MOST.edits);
-  for (const failure of trail.setbacks) failure.retriesLeft = 0;
+  for (const failure of trail.failures) failure.retriesLeft = 0;
   if (!intent) return;
   const held = trail.work.find((work) => work.intent === intent);
   const work = held ?? { intent, id, at, files: [] };
@@ -113,7 +113,7 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
   const failed = stumble !== undefined || status === 'failed' || checks?.some(({ outcome }) => outcome === 'failed');
   const worked = !failed && status === 'ok' && (!checks || ran);
   const lookup = kind === 'lookup';
-  for (const failure of trail.setbacks) {
+  for (const failure of trail.failures) {
     // Looking into a failure is no retry of it.
     if (failure.retriesLeft === 0 || (lookup && !failure.lookup)) continue;
     // After an install or a restart, or a plain rerun that passes, there is no telling what a later change is worth.
@@ -123,11 +123,11 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
     if (worked || (ran && failure.stumble)) failure.after.push(attempt);
   }
   if (stumble || (failed && !lookup)) {
-    const spent = trail.setbacks.findIndex(
+    const spent = trail.failures.findIndex(
       (failure) => !failure.stumble && failure.retriesLeft === 0 && failure.after.length === 0,
     );
-    if (spent >= 0) trail.setbacks.splice(spent, 1);
-    pushCapped(trail.setbacks, { stumble, lookup, after: [], retriesLeft: RETRIES, ...attempt }, MOST.setbacks);
+    if (spent >= 0) trail.failures.splice(spent, 1);
+    pushCapped(trail.failures, { stumble, lookup, after: [], retriesLeft: RETRIES, ...attempt }, MOST.failures);
   } else if (worked) {
     const repeat = trail.worked.findIndex((one) => one.command === command);
     if (repeat >= 0) trail.worked.splice(repeat, 1);
