@@ -7,10 +7,13 @@ type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 /** The validators are code that ajv generated. */
 const VALIDATOR_SOURCE = 'node_modules/ajv';
 
+/** Shared by the bundles of one build, so that whichever ends last writes the notices of all. */
+const bundled = new Set([VALIDATOR_SOURCE]);
+
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  if (!file) throw new Error(`${name} is bundled into the hook but has no licence file`);
+  if (!file) throw new Error(`${name} is bundled but has no licence file`);
   return `== ${name} ${version} (${license}) ==\n\n${readFileSync(join(folder, file), 'utf8').trim()}\n`;
 }
 
@@ -22,9 +25,10 @@ export const notices: Plugin = {
     build.onEnd(({ metafile }) => {
       const inputs = Object.values(metafile?.outputs ?? {}).flatMap((output) => Object.keys(output.inputs));
       const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
-      const texts = new Set([VALIDATOR_SOURCE, ...folders].map(noticeOf).sort());
+      for (const folder of folders) bundled.add(folder);
+      const texts = new Set([...bundled].map(noticeOf).sort());
       mkdirSync('dist', { recursive: true });
-      writeFileSync('dist/THIRD-PARTY-NOTICES.txt', ["The hook's bundle holds these packages.\n", ...texts].join('\n'));
+      writeFileSync('dist/THIRD-PARTY-NOTICES.txt', ['The bundles hold these packages.\n', ...texts].join('\n'));
     });
   },
 };

@@ -1,7 +1,7 @@
 /** Globs as a shell expands them. */
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { parse, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { globs } from './libraries.cjs';
 
 const MAX_MATCHES = 2000;
 /** Matching time grows as a power of the wildcards in one name. */
@@ -27,7 +27,7 @@ function exists(path: string): boolean {
 function matcherOf(name: string): (entry: string) => boolean {
   const isCostly = (name.match(/\*+/g)?.length ?? 0) > MAX_STARS || /[?*+@!]\(/.test(name);
   const pattern = isCostly ? name.replace(/^(\.?).*/s, '$1*') : name;
-  return picomatch(pattern, { nobrace: true, nonegate: true, posix: true, windows: false, flags: 's' });
+  return globs()(pattern, { nobrace: true, nonegate: true, posix: true, windows: false, flags: 's' });
 }
 
 export const hasGlob = (text: string): boolean => /[*?[]|[+@!]\(/.test(text);

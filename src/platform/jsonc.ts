@@ -1,12 +1,13 @@
-import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import { InputError } from './errors.js';
 import { isObject, type JsonObject } from './json.js';
+import { jsonc } from './libraries.cjs';
 import { splitLines } from './text.js';
 
 /** The later of two like keys would silently win, as after a merge that kept both sides. */
 export function refuseRepeatedKeys(text: string, label: string): void {
   const open: Set<string>[] = [];
-  visit(text, {
+  jsonc().visit(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, _offset, _length, line): void {
@@ -21,13 +22,15 @@ export function parseJsonObject(text: string, label: string): JsonObject {
   const errors: ParseError[] = [];
   let value: unknown;
   try {
-    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    value = jsonc().parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch {
     throw new InputError(`${label}: is nested too deeply`);
   }
   const [error] = errors;
   if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
+    const cause = jsonc()
+      .printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&');
     throw new InputError(`${label}:${splitLines(text.slice(0, error.offset)).length}: ${cause.toLowerCase()}`);
   }
   if (value !== undefined && !isObject(value)) throw new InputError(`${label}: must hold a JSON object`);

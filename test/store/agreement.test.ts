@@ -74,7 +74,7 @@ describe('a cache', () => {
       writeFileSync(path, `${sha256(`another build${json}`).slice(0, 16)} ${json}\n`);
     }
     expect(session.edit('billing/b.txt', 'one', '1').reason).toContain('outside the scope of AUTH');
-    expect(session.edit('auth/a.txt', 'one', '1')).toMatchObject({ notice: '', decision: undefined });
+    expect(session.edit('auth/a.txt', 'one', '1')).toEqual({ context: '', notice: '' });
     expect(session.stop().notice).toBe('');
     expect(repo.json('verify')).toMatchObject({ ok: true, warnings: 0 });
     expect(repo.events('tool.completed').at(-1)).toMatchObject({ tool: 'Edit', intent: 'AUTH' });

@@ -1,4 +1,5 @@
-import { forEachChild, type HereDoc, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import type { HereDoc, ParsedScript, SyntaxNode } from 'unbash';
+import { bash } from '../../platform/libraries.cjs';
 import { KEPT_HEREDOC_CHARS, MAX_DEPTH, MAX_PARSE_ROUNDS, MAX_PARSED_CHARS, MAX_RESCANNED_CHARS } from './limits.js';
 import type { Findings } from './model.js';
 
@@ -19,7 +20,7 @@ export interface Parsed {
 export function parseBounded(line: string, found: Findings): Parsed {
   let source = line;
   let { length, workChars } = affordable(source);
-  let script = parse(source.slice(0, length));
+  let script = bash().parse(source.slice(0, length));
   for (let round = 0; source.length > length && round < MAX_PARSE_ROUNDS; round++) {
     found.complete = false;
     const shorter = heredocs(script, 0)
@@ -28,7 +29,7 @@ export function parseBounded(line: string, found: Findings): Parsed {
     if (shorter.length === source.length) break;
     source = shorter;
     ({ length, workChars } = affordable(source));
-    script = parse(source.slice(0, length));
+    script = bash().parse(source.slice(0, length));
   }
   if (source.length === length && !script.errors?.length) return { script, source, whole: true, workChars };
   found.complete = false;
@@ -38,7 +39,7 @@ export function parseBounded(line: string, found: Findings): Parsed {
   return { script: { ...script, commands }, source, whole: false, workChars };
 }
 
-/** The longest start of the source that is safe to parse. Closing brackets are not counted, as they may be quoted. */
+/** The longest start of the source that is safe to bash().parse. Closing brackets are not counted, as they may be quoted. */
 function affordable(source: string): { length: number; workChars: number } {
   const most = Math.min(source.length, MAX_PARSED_CHARS);
   let [length, openers, rescanned] = [0, 0, 0];
@@ -53,7 +54,8 @@ function affordable(source: string): { length: number; workChars: number } {
 /** Finds heredocs, but not inside words, which would parse their substitutions. */
 function heredocs(node: SyntaxNode, depth: number, all: HereDoc[] = []): HereDoc[] {
   if (node.type === 'HereDoc') all.push(node);
-  else if (node.type !== 'Word' && depth < MAX_DEPTH) forEachChild(node, (child) => heredocs(child, depth + 1, all));
+  else if (node.type !== 'Word' && depth < MAX_DEPTH)
+    bash().forEachChild(node, (child) => heredocs(child, depth + 1, all));
   return all;
 }
 

@@ -1,5 +1,5 @@
 import type { AndOr, CompoundList, For, ParsedScript, Pipeline, Statement, SyntaxNode } from 'unbash';
-import { forEachChild } from 'unbash';
+import { bash } from '../../platform/libraries.cjs';
 import { runCommand, type Walker } from './command.js';
 import { MAX_LOOP_WORDS } from './limits.js';
 import type { Context, PipeSink } from './model.js';
@@ -158,7 +158,7 @@ function substitute(node: SyntaxNode, outer: Context): Status | undefined {
   spend(context, 0, node.end - node.pos);
   if ('script' in node) return substitution(node.script, node, context);
   let last: Status | undefined;
-  forEachChild(node, (child) => {
+  bash().forEachChild(node, (child) => {
     last = substitute(child, context) ?? last;
   });
   return last;

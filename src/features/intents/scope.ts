@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { globs } from '../../platform/libraries.cjs';
 import type { Intent } from './intent.js';
 
 const MAX_GLOB_CHARS = 300;
@@ -45,7 +45,7 @@ function sourcesOf(glob: string): string[] {
   const forms =
     glob.endsWith('/') || !bare.slice(bare.lastIndexOf('/') + 1).includes('*') ? [bare, `${bare}/**`] : [bare];
   return forms.map(
-    (form) => picomatch.makeRe(form, { dot: true, nonegate: true, noextglob: true, windows: false }).source,
+    (form) => globs().makeRe(form, { dot: true, nonegate: true, noextglob: true, windows: false }).source,
   );
 }
 

@@ -1,18 +1,8 @@
-import {
-  applyEdits,
-  createScanner,
-  type FormattingOptions,
-  findNodeAtLocation,
-  format,
-  getNodeValue,
-  type JSONPath,
-  modify,
-  type Node,
-  parseTree,
-} from 'jsonc-parser';
+import type { FormattingOptions, JSONPath, Node } from 'jsonc-parser';
 import { InputError } from '../../platform/errors.js';
 import { isObject, objectOf } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
+import { jsonc } from '../../platform/libraries.cjs';
 import type { Step } from './receipt.js';
 
 /** What follows a value when only comments are left on its line. */
@@ -25,12 +15,12 @@ function belowComment(text: string, offset: number, entry: string, options: Form
   const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1))?.[0];
   const head = `${text.slice(0, offset)},${comment}${eol}${indent}`;
   const added = `${head}${entry}${comma}${eol}${text.slice(offset + tail.length)}`;
-  return applyEdits(added, format(added, { offset: head.length, length: entry.length }, options));
+  return jsonc().applyEdits(added, jsonc().format(added, { offset: head.length, length: entry.length }, options));
 }
 
 /** The offset of the comma that follows `node`, past any comments; undefined if none does. */
 function commaAfter(text: string, node: Node): number | undefined {
-  const scanner = createScanner(text, true);
+  const scanner = jsonc().createScanner(text, true);
   scanner.setPosition(node.offset + node.length);
   scanner.scan();
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
@@ -114,10 +104,10 @@ export class JsonEdit {
   }
 
   private remove(path: JSONPath, expected: unknown): void {
-    const root = parseTree(this.text);
-    const node = root && findNodeAtLocation(root, path);
+    const root = jsonc().parseTree(this.text);
+    const node = root && jsonc().findNodeAtLocation(root, path);
     const entry = node?.parent?.type === 'property' ? node.parent : node;
-    const isExpected = node && JSON.stringify(getNodeValue(node)) === JSON.stringify(expected);
+    const isExpected = node && JSON.stringify(jsonc().getNodeValue(node)) === JSON.stringify(expected);
     if (!isExpected || !entry?.parent) this.refuseRepeatedKey(path);
     this.text = withoutEntry(this.text, entry, entry.parent);
   }
@@ -126,11 +116,11 @@ export class JsonEdit {
     const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
     const { text } = this;
-    const [bare] = modify(text, path, value, { isArrayInsertion });
+    const [bare] = jsonc().modify(text, path, value, { isArrayInsertion });
     const appends = bare?.content.startsWith(',');
     this.text =
       (bare && appends ? belowComment(text, bare.offset, bare.content.slice(1), formattingOptions) : undefined) ??
-      applyEdits(text, modify(text, path, value, { formattingOptions, isArrayInsertion }));
+      jsonc().applyEdits(text, jsonc().modify(text, path, value, { formattingOptions, isArrayInsertion }));
     if (JSON.stringify(this.get(path)) !== JSON.stringify(value)) this.refuseRepeatedKey(path);
   }
 

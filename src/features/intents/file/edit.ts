@@ -1,5 +1,5 @@
 /** Changes to the intents file, made as splices so that people's comments and layout stay. */
-import { dump } from 'js-yaml';
+import { yaml } from '../../../platform/libraries.cjs';
 import type { IntentEntry } from './format.js';
 import { DEFAULT_KEYS, defaultsIn, entriesIn, fieldOf, holderIn, LIST_KEYS, STATUS_KEYS } from './shapes.js';
 import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from './yaml-tree.js';
@@ -72,7 +72,7 @@ export function setDefault(text: string, id: string): string {
 }
 
 function block(value: unknown, indent: string): string {
-  return `\n${dump(value, { lineWidth: -1 }).trimEnd().replace(/^/gm, indent)}`;
+  return `\n${yaml().dump(value, { lineWidth: -1 }).trimEnd().replace(/^/gm, indent)}`;
 }
 
 const members = (list: List | Mapping): number => (list.kind === 'list' ? list.items : list.pairs).length;

@@ -1,6 +1,7 @@
 /** js-yaml's events, and syntax errors in words that say what to change. */
-import { type Event, parseEvents, YAMLException } from 'js-yaml';
+import type { Event, YAMLException } from 'js-yaml';
 import { InputError } from '../../../platform/errors.js';
+import { yaml } from '../../../platform/libraries.cjs';
 import { splitLines } from '../../../platform/text.js';
 
 const INTENTS_LABEL = '.orchestration/active_intents.yaml';
@@ -27,10 +28,12 @@ function withClosersIndented(text: string): Event[] {
   const padded = [...text.matchAll(LONE_CLOSER)].map(({ index }, count) => index + count * PADDING.length);
   const original = (offset: number): number =>
     offset - (padded.findLastIndex((at) => at < offset) + 1) * PADDING.length;
-  return parseEvents(text.replace(LONE_CLOSER, `${PADDING}$&`), { maxDepth: MAX_DEPTH }).map((event) => {
-    const offsets = Object.entries(event).filter(([field]) => /(start|end)$/i.test(field));
-    return { ...event, ...Object.fromEntries(offsets.map(([field, offset]) => [field, original(Number(offset))])) };
-  });
+  return yaml()
+    .parseEvents(text.replace(LONE_CLOSER, `${PADDING}$&`), { maxDepth: MAX_DEPTH })
+    .map((event) => {
+      const offsets = Object.entries(event).filter(([field]) => /(start|end)$/i.test(field));
+      return { ...event, ...Object.fromEntries(offsets.map(([field, offset]) => [field, original(Number(offset))])) };
+    });
 }
 
 function explain(text: string, { mark, reason }: YAMLException): never {
@@ -47,9 +50,9 @@ function explain(text: string, { mark, reason }: YAMLException): never {
 
 export function eventsOf(text: string, lenient: boolean = false): Event[] {
   try {
-    return lenient ? withClosersIndented(text) : parseEvents(text, { maxDepth: MAX_DEPTH });
+    return lenient ? withClosersIndented(text) : yaml().parseEvents(text, { maxDepth: MAX_DEPTH });
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
+    if (!(error instanceof yaml().YAMLException)) throw error;
     return !lenient && error.reason === 'deficient indentation' ? eventsOf(text, true) : explain(text, error);
   }
 }

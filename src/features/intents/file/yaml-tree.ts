@@ -1,5 +1,6 @@
 /** YAML as a tree that knows where each node stands, for errors and for edits. Every scalar is text: `007` stays `007`. */
-import { COLLECTION_STYLE, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
+import type { Event } from 'js-yaml';
+import { yaml } from '../../../platform/libraries.cjs';
 import { grouped, looseKey } from '../../../platform/text.js';
 import { eventsOf, failAt, QUOTE_GLOBS } from './yaml-events.js';
 
@@ -36,8 +37,12 @@ class Builder {
 
   private children(): Node[] {
     const children: Node[] = [];
-    for (let event = this.events[this.next++]; event && event.type !== EVENT_ID.POP; event = this.events[this.next++]) {
-      if (event.type !== EVENT_ID.DOCUMENT) children.push(this.node(event));
+    for (
+      let event = this.events[this.next++];
+      event && event.type !== yaml().EVENT_ID.POP;
+      event = this.events[this.next++]
+    ) {
+      if (event.type !== yaml().EVENT_ID.DOCUMENT) children.push(this.node(event));
     }
     return children;
   }
@@ -45,7 +50,7 @@ class Builder {
   private node(event: Extract<Event, { anchorStart: number }>): Node {
     const { text } = this;
     const anchor = text.slice(event.anchorStart, event.anchorEnd);
-    if (event.type === EVENT_ID.ALIAS) {
+    if (event.type === yaml().EVENT_ID.ALIAS) {
       const target =
         this.anchors.get(anchor) ?? failAt(text, event.anchorStart, `*${anchor} is read as an alias; ${QUOTE_GLOBS}`);
       this.nodes += target.nodes;
@@ -59,7 +64,7 @@ class Builder {
     if (tag && !/^!!(str|int|seq|map)$/.test(tag))
       failAt(text, event.tagStart, `${tag} is read as a tag; ${QUOTE_GLOBS}`);
     const before = this.nodes++;
-    const node = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event);
+    const node = event.type === yaml().EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event);
     if (node.kind === 'scalar') this.nodes += Math.floor(node.value.length / CHARS_PER_NODE);
     if (anchor) this.anchors.set(anchor, { node, nodes: this.nodes - before });
     return node;
@@ -67,17 +72,17 @@ class Builder {
 
   private scalar(event: Extract<Event, { valueStart: number }>): Scalar {
     const { style, valueStart: start, valueEnd: end } = event;
-    const quoted = style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED;
-    const value = getScalarValue(this.text, event);
-    const isNull = style === SCALAR_STYLE.PLAIN && /^(~|null)$/i.test(value);
+    const quoted = style === yaml().SCALAR_STYLE.SINGLE_QUOTED || style === yaml().SCALAR_STYLE.DOUBLE_QUOTED;
+    const value = yaml().getScalarValue(this.text, event);
+    const isNull = style === yaml().SCALAR_STYLE.PLAIN && /^(~|null)$/i.test(value);
     return { kind: 'scalar', value: isNull ? '' : value, quoted, start, end };
   }
 
   private collection(event: Extract<Event, { start: number }>): Node {
     const items = this.children();
     const placed = { start: event.start, end: items.reduce((end, item) => Math.max(end, item.end), event.start) };
-    const flow = event.style === COLLECTION_STYLE.FLOW;
-    if (event.type === EVENT_ID.SEQUENCE) return { kind: 'list', items, flow, ...placed };
+    const flow = event.style === yaml().COLLECTION_STYLE.FLOW;
+    if (event.type === yaml().EVENT_ID.SEQUENCE) return { kind: 'list', items, flow, ...placed };
     const pairs: Mapping['pairs'] = [];
     const merged: Mapping['pairs'] = [];
     const keys = new Set<string>();

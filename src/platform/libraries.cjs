@@ -1,0 +1,5 @@
+// Packages that most hooks never need. This file is CommonJS, since only `require` can load on first use without waiting.
+exports.bash = () => require('unbash');
+exports.globs = () => require('picomatch');
+exports.jsonc = () => require('jsonc-parser');
+exports.yaml = () => require('js-yaml');
