@@ -30,7 +30,7 @@ const hook: Options = {
 export default defineConfig([
   {
     ...node,
-    entry: { cli: 'src/entry/cli/main.ts', ...PUBLIC },
+    entry: { cli: 'src/entry/cli/main.ts', worker: 'src/entry/worker.ts', ...PUBLIC },
     format: 'esm',
     splitting: true,
     noExternal: LIBRARIES,

@@ -22,7 +22,7 @@ function publish(name: string, schema: Schema): void {
 /** Validators as plain code. Compiling them at run time would cost more than the rest of the hook together. */
 function compile(schemas: Record<string, Schema>, exported: Record<string, string>, options: Options = {}): string {
   const code = { source: true, esm: true };
-  return standalone(new Ajv({ schemas, code, unicode: false, logger: false, inlineRefs: false, ...options }), exported);
+  return standalone(new Ajv({ schemas, code, unicode: false, logger: false, ...options }), exported);
 }
 
 function generateEvents(): void {

@@ -1,11 +1,12 @@
 /** All that the rest of `orch` may use of the store. */
 
+// Looking after the ledger.
+export { audit, isLarge } from './audit.js';
 // Reading, aggregating and appending.
 export { SessionFold } from './fold.js';
 export { Journal, type Stamper } from './journal.js';
 export { PastEvents } from './past-events.js';
-// Looking after the ledger.
-export type { Problems } from './problems.js';
+export { Problems } from './problems.js';
 export type {
   DecisionProjection,
   Latest,

@@ -45,7 +45,7 @@ export interface Ledger extends Latest {
   /** The state of every session, for a projection that is `keptForAll`. */
   every<State>(projection: SessionProjection<State>): State[];
   counts(): { events: number; sessions: number };
-  /** Covers all projected state. Within one release it is equal for equal sets of events. */
+  /** Covers all projected state. Within one release, replays of equal sets of events give the same. */
   digest(): string;
 }
 

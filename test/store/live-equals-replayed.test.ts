@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { PREFERENCES } from '../../src/features/delegation/preferences.js';
 import { openEngine } from '../../src/features/index.js';
-import { findToPurge, inspectLedger, purge } from '../../src/store/index.js';
+import { audit, findToPurge, inspectLedger, purge } from '../../src/store/index.js';
 import { EXAMPLES, exampleRepo, fakeClock, untilTold } from '../support/examples.js';
-import { cachedSession, replayedSessions, sessionCache } from '../support/faults.js';
+import { cachedSession, replayedSessions, sessionCache, statesIn } from '../support/faults.js';
 
 const ANSWERS = ['Yes', 'No', 'Always', 'Never', '?', 'something else'];
 const LEAKS = ['auth/models.py', 'auth/routes.py', 'src/shop/cart.ts'];
@@ -74,12 +74,9 @@ it('keeps live state equal to a replay, whatever two sessions, git, purges, the 
     const sessions = { one: repo.quickSession('one'), two: repo.quickSession('two') };
     for (const { name, who, n } of moves) {
       MOVES[name]({ repo, session: sessions[who], n, pass });
-      const { ledger } = inspectLedger(repo.store);
+      const ledger = inspectLedger(repo.store);
       expect(repo.store.aggregate(PREFERENCES), name).toEqual(ledger.decided(PREFERENCES));
-      expect(
-        repo.store.aggregate((cached) => cached.digest()),
-        name,
-      ).toBe(ledger.digest());
+      expect(repo.store.aggregate(statesIn), name).toEqual(statesIn(ledger));
       // A live session also has its events on the other branch, which a replay of this one lacks.
       const live = cachedSession(repo, who);
       if (live) expect(live, name).toEqual(asStored(sessionCache(repo).refold(who).folded.states));
@@ -89,7 +86,7 @@ it('keeps live state equal to a replay, whatever two sessions, git, purges, the 
 
     const replayed = replayedSessions(repo);
     for (const id of Object.keys(sessions)) expect(cachedSession(repo, id)).toEqual(asStored(replayed.get(id)));
-    expect(inspectLedger(repo.store).problems.listed).toEqual([]);
+    expect(audit(repo.project, false).listed).toEqual([]);
     for (const { type } of repo.events()) seen.add(type);
   });
   fc.assert(property, { seed: 2, numRuns: 20, endOnFailure: true });

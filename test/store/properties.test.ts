@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { ulid } from 'ulid';
 import { describe, expect, it } from 'vitest';
-import { SESSION } from '../../src/engine/session.js';
 import { isDecision, type LedgerEvent } from '../../src/events/types.js';
 import { PREFERENCES, preferencesOf } from '../../src/features/delegation/preferences.js';
 import { openEngine } from '../../src/features/index.js';
 import { type Project, projectAt } from '../../src/platform/project.js';
-import type { Snapshot } from '../../src/store/cache/snapshot.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { encodeLines } from '../../src/store/segments/line.js';
 import { timeline } from '../../src/store/timeline.js';
+import { statesIn } from '../support/faults.js';
 import { Repo, scratch } from '../support/repo.js';
 
 const SEEDED = { seed: 20_260_301, numRuns: 40 };
@@ -58,14 +57,10 @@ function append(project: Project, slot: number, events: LedgerEvent[]) {
 const pathOf = (project: Project, slot: number, folder = '2026-01') =>
   join(project.trace, folder, `${String(slot).padStart(26, '0')}.jsonl`);
 
-const stateOf = (snapshot: Snapshot) => ({
-  digest: snapshot.digest(),
-  events: snapshot.counts().events,
-  recent: snapshot.latest(SESSION).map(({ id, seq }) => [id, seq]),
-});
 const storeOf = (project: Project) => openEngine(project).store;
 const currentSnapshot = (project: Project) => storeOf(project).snapshots.whole();
-const replayed = (project: Project) => stateOf(inspectLedger(storeOf(project)).ledger);
+const replayed = (project: Project) => statesIn(inspectLedger(storeOf(project)));
+const digestOf = (project: Project) => inspectLedger(storeOf(project)).digest();
 
 describe('state depends only on the set of events', () => {
   it('whatever the order, the split into segments, the duplicates and the clocks', () => {
@@ -81,7 +76,7 @@ describe('state depends only on the set of events', () => {
         return { ...event, id, at: new Date(time).toISOString() };
       });
       append(emptied(project), 0, events);
-      const expected = replayed(project);
+      const [expected, digest] = [replayed(project), digestOf(project)];
       const placed = events.flatMap((event, n) => (places[n] ?? []).map((place) => ({ ...place, event })));
       placed.sort((a, b) => a.rank - b.rank);
       emptied(project);
@@ -91,8 +86,9 @@ describe('state depends only on the set of events', () => {
           slot,
           placed.flatMap((one) => (one.slot === slot ? one.event : [])),
         );
-      const { ledger: snapshot } = inspectLedger(storeOf(project));
-      expect(stateOf(snapshot)).toEqual({ ...expected, events: length });
+      const snapshot = inspectLedger(storeOf(project));
+      expect(statesIn(snapshot)).toEqual({ ...expected, events: length });
+      expect(snapshot.digest()).toBe(digest);
       expect(preferencesOf(snapshot.decided(PREFERENCES))).toEqual({ exploration: 'always', debugging: 'never' });
       expect([...timeline(project)].map(({ id }) => id).sort()).toEqual(events.map(({ id }) => id).sort());
     });
@@ -103,10 +99,10 @@ describe('state depends only on the set of events', () => {
     const project = projectAt(scratch());
     const digests = recorded().map((_, n) => {
       append(emptied(project), 0, recorded().toSpliced(n, 1));
-      return replayed(project).digest;
+      return digestOf(project);
     });
     append(emptied(project), 0, recorded());
-    expect(digests).not.toContain(replayed(project).digest);
+    expect(digests).not.toContain(digestOf(project));
   });
 });
 
@@ -123,8 +119,8 @@ describe('an updated snapshot equals a full replay', () => {
       const check = () => {
         const expected = replayed(project);
         live.update();
-        expect(stateOf(live)).toEqual(expected);
-        expect(stateOf(currentSnapshot(project))).toEqual(expected);
+        expect(statesIn(live)).toEqual(expected);
+        expect(statesIn(currentSnapshot(project))).toEqual(expected);
       };
       let written = 0;
       for (const { kind, slot, count } of steps) {
@@ -153,7 +149,7 @@ describe('an updated snapshot equals a full replay', () => {
     const project = emptied(projectAt(scratch()));
     for (const event of recorded()) {
       append(project, 0, [event]);
-      expect(stateOf(currentSnapshot(project)), event.type).toEqual(replayed(project));
+      expect(statesIn(currentSnapshot(project)), event.type).toEqual(replayed(project));
     }
   });
 
@@ -181,8 +177,8 @@ describe('an updated snapshot equals a full replay', () => {
       change();
       live.update();
       const expected = replayed(project);
-      expect(stateOf(live)).toEqual(expected);
-      expect(stateOf(currentSnapshot(project))).toEqual(expected);
+      expect(statesIn(live)).toEqual(expected);
+      expect(statesIn(currentSnapshot(project))).toEqual(expected);
       return expected.events;
     });
     expect(counts).toEqual([2800, 2812, 4212, 4200]);

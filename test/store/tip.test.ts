@@ -11,6 +11,7 @@ import { projectAt } from '../../src/platform/project.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { encodeLines } from '../../src/store/segments/line.js';
 import { SegmentWriter, writeClosedSegment } from '../../src/store/segments/writer.js';
+import { statesIn } from '../support/faults.js';
 import { scratch } from '../support/repo.js';
 
 const SESSIONS = 360;
@@ -58,7 +59,7 @@ class Year {
   check(): 'tip' | 'whole' {
     const manifest = () => readFileSync(join(this.project.cache, 'snapshot'), 'utf8');
     const before = manifest();
-    const { ledger } = inspectLedger(this.store);
+    const ledger = inspectLedger(this.store);
     const { store } = this;
     const latest = store.snapshots.latest();
     expect(asStored(latest.latest(TRAIL))).toEqual(asStored(ledger.latest(TRAIL)));
@@ -107,7 +108,7 @@ it.each(CHANGES)('gives a hook what a full replay gives after %s, by the %s', (_
   expect(year.check()).toBe(cache);
   year.add(401, call('next', 1, 401));
   year.check();
-  expect(year.store.snapshots.whole().digest()).toBe(inspectLedger(year.store).ledger.digest());
+  expect(statesIn(year.store.snapshots.whole())).toEqual(statesIn(inspectLedger(year.store)));
 });
 
 it('has the whole snapshot catch up once the tip has grown', () => {

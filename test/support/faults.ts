@@ -1,11 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { projectionsOf } from '../../src/engine/pipeline.js';
 import { SESSION as SESSION_STATE } from '../../src/engine/session.js';
+import { PREFERENCES } from '../../src/features/delegation/preferences.js';
+import { FEATURES } from '../../src/features/index.js';
+import { WRITTEN } from '../../src/features/lessons/written.js';
 import { claude } from '../../src/hosts/claude/index.js';
 import { runHook } from '../../src/hosts/run-hook.js';
 import { loadDecisions } from '../../src/store/cache/decisions.js';
 import { SessionCache } from '../../src/store/cache/sessions.js';
+import type { Ledger } from '../../src/store/index.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { verify } from '../../src/store/verify.js';
 import { HOOK, type Repo } from './repo.js';
@@ -52,7 +57,7 @@ export function cachedSession(repo: Repo, session: string) {
 
 /** The same from a replay, by session. */
 export function replayedSessions({ store }: Repo) {
-  const { ledger } = inspectLedger(store);
+  const ledger = inspectLedger(store);
   const states = store.projections.map((projection) => ledger.latest(projection));
   return new Map(ledger.latest(SESSION_STATE).map(({ id }, at) => [id, states.map((all) => all[at])]));
 }
@@ -67,4 +72,15 @@ export function expectSound(repo: Repo, session = SESSION, when?: string) {
     verify(project).problems.listed.filter(({ kind }) => kind !== 'torn'),
     when,
   ).toEqual([]);
+}
+
+/** All that features can ask of a folded ledger. */
+export function statesIn(ledger: Ledger) {
+  const projections = projectionsOf(FEATURES);
+  return {
+    ...ledger.counts(),
+    latest: projections.map((projection) => ledger.latest(projection)),
+    kept: projections.flatMap((projection) => (projection.keptForAll ? [ledger.every(projection)] : [])),
+    decided: [ledger.decided(PREFERENCES), ledger.decided(WRITTEN)],
+  };
 }

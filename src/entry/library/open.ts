@@ -15,7 +15,7 @@ import { answerSelection } from '../../features/intents/briefing.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { jsonLength, stringsOf } from '../../platform/json.js';
 import { requireProject } from '../../platform/project.js';
-import { read, rebuild, rescue, storableId } from '../../store/index.js';
+import { audit, read, rebuild, rescue, storableId } from '../../store/index.js';
 import { memberFor } from './custom.js';
 import type { Agent, Call, Middleware, Options, Orch, Replayed, Reply, Result, Suggestion } from './types.js';
 
@@ -112,7 +112,7 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
     replay(): Replayed {
       rescue(project, requireSettings(project).ledger.rescue);
       const engine = openEngine(project);
-      const { ledger, problems } = rebuild(engine.store);
+      const [problems, ledger] = [audit(project, true), rebuild(engine.store)];
       engine.refresh('person');
       return {
         events: ledger.counts().events,

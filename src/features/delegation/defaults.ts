@@ -1,4 +1,3 @@
-import { stringify } from 'safe-stable-stringify';
 import { chosen, type Settings } from '../../engine/settings/settings.js';
 import { fileKey } from '../../platform/fnv.js';
 import type { DelegationOptions, Options } from './options.js';
@@ -20,13 +19,17 @@ const WRITTEN_BY_RELEASE_1: Readonly<Record<string, unknown>> = {
   preset: 'tuned',
   cooldownMinutes: 5,
   restAfterRefusals: 3,
-  rules: '05649b68980019d4',
+  rules: '903ac3fd825c6011',
 };
+
+/** A list of rules as its fingerprint, whatever the order of their fields. */
+function comparable(value: unknown): unknown {
+  return Array.isArray(value) ? fileKey(String(value.map((rule) => `(${Object.entries(rule).sort()})`))) : value;
+}
 
 /** The options that the person chose. Values left as release 1 wrote them do not count, so new defaults apply. */
 export function chosenOptions(settings: Settings): DelegationOptions {
   const written = Object.entries(chosen<Options>(settings).delegation ?? {});
-  const comparable = (value: unknown): unknown => (Array.isArray(value) ? fileKey(stringify(value)) : value);
   return Object.fromEntries(written.filter(([name, value]) => comparable(value) !== WRITTEN_BY_RELEASE_1[name]));
 }
 

@@ -1,4 +1,3 @@
-import { stringify } from 'safe-stable-stringify';
 import { bySequence } from '../../events/order.js';
 import type { SessionEvent } from '../../events/types.js';
 import { sha256 } from '../../platform/sha256.js';
@@ -27,7 +26,7 @@ export interface Entry {
   lines: number;
   events: number;
   calls: number;
-  /** Of its fold. Empty from a change until `seal`. */
+  /** Of its fold as JSON, whose fields a trip through the cache may reorder. Empty from a change until `seal`. */
   digest: string;
   /** The states of the projections that are kept for all sessions, by name, as of `seal`. */
   kept: Record<string, unknown>;
@@ -108,8 +107,7 @@ export class SessionIndex {
     for (const [session, fold] of this.open) {
       const entry = this.entries.get(session);
       if (!entry || entry.digest) continue;
-      // With sorted fields, since the cache drops undefined ones and so changes the order in which they come.
-      entry.digest = sha256(stringify(fold.folded)).slice(0, 32);
+      entry.digest = sha256(JSON.stringify(fold.folded)).slice(0, 32);
       for (const projection of kept) entry.kept[projection.name] = fold.of(projection);
     }
   }

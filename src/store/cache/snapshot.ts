@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { stringify } from 'safe-stable-stringify';
 import { byTime } from '../../events/order.js';
 import { type Decision, isDecision, type LedgerEvent, type SessionEvent } from '../../events/types.js';
 import { statOf } from '../../platform/files.js';
@@ -60,7 +59,6 @@ export interface SnapshotOptions {
 
 /** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
 export class Snapshot implements Ledger {
-  foreign: string[] = [];
   purges: Purges = new Map();
   /** When the ledger's files were last listed. */
   listedMs = 0;
@@ -95,7 +93,7 @@ export class Snapshot implements Ledger {
     this.hasForgotten = false;
     this.open = openSegment(this.project);
     this.listedMs = Date.now();
-    const { segments, foreign } = listSegments(this.project.trace, this.settled);
+    const { segments } = listSegments(this.project.trace, this.settled);
     const { decisions, purges } = readDecisions(this.project);
     this.purges = purges;
     this.inForce = decisions.filter(({ at }) => this.until === undefined || at <= this.until);
@@ -105,7 +103,6 @@ export class Snapshot implements Ledger {
     const present = new Set(segments);
     const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name)));
     const pending: [string, Progress][] = [];
-    this.foreign = foreign;
     let unchecked = this.progress.size - gone.size - recheck;
     for (const name of segments) {
       const known = this.progress.get(name);
@@ -184,7 +181,7 @@ export class Snapshot implements Ledger {
   }
 
   private digestOf(entries: readonly Entry[]): string {
-    return sha256(stringify([entries.map(({ digest, events }) => [digest, events]), this.decisions()]));
+    return sha256(JSON.stringify([entries.map(({ digest, events }) => [digest, events]), this.decisions()]));
   }
 
   /** The event that a line contributes, if any. */

@@ -12,9 +12,9 @@ import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
 import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../../platform/project.js';
-import { paint, print, printJson, working } from '../../../platform/terminal.js';
+import { paint, print, printJson } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
-import { rebuild } from '../../../store/index.js';
+import { replayLedger } from '../replaying.js';
 import { scaffold } from '../scaffold.js';
 
 interface Flags extends JsonFlag {
@@ -40,7 +40,7 @@ function hostsToWire(plan: Plan, typed: readonly string[] | undefined): Host[] {
   return chosen.length > 0 ? chosen : [DEFAULT_HOST];
 }
 
-function init({ host: typed, trackLessons = false, json }: Flags): void {
+async function init({ host: typed, trackLessons = false, json }: Flags): Promise<void> {
   const project = projectToSetUp();
   const plan = new Plan(project);
   const hosts = hostsToWire(plan, typed);
@@ -57,7 +57,7 @@ function init({ host: typed, trackLessons = false, json }: Flags): void {
     wiring.filter(({ file }) => !file.endsWith('/.gitignore')),
   );
   const engine = openEngine(project);
-  working('Reading the ledger', () => rebuild(engine.store));
+  await replayLedger(engine, { writes: true });
   engine.refresh('person');
   if (project.prefix) plan.notes.push(`The project is the folder ${project.prefix} of this repository.`);
   if (!project.repository)

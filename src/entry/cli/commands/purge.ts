@@ -7,9 +7,10 @@ import { InputError } from '../../../platform/errors.js';
 import { readStdin } from '../../../platform/stdio.js';
 import { print, printJson } from '../../../platform/terminal.js';
 import { decode, listed, oneLine, plural } from '../../../platform/text.js';
-import { type Choice, filesHolding, findToPurge, purge, type Remains, rebuild } from '../../../store/index.js';
+import { type Choice, filesHolding, findToPurge, purge, type Remains } from '../../../store/index.js';
 import { eventLine } from '../event-line.js';
 import { here } from '../here.js';
+import { replayLedger } from '../replaying.js';
 
 /** Shorter text would match nearly every event. */
 const MIN_MATCH_CHARS = 4;
@@ -39,7 +40,7 @@ function describeRemains({ commits, staged }: Remains): string[] {
   return lines;
 }
 
-function run(ids: string[], flags: Flags): void {
+async function run(ids: string[], flags: Flags): Promise<void> {
   const match = flags.match === '-' ? decode(readStdin(MAX_MATCH_BYTES) ?? Buffer.alloc(0)).trim() : flags.match;
   if (ids.length === 0 && match === undefined && !flags.session)
     throw new InputError('name events by id, --match or --session');
@@ -56,7 +57,7 @@ function run(ids: string[], flags: Flags): void {
   const acts = !flags.dryRun && events.length + files.size > 0;
   if (acts) {
     for (const tree of purge(engine.store, stamper, found, choice).map(openEngine)) {
-      rebuild(tree.store);
+      await replayLedger(tree, { writes: true });
       tree.refresh('person');
     }
     if (match) forgetFaults(project, match);

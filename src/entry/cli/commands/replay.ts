@@ -9,18 +9,19 @@ import { LESSONS_FILE } from '../../../features/lessons/file.js';
 import { writeLessons } from '../../../features/lessons/refresh.js';
 import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
 import { isTracked } from '../../../platform/git.js';
-import { print, printFields, printJson, warn, working } from '../../../platform/terminal.js';
+import { print, printFields, printJson, warn } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
-import { describeRescue, inspectLedger, rebuild, rescue } from '../../../store/index.js';
+import { describeRescue, rescue } from '../../../store/index.js';
 import { here } from '../here.js';
 import { printProblems } from '../problems.js';
+import { replayLedger } from '../replaying.js';
 
 interface Flags extends JsonFlag {
   check?: boolean;
   until?: string;
 }
 
-function replay({ check, until, json }: Flags): void {
+async function replay({ check, until, json }: Flags): Promise<void> {
   const project = here();
   const cutoff = until === undefined ? undefined : parseTime(until, 'end');
   const settings = requireSettings(project);
@@ -28,9 +29,7 @@ function replay({ check, until, json }: Flags): void {
   const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
   if (rescued > 0) warn(describeRescue(rescued));
   const engine = openEngine(project);
-  const { ledger, problems } = working('Reading the ledger', () =>
-    writing ? rebuild(engine.store) : inspectLedger(engine.store, cutoff),
-  );
+  const { ledger, problems } = await replayLedger(engine, { writes: writing, until: cutoff });
   const { found } = writeLessons(project, writing ? engine.store.aggregate(LESSONS) : LESSONS.derive(ledger), 'nobody');
   if (writing) engine.refresh('person');
   // An ignored file that is merely behind is no fault: it catches up by itself.
