@@ -28,5 +28,6 @@ if (!holds(STAMP, id) || !holds(ID_MODULE, idModule)) {
   writeFileSync(ID_MODULE, idModule);
   await import('./generate.js');
   await (await import('tsup')).build({});
+  await import('./client.js');
   writeFileSync(STAMP, id);
 }

@@ -4,6 +4,7 @@ import { stringsOf } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
 import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
 import { configReader, explainBroken } from './config-file.js';
+import { workAtEdge } from './edges.js';
 import { applyEffects } from './effects.js';
 import { reportFault } from './faults.js';
 import type { Author, Context, Feature, Listener } from './feature.js';
@@ -20,10 +21,7 @@ import {
 } from './settings/settings.js';
 import type { Dialect, Signal, Verdict } from './signal.js';
 import { withStorableIds } from './storable-ids.js';
-import { upkeep } from './upkeep.js';
 import { DiskWorkspace } from './workspace/disk.js';
-
-const EDGES: ReadonlySet<Signal['kind']> = new Set(['session-start', 'turn-end', 'session-end', 'subagent-start']);
 
 function startOf(signal: Signal): 'new' | 'resumed' | undefined {
   if (signal.kind !== 'session-start') return undefined;
@@ -40,6 +38,8 @@ export class Engine {
   constructor(
     readonly project: Project,
     private readonly features: readonly Feature[],
+    /** For a process that stays: has `refresh` called once the agent has its answer. */
+    private readonly refreshLater?: () => void,
   ) {
     this.store = new Store(project, projectionsOf(features));
     this.middleware = middlewareOf(features);
@@ -66,13 +66,7 @@ export class Engine {
         verdict,
         attempt(() => this.decide(context, dialect, signal, middleware, faults)),
       );
-      if (!EDGES.has(signal.kind)) return;
-      if (signal.kind !== 'subagent-start') verdict.notices.push(...(attempt(() => upkeep(context)) ?? []));
-      for (const feature of this.features) {
-        attempt(() => feature.refresh?.(context, 'hook'));
-        if (signal.kind !== 'session-start' && signal.kind !== 'subagent-start') continue;
-        verdict.context.push(...(attempt(() => feature.brief?.(context, { ...signal, occasion: signal.kind })) ?? []));
-      }
+      workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
     });
     verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));
     return verdict;

@@ -36,8 +36,11 @@ export interface Context {
 }
 
 export interface Listener {
-  /** A `prompt` is a system prompt that a program builds, and a `selection` follows the choice of an intent. */
-  occasion: 'session-start' | 'subagent-start' | 'prompt' | 'selection';
+  /**
+   * A `prompt` is a system prompt that a program builds, and a `selection` follows the choice of an intent. A `late`
+   * briefing follows a start at which the ledger had not been read yet.
+   */
+  occasion: 'session-start' | 'subagent-start' | 'prompt' | 'selection' | 'late';
   session?: string;
   agent?: string;
   presetIntent?: string;

@@ -53,6 +53,11 @@ export function windowOf(state: SessionState, agent: string | undefined): Window
   return agent === undefined ? state.window : (subagentOf(state, agent)?.window ?? emptyWindow());
 }
 
+/** Whether the call's end is on record. Before `record` has run, that shows a payload that was delivered twice. */
+export function isSettled(state: SessionState, agent: string | undefined, callId: string): boolean {
+  return windowOf(state, agent).settled.includes(callId);
+}
+
 function admit(state: SessionState, id: string): Subagent {
   const known = subagentOf(state, id);
   if (known) return known;

@@ -82,6 +82,8 @@ export interface Origin {
   attended: boolean;
   /** `ORCH_INTENT`: selected for a session that has not chosen. */
   presetIntent?: string;
+  /** A server took this signal and gave no answer, so it may be on record already. */
+  retried?: boolean;
 }
 
 /** What a host that asks and delegates by itself says of a suggestion. `requests` are the person's latest prompts. */

@@ -8,12 +8,18 @@ import type { Jobs } from './worker.js';
 const NURSERY_MB = 4;
 
 /** Starts a job in a second thread. What it gives is a copy, so it has fields and no methods. */
-export async function inWorker<Job extends keyof Jobs>(job: Job, project: Project): Promise<ReturnType<Jobs[Job]>> {
+export async function inWorker<Job extends keyof Jobs>(
+  job: Job,
+  project: Project,
+  { holdsProcess }: { holdsProcess: boolean } = { holdsProcess: true },
+): Promise<Awaited<ReturnType<Jobs[Job]>>> {
   const worker = new Worker(distPath('worker.js'), {
     workerData: { job, project },
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
   });
-  const [result] = await once(worker, 'message');
+  const message = once(worker, 'message');
+  if (!holdsProcess) worker.unref();
+  const [result] = await message;
   return result;
 }

@@ -12,6 +12,6 @@ import { staleWrites } from './stale-writes/index.js';
 /** Every feature. One may import only from those before it, and within a stage their middleware runs in this order. */
 export const FEATURES: readonly Feature[] = [recording, checks, intents, provenance, staleWrites, delegation, lessons];
 
-export function openEngine(project: Project): Engine {
-  return new Engine(project, FEATURES);
+export function openEngine(project: Project, refreshLater?: () => void): Engine {
+  return new Engine(project, FEATURES, refreshLater);
 }

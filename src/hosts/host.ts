@@ -29,6 +29,8 @@ export interface HookAdapter {
   dialect: Dialect;
   /** Set in the shell that the host gives its agent. */
   sessionVariable: string;
+  /** The host's variables that the adapter reads. One that ends in `_DIR` names where the session began. */
+  variables: readonly string[];
   /** Where the session began, if the host says. Its project gets the events, wherever the agent has moved since. */
   startDir(env: Environment, hookCwd: string): string | undefined;
   /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */

@@ -32,7 +32,7 @@ export function originOf(payload: JsonObject, attended: boolean): Origin {
   return {
     session: required(payload, 'session_id'),
     agent: stringOf(payload.agent_id),
-    cwd: stringOf(payload.cwd) ?? process.cwd(),
+    cwd: stringOf(payload.cwd) ?? '.',
     model: stringOf(payload.model),
     attended,
   };

@@ -1,4 +1,5 @@
-import { reportFault } from '../engine/faults.js';
+import { isAbsolute, resolve } from 'node:path';
+import { firstTime, reportFault } from '../engine/faults.js';
 import { isSwitchedOff } from '../engine/settings/settings.js';
 import type { Signal, Verdict } from '../engine/signal.js';
 import { openEngine } from '../features/index.js';
@@ -6,7 +7,9 @@ import { messageOf } from '../platform/errors.js';
 import { isObject, type JsonObject, stringOf, stringsOf } from '../platform/json.js';
 import { findProject, type Project } from '../platform/project.js';
 import type { Environment, HookAdapter } from './host.js';
+import { noteRun } from './last-run.js';
 import { parsePayload } from './payload.js';
+import { isTwin } from './twins.js';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
@@ -18,9 +21,33 @@ function projectAmong(dirs: readonly string[]): Project | undefined {
   return undefined;
 }
 
+/** What every host's hooks go by, beside the host's own `variables`. */
+export const COMMON_VARIABLES = ['CI', 'HOME', 'ORCH_INTENT', 'ORCH_WIRING', 'ORCH_RETRY', 'ORCH_OTHER_NODE'];
+
+const OTHER_NODE =
+  'orch: the Node that "orch init" named is gone, so the hooks use another, more slowly and without the MCP tools. Run "orch init" again.';
+
+/** For a process that stays, and answers many hooks. */
+export interface Resident {
+  /** Has what the features derive from this project's ledger refreshed, once the agent has its answer. */
+  refreshLater(project: Project): void;
+}
+
+/** Only declared variables reach a server, so only those count on either route. */
+function declared(adapter: HookAdapter, env: Environment): Environment {
+  return Object.fromEntries([...COMMON_VARIABLES, ...adapter.variables].map((name) => [name, env[name] || undefined]));
+}
+
 /** `text` is undefined for a payload past the limit. Gives what to print. Whatever the payload, the call goes on. */
-export function runHook(adapter: HookAdapter, text: string | undefined, env: Environment, cwd: string): string {
+export function runHook(
+  adapter: HookAdapter,
+  text: string | undefined,
+  wholeEnv: Environment,
+  cwd: string,
+  resident?: Resident,
+): string {
   if (text?.trim() === '') return '';
+  const env = declared(adapter, wholeEnv);
   const parsed = text && parsePayload(text);
   const payload: JsonObject = isObject(parsed) ? parsed : {};
   const project = projectAmong(stringsOf(adapter.startDir(env, cwd), payload.cwd, cwd));
@@ -30,10 +57,14 @@ export function runHook(adapter: HookAdapter, text: string | undefined, env: Env
     if (text === undefined)
       throw new Error(`a hook payload was over ${MAX_PAYLOAD_BYTES >> 20} MB and was not recorded`);
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
-    const signal = adapter.parse(payload, env);
-    if (!signal || (adapter.relay && isSwitchedOff(project))) return '';
-    const handle = (one: Signal): Verdict => openEngine(project).handle(adapter.dialect, one);
+    const heard = adapter.parse(payload, env);
+    if (!heard || isSwitchedOff(project) || isTwin(project, text, env)) return '';
+    const signal = { ...heard, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
+    const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
+    const handle = (one: Signal): Verdict => engine.handle(adapter.dialect, { ...one, retried: !!env.ORCH_RETRY });
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
+    noteRun(project, adapter.dialect.name, signal, resident ? 'server' : 'node');
+    if (env.ORCH_OTHER_NODE && firstTime(project, `${signal.session} other Node`)) verdict.notices.push(OTHER_NODE);
   } catch (error) {
     if (isSwitchedOff(project)) return '';
     const session = stringOf(payload.session_id) ?? new Date().toISOString().slice(0, 10);

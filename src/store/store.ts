@@ -1,7 +1,7 @@
 import type { LedgerEvent } from '../events/types.js';
 import type { Project } from '../platform/project.js';
 import { appendToSession, type Stream, writeDecisions } from './append.js';
-import { loadDecisions } from './cache/decisions.js';
+import { type Decided, loadDecisions } from './cache/decisions.js';
 import { SessionCache } from './cache/sessions.js';
 import { Snapshots } from './cache/snapshots.js';
 import { lastDerived, summarise } from './cache/summaries.js';
@@ -15,6 +15,12 @@ import { timeline } from './timeline.js';
 /** What a commit range adds, the decisions alone, or by default everything. */
 export type Query = { range?: GitRange; only?: 'decisions' };
 
+/**
+ * For a reader that an agent waits for. `quick` takes the summary as it was last derived if a fresh one would take
+ * long, and `last` whenever there is one. With neither to be had, the summary is of the decisions alone.
+ */
+export type Haste = 'quick' | 'last';
+
 /** Every sound event once, oldest first, with purges applied. It streams, and writes nothing. */
 export function read(project: Project, { range, only }: Query = {}): Iterable<LedgerEvent> {
   if (only === 'decisions') return readDecisions(project).decisions;
@@ -25,6 +31,8 @@ export function read(project: Project, { range, only }: Query = {}): Iterable<Le
 export class Store {
   /** The folded ledger that summaries and questions go by. It is read once, until an append or `snapshots.expire()`. */
   readonly snapshots: Snapshots;
+  /** Whether haste has had a summary leave the sessions out. */
+  hasSkimped = false;
 
   constructor(
     readonly project: Project,
@@ -39,8 +47,8 @@ export class Store {
 
   /** One session's state. */
   aggregate<State>(projection: SessionProjection<State>, session: string): State;
-  /** A summary: of the ledger as it is now, or as it was `last` derived, which reads no segment. */
-  aggregate<State>(summary: Summary<State>, when?: 'last'): State;
+  /** A summary of the ledger as it is now, unless there is `haste`. */
+  aggregate<State>(summary: Summary<State>, haste?: Haste): State;
   /** The state of the decisions, or the answer to a question about the whole ledger. */
   aggregate<State>(wanted: DecisionProjection<State> | ((ledger: Ledger) => State)): State;
   aggregate<State>(
@@ -49,7 +57,8 @@ export class Store {
   ): State {
     const { project } = this;
     if (typeof wanted === 'function') return wanted(this.snapshots.whole());
-    const { decisions, purged } = loadDecisions(project);
+    const decided = loadDecisions(project);
+    const { decisions, purged } = decided;
     switch (wanted.over) {
       case 'decisions':
         return foldDecisions(wanted, decisions);
@@ -57,10 +66,8 @@ export class Store {
         const sessions = new SessionCache(project, this.projections, purged);
         return (sessions.cached(which) ?? sessions.refold(which)).of(wanted);
       }
-      case 'latest': {
-        const kept = which === 'last' ? lastDerived(project, wanted, purged) : undefined;
-        return kept ? kept.state : summarise(project, wanted, this.snapshots.latest());
-      }
+      case 'latest':
+        return this.summaryOf(wanted, which, decided);
     }
   }
 
@@ -78,5 +85,16 @@ export class Store {
     } finally {
       this.snapshots.expire();
     }
+  }
+
+  private summaryOf<State>(summary: Summary<State>, haste: string, { decisions, purged }: Decided): State {
+    const { project, snapshots } = this;
+    if (!haste) return summarise(project, summary, snapshots.latest());
+    const kept = lastDerived(project, summary, purged);
+    const snapshot = kept && haste === 'last' ? undefined : snapshots.latestIfQuick();
+    if (snapshot) return summarise(project, summary, snapshot);
+    if (kept) return kept.state;
+    this.hasSkimped = true;
+    return summary.derive({ latest: () => [], decided: (projection) => foldDecisions(projection, decisions) });
   }
 }

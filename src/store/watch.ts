@@ -1,18 +1,18 @@
-import type { Stats } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import type { LedgerEvent } from '../events/types.js';
 import { IdSet } from '../platform/id-set.js';
 import { objectOf } from '../platform/json.js';
 import { ORCHESTRATION, type Project } from '../platform/project.js';
+import { TooMuchToRead } from './cache/snapshot.js';
+import { QUICK_BYTES } from './cache/snapshots.js';
 import { RECHECKED_SEGMENTS } from './cache/tip.js';
 import { applyPurges } from './purges.js';
 import { VIEW } from './segments/segments.js';
+import { openSegment } from './segments/writer.js';
 import type { Store } from './store.js';
 
 /** A checkout touches many files at once; one refresh follows them all. */
 const SETTLE_MS = 200;
-/** Older segments are closed, and a watch on each would use up the system's. Their folder still tells of a change. */
-const WATCHED_FOR_MS = 24 * 60 * 60 * 1000;
 
 export interface Watcher {
   /** Sees each event that arrives, once. */
@@ -20,13 +20,14 @@ export interface Watcher {
   /** Follows each burst of changes. `beyondEvents` says that events were also taken away, or another file changed. */
   onSettled(beyondEvents: boolean): void;
   onError(error: unknown): void;
+  /** Brings the cache up to date elsewhere. With it, the watcher never reads much in this thread. */
+  catchUp?(): Promise<void>;
 }
 
-function isIgnored({ root }: Project, path: string, stats: Stats | undefined): boolean {
-  const [top, second, third] = relative(root, path).split(sep);
-  if (top === '') return false;
-  const isClosed = stats?.isFile() === true && second === 'agent_trace' && Date.now() - stats.mtimeMs > WATCHED_FOR_MS;
-  return top !== ORCHESTRATION || second === '.local' || third === VIEW || path.endsWith('.tmp') || isClosed;
+/** A watch on each segment would use up the system's watches. Its folder tells of every change to it anyway. */
+function isIgnored({ root }: Project, path: string): boolean {
+  const [top, second] = relative(root, path).split(sep);
+  return top !== '' && (top !== ORCHESTRATION || second === '.local' || /\.(tmp|jsonl)$/.test(path));
 }
 
 /** Watches `.orchestration` and keeps the store's snapshot current, until the function that it gives is called. */
@@ -37,11 +38,14 @@ export async function watchLedger({ project, snapshots }: Store, watcher: Watche
   let isFirst = true;
   let beyondEvents = true;
   let timer: NodeJS.Timeout | undefined;
-  const settle = (): void => {
+  let isClosed = false;
+  let isWaiting = false;
+  const settle = (maxBytes: number | undefined = watcher.catchUp && QUICK_BYTES): void => {
     timer = undefined;
     try {
       const snapshot = snapshots.load();
       snapshot.update({
+        maxBytes,
         recheck: beyondEvents ? undefined : RECHECKED_SEGMENTS,
         onLine(line): void {
           const event = line.kind === 'event' ? applyPurges(snapshot.purges, line.event) : undefined;
@@ -52,24 +56,36 @@ export async function watchLedger({ project, snapshots }: Store, watcher: Watche
       watcher.onSettled(beyondEvents || snapshot.hasForgotten);
       [isFirst, beyondEvents] = [false, false];
     } catch (error) {
-      watcher.onError(error);
+      if (error instanceof TooMuchToRead) void afterCatchUp();
+      else watcher.onError(error);
     }
+  };
+  const afterCatchUp = async (): Promise<void> => {
+    isWaiting = true;
+    await watcher.catchUp?.().catch(watcher.onError);
+    [isWaiting, beyondEvents] = [false, true];
+    snapshots.unload();
+    // With no limit, since a cache that cannot be written would stay behind for good.
+    if (!isClosed) settle(Number.POSITIVE_INFINITY);
   };
   const schedule = (isGrowth: boolean): void => {
     beyondEvents ||= !isGrowth;
-    timer ??= setTimeout(settle, SETTLE_MS);
+    if (!isWaiting) timer ??= setTimeout(settle, SETTLE_MS);
   };
   // The root is watched, not the folder itself, so that the folder can be removed and come back.
-  const files = watch(project.root, { ignoreInitial: true, ignored: (path, stats) => isIgnored(project, path, stats) });
-  files.on('all', (change, path) => schedule(path.startsWith(project.trace) && !change.startsWith('unlink')));
-  files.on(
-    'raw',
-    (_, __, details) => String(objectOf(details).watchedPath).startsWith(project.trace) && schedule(true),
-  );
+  const files = watch(project.root, { ignoreInitial: true, ignored: (path) => isIgnored(project, path) });
+  files.on('all', () => schedule(false));
+  // Anything but a write to a file, or the start of this work tree's next segment, may have taken events away.
+  files.on('raw', (change, name, details) => {
+    const isInLedger = String(objectOf(details).watchedPath).startsWith(project.trace);
+    if (isInLedger && !name?.startsWith(VIEW))
+      schedule(change === 'change' || name === basename(openSegment(project) ?? ''));
+  });
   files.on('error', watcher.onError);
   await new Promise<void>((resolve) => files.once('ready', () => resolve()));
   settle();
   return (): Promise<void> => {
+    isClosed = true;
     clearTimeout(timer);
     return files.close();
   };

@@ -25,14 +25,14 @@ const RECENT_WORK: Summary<[intent: string, files: string[]][]> = {
   },
 };
 
-function recentFilesOf(store: Store, { id }: Intent): string[] {
-  return new Map(store.aggregate(RECENT_WORK)).get(id) ?? [];
+function recentFilesOf(store: Store, { id }: Intent, haste?: 'quick'): string[] {
+  return new Map(store.aggregate(RECENT_WORK, haste)).get(id) ?? [];
 }
 
 /** What selecting an intent returns: its scope, constraints and criteria, its recent history, and what other features add. */
 export function briefOn(engine: Engine, intent: Intent): string {
-  const lessons = engine.brief({ occasion: 'selection' }).join('\n\n');
-  return intentContext(intent, { files: recentFilesOf(engine.store, intent), lessons });
+  const files = recentFilesOf(engine.store, intent);
+  return intentContext(intent, { files, lessons: engine.brief({ occasion: 'selection' }).join('\n\n') });
 }
 
 /** What `select_active_intent` answers: the intent's context, or the open intents if `id` is none of them. */
@@ -47,11 +47,12 @@ export function answerSelection(engine: Engine, id: string): { text: string; sel
 export function briefOnIntents(context: Context, listener: Listener): string[] {
   const { settings, store } = context;
   const intents = intentsOf(context);
-  if (listener.occasion === 'selection' || !isOn(settings, 'intent-prompt') || intents.all.length === 0) return [];
+  const isStart = listener.occasion !== 'selection' && listener.occasion !== 'late';
+  if (!isStart || !isOn(settings, 'intent-prompt') || intents.all.length === 0) return [];
   const choices = listener.session ? store.aggregate(CHOICES, listener.session) : undefined;
   const { intent } = selectionOf(intents, choices, listener);
   return stringsOf(
     promptSection(intents, intent),
-    intent && intentContext(intent, { files: recentFilesOf(store, intent), lessons: '' }),
+    intent && intentContext(intent, { files: recentFilesOf(store, intent, 'quick'), lessons: '' }),
   );
 }

@@ -1,4 +1,5 @@
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
+import { isSettled } from '../../engine/session.js';
 import { expectSelection } from './expected-selection.js';
 import { findIntent, isOpen } from './intent.js';
 import { intentsOf } from './load.js';
@@ -22,7 +23,9 @@ export const handshake: Middleware = {
     const { call, agent, result } = step.signal;
     const typed = inShell(step);
     const id = call.action.kind === 'select-intent' ? call.action.intent : typed;
-    if (id === undefined) return undefined;
+    // A payload that is delivered twice adds no event the second time.
+    const isRepeat = step.events.length === 0 && isSettled(step.session, agent, call.id);
+    if (id === undefined || isRepeat) return undefined;
     const intent = findIntent(intentsOf(step), id);
     // A shell line can fail in a later command, after the selection went through.
     const ran =

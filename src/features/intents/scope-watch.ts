@@ -1,4 +1,5 @@
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
+import { isSettled } from '../../engine/session.js';
 import type { Place } from '../../engine/workspace/workspace.js';
 import { listed, oneLine } from '../../platform/text.js';
 import type { Intent } from './intent.js';
@@ -33,11 +34,13 @@ export const scopeWatch: Middleware = {
   stage: 'describe',
 
   post(step): Outcome | undefined {
-    if (step.facts.unforeseen.length === 0 || !isGating(step)) return undefined;
+    const { agent, call } = step.signal;
+    if (step.facts.unforeseen.length === 0 || isSettled(step.session, agent, call.id) || !isGating(step))
+      return undefined;
     const { files, intent } = strays(step, step.facts.unforeseen);
     if (files.length === 0) return undefined;
     return {
-      events: [{ type: 'scope.exceeded', agent: step.signal.agent, source: 'call', files, intent: intent?.id }],
+      events: [{ type: 'scope.exceeded', agent, source: 'call', files, intent: intent?.id }],
       context: `orch: that command changed ${describe(files, intent)}. Tell the user, who decides whether those changes stay.`,
     };
   },

@@ -17,7 +17,7 @@ export const lessons: Feature = {
   },
 
   brief({ project, store, settings }, { occasion }): string[] {
-    const body = isOn(settings, 'lessons') && compose(project, store.aggregate(LESSONS)).body;
+    const body = isOn(settings, 'lessons') && compose(project, store.aggregate(LESSONS, 'quick')).body;
     if (!body) return [];
     return [occasion === 'selection' ? body : `${SENDER} keeps these lessons from earlier sessions.\n\n${body}`];
   },

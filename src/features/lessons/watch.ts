@@ -10,6 +10,8 @@ export interface WatchOptions {
   onEvent?(event: LedgerEvent): void;
   onRefresh?(refreshed: Refreshed): void;
   onError(error: unknown): void;
+  /** Reads a large part of the ledger elsewhere, for a process that must stay ready. */
+  catchUp?(): Promise<void>;
 }
 
 /**
@@ -27,7 +29,7 @@ function refreshFilter(): (event: LedgerEvent) => boolean {
 
 /** Keeps `lessons/CLAUDE.md` current. Returns a function that stops it. */
 export function watchLessons({ project, store }: Engine, options: WatchOptions): Promise<() => Promise<void>> {
-  const { by, onEvent, onRefresh, onError } = options;
+  const { by, onEvent, onRefresh, onError, catchUp } = options;
   const isWanted = (): boolean => {
     const { settings } = loadSettings(project);
     return by === 'person' || (!isSwitchedOff(project) && (!settings || isOn(settings, 'lessons')));
@@ -46,5 +48,6 @@ export function watchLessons({ project, store }: Engine, options: WatchOptions):
       onRefresh?.(refreshed);
     },
     onError,
+    catchUp,
   });
 }

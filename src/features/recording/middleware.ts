@@ -9,6 +9,8 @@ import { unique, unlessEmpty } from '../../platform/lists.js';
 
 /** Two like boundaries closer than this, with nothing between, are one payload delivered twice. */
 const ECHO_MS = 1000;
+/** The same for a payload that was delivered again after a wait for the server. */
+const RETRY_ECHO_MS = 30_000;
 
 function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts): Draft {
   const { kind, shell, growth } = facts;
@@ -76,8 +78,11 @@ function lifecycleEvents(step: Step): Draft[] {
 }
 
 function isEcho({ session: { boundary, seq }, signal, nowMs }: Step, draft: Draft): boolean {
-  if (signal.kind === 'session-start' && signal.source !== 'startup') return false;
-  return boundary?.type === draft.type && boundary.seq === seq && Math.abs(nowMs - Date.parse(boundary.at)) < ECHO_MS;
+  if (signal.kind === 'session-start' && signal.source !== 'startup' && !signal.retried) return false;
+  if (boundary?.type !== draft.type || boundary.seq !== seq) return false;
+  // The boundary lies ahead for a server that was stopped in mid-signal, and that Node has stood in for.
+  const agoMs = nowMs - Date.parse(boundary.at);
+  return agoMs < (signal.retried ? RETRY_ECHO_MS : ECHO_MS);
 }
 
 function join({ session, signal, dialect }: Step): Outcome | undefined {

@@ -117,6 +117,7 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
 export const claudeHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  variables: ['CLAUDE_PROJECT_DIR', 'CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_CODE_ENTRYPOINT', 'ORCH_MOD'],
   startDir: (env) => env.CLAUDE_PROJECT_DIR,
   parse,
   reply,

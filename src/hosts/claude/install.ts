@@ -5,7 +5,7 @@ import { toPosix } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
 import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
-import { hookCommand, wireHook } from '../install/wiring.js';
+import { hookCommand, type Wired, wireHook } from '../install/wiring.js';
 import { wirePlugin, wireServer } from './plugin.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
@@ -16,14 +16,14 @@ const EVENTS = [
 
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
-function handlerFor(shared: boolean): JsonObject {
+function handlerFor(wired: Wired): JsonObject {
   // With `args` no shell reads the paths, which Windows needs. Elsewhere one string also suits clients without `args`.
-  const direct = process.platform === 'win32' && !shared;
+  const direct = process.platform === 'win32' && wired.scope !== 'shared';
   return {
     type: 'command',
     ...(direct
       ? { command: process.execPath, args: [HOOK_PATH, 'claude'] }
-      : { command: hookCommand('claude', shared) }),
+      : { command: hookCommand('claude', wired) }),
   };
 }
 
@@ -32,7 +32,7 @@ export function install(plan: Plan): void {
   const path = join(plan.top, '.claude', 'settings.local.json');
   const shared = plan.isTracked(path);
   plan.editJson(path, (settings) => {
-    for (const event of EVENTS) wireHook(settings, event, handlerFor(shared));
+    for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope: shared ? 'shared' : 'local', event }));
     settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
     if (shared) return;
     wirePlugin(plan, settings);

@@ -95,6 +95,7 @@ function reply({ block, context, notices }: Verdict, payload: JsonObject): JsonO
 export const codexHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CODEX_SESSION_ID',
+  variables: [],
   // A payload's `cwd` follows the command's `workdir`, even into another project. The hook starts where the session did.
   startDir: (_env, hookCwd) => hookCwd,
   parse,

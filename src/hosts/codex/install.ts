@@ -32,7 +32,12 @@ function wireHooks(plan: Plan): void {
     for (const event of EVENTS) {
       const limit = event.endsWith('Start') && { additionalContextLimit: BRIEFING_TOKENS };
       const time = event === 'SessionEnd' && { timeout: SESSION_END_SECONDS };
-      wireHook(file, event, { type: 'command', command: hookCommand('codex', shared), ...limit, ...time });
+      wireHook(file, event, {
+        type: 'command',
+        command: hookCommand('codex', { scope: shared ? 'shared' : 'local', event, anyShell: true }),
+        ...limit,
+        ...time,
+      });
     }
   });
   if (shared)

@@ -89,6 +89,7 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
 export const geminiHooks: HookAdapter = {
   dialect,
   sessionVariable: 'GEMINI_CLI',
+  variables: ['GEMINI_PROJECT_DIR'],
   startDir: (env) => env.GEMINI_PROJECT_DIR,
   parse,
   relay,

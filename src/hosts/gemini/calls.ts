@@ -96,7 +96,10 @@ export function begin(
   seen: Sighting,
   pending: () => Pending | undefined,
 ): { call: Call; abandoned: Call[] } {
-  const echo = calls.recent.find((call) => isOpen(call) && call.key === seen.key && call.startedMs === seen.atMs);
+  // A call that was denied ended as it began.
+  const echo = calls.recent.find(
+    (call) => (call.endedMs ?? call.startedMs) === seen.atMs && call.key === seen.key && call.startedMs === seen.atMs,
+  );
   if (echo) return { call: echo, abandoned: [] };
   const subagent = runningSubagent(calls);
   const listed = subagent && seen.tool !== REPORT_TOOL ? pending() : undefined;

@@ -4,17 +4,17 @@ import type { JsonObject } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
 import { realPath } from '../../platform/real-path.js';
 import type { Plan } from '../install/plan.js';
-import { hookCommand, serverCommand, unwireServer, wireHook } from '../install/wiring.js';
+import { hookCommand, serverCommand, unwireServer, type Wired, wireHook } from '../install/wiring.js';
 
 const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 const MAX_TRUST_BYTES = 1024 * 1024;
 const TRUST_STEP =
   'Gemini CLI runs the hooks only in a folder that you trust: start it here and choose "Trust folder", or use /permissions. With --skip-trust they do not load.';
 
-function handlerFor(shared: boolean): JsonObject {
+function handlerFor(wired: Wired): JsonObject {
   // PowerShell, the client's shell on Windows, runs a quoted path only after its call operator.
-  const operator = process.platform === 'win32' && !shared ? '& ' : '';
-  return { name: 'orch', type: 'command', command: operator + hookCommand('gemini', shared) };
+  const operator = process.platform === 'win32' && wired.scope !== 'shared' ? '& ' : '';
+  return { name: 'orch', type: 'command', command: operator + hookCommand('gemini', wired) };
 }
 
 /** The client has one settings file for a project, and reads it only in the folder where it starts. */
@@ -22,7 +22,7 @@ export function install(plan: Plan): void {
   const path = join(plan.project.root, '.gemini', 'settings.json');
   const shared = plan.isShared(path);
   plan.editJson(path, (settings) => {
-    for (const event of EVENTS) wireHook(settings, event, handlerFor(shared));
+    for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope: shared ? 'shared' : 'local', event }));
     // `trust` spares the person a prompt for each handshake. A teammate without orch would see the server fail.
     if (shared) unwireServer(settings);
     else settings.set(['mcpServers', 'orch'], { ...serverCommand(), trust: true });

@@ -4,13 +4,33 @@ import { isAbsolute, join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
 import type { JsonEdit } from './json-edit.js';
-import { CLI_PATH, HOOK_PATH, shellWord } from './package-files.js';
+import { CLI_PATH, CLIENT_PATH, HOOK_PATH, shellWord } from './package-files.js';
 
-/** In a `shared` file the command names no path of this machine, and does nothing where `orch` is not installed. */
-export function hookCommand(host: string, shared: boolean): string {
-  if (shared) return `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
-  const quote = process.platform === 'win32' ? (word: string): string => `"${word}"` : shellWord;
-  return `${quote(process.execPath)} ${quote(HOOK_PATH)} ${host}`;
+export interface Wired {
+  /** A `shared` file is the team's. The `user`'s holds for all of this person's repositories. */
+  scope: 'local' | 'shared' | 'user';
+  /** The host's name for the hook. */
+  event: string;
+  /** The host runs hooks in the person's own shell, which need not be a POSIX one. */
+  anyShell?: boolean;
+}
+
+const GONE =
+  '{"systemMessage":"orch has moved or is gone, so nothing is recorded or gated. Install it and run: orch init"}';
+
+/**
+ * A shared command names no path of this machine, and does nothing where `orch` is not installed. The others source
+ * the client, so that it knows the host as its parent. Should the package move, they try the `orch` on the PATH, and
+ * failing that tell the person as a session starts. They never fail, since a failing hook can block a call.
+ */
+export function hookCommand(host: string, { scope, event, anyShell }: Wired): string {
+  if (scope === 'shared') return `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
+  if (process.platform === 'win32') return `"${process.execPath}" "${HOOK_PATH}" ${host}`;
+  const otherwise = event === 'SessionStart' ? `echo ${JSON.stringify(GONE)}` : ':';
+  const mark = scope === 'user' ? 'export ORCH_WIRING=user; ' : '';
+  const script = `${mark}if [ -r "$1" ]; then . "$1"; else orch hook "$4" 2>/dev/null || ${otherwise}; fi`;
+  const words = [CLIENT_PATH, process.execPath, HOOK_PATH, host].map(shellWord).join(' ');
+  return anyShell ? `exec sh -c '${script}' sh ${words}` : `orch_hook() { ${script}; }; orch_hook ${words}`;
 }
 
 /** Holds this machine's paths, so it is only for files that git leaves alone. */

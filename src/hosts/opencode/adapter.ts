@@ -74,7 +74,7 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   return {
     session: parent ?? own,
     agent: parent && own,
-    cwd: stringOf(payload.cwd) ?? process.cwd(),
+    cwd: stringOf(payload.cwd) ?? '.',
     model: stringOf(payload.model),
     attended: payload.attended !== false && isAttended(env),
     presetIntent: stringOf(env.ORCH_INTENT?.trim()),
@@ -108,6 +108,7 @@ export function adapterOf(name: Flavour): HookAdapter {
       wiringFiles: FLAVOURS.map(pluginFile),
     },
     sessionVariable: SESSION_VARIABLE,
+    variables: [],
     startDir: () => undefined,
     parse,
     reply,

@@ -22,6 +22,9 @@ export const RECENT_SESSIONS = 200;
 /** Events held at once while sessions are sorted. */
 const REFOLD_LINES = 100_000;
 
+/** Opening a file costs about as much as reading this many bytes. */
+const OPENING_BYTES = 2000;
+
 /** How far a segment has been read. */
 export interface Progress {
   size: number;
@@ -46,7 +49,11 @@ export interface UpdateOptions {
   onLine?: (line: EventLine | DamagedLine, segment: string, number: number) => void;
   /** Of the segments read before, only the open one and this many of the newest are checked for changes. */
   recheck?: number;
+  /** With more than this to read, the update throws `TooMuchToRead` before it has changed anything. */
+  maxBytes?: number;
 }
+
+export class TooMuchToRead extends Error {}
 
 export interface SnapshotOptions {
   saved?: Saved;
@@ -88,31 +95,17 @@ export class Snapshot implements Ledger {
   }
 
   /** True when anything had changed. */
-  update({ onLine, recheck = Number.POSITIVE_INFINITY }: UpdateOptions = {}): boolean {
-    const wasOpen = this.open;
-    this.hasForgotten = false;
-    this.open = openSegment(this.project);
-    this.listedMs = Date.now();
+  update({ onLine, recheck, maxBytes }: UpdateOptions = {}): boolean {
+    const listedMs = Date.now();
+    const open = openSegment(this.project);
     const { segments } = listSegments(this.project.trace, this.settled);
     const { decisions, purges } = readDecisions(this.project);
-    this.purges = purges;
-    this.inForce = decisions.filter(({ at }) => this.until === undefined || at <= this.until);
     const purged = stampOf(purges);
-    if (purged !== this.purged) this.forget(new Set(this.progress.keys()));
-    this.purged = purged;
-    const present = new Set(segments);
-    const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name)));
-    const pending: [string, Progress][] = [];
-    let unchecked = this.progress.size - gone.size - recheck;
-    for (const name of segments) {
-      const known = this.progress.get(name);
-      const stats = known && unchecked-- > 0 && name !== wasOpen ? undefined : statOf(`${this.project.trace}/${name}`);
-      if (!stats || (known?.size === stats.size && known.modifiedMs === stats.mtimeMs)) continue;
-      const grown = known !== undefined && known.inode === stats.ino && known.size < stats.size;
-      if (known && !grown) gone.add(name);
-      const from = grown ? known : { offset: 0 };
-      pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
-    }
+    // Under other purges, all that has been read is void.
+    const known = purged === this.purged ? this.progress : new Map<string, Progress>();
+    const { gone, pending } = this.compare(segments, known, { recheck, maxBytes });
+    const inForce = decisions.filter(({ at }) => this.until === undefined || at <= this.until);
+    Object.assign(this, { listedMs, open, purges, purged, inForce, hasForgotten: gone.size > 0 });
     this.forget(gone);
     const changed = gone.size + pending.length + this.index.disordered.size > 0;
     for (const [name, progress] of pending) this.read(name, progress, onLine);
@@ -184,6 +177,31 @@ export class Snapshot implements Ledger {
     return sha256(JSON.stringify([entries.map(({ digest, events }) => [digest, events]), this.decisions()]));
   }
 
+  /** Which segments must be forgotten, and which must be read from where. */
+  private compare(
+    segments: readonly string[],
+    known: ReadonlyMap<string, Progress>,
+    { recheck = Number.POSITIVE_INFINITY, maxBytes = Number.POSITIVE_INFINITY }: UpdateOptions,
+  ): { gone: Set<string>; pending: [string, Progress][] } {
+    const present = new Set(segments);
+    const gone = new Set([...this.progress.keys()].filter((name) => !present.has(name) || !known.has(name)));
+    const pending: [string, Progress][] = [];
+    let unchecked = this.progress.size - gone.size - recheck;
+    let bytes = 0;
+    for (const name of segments) {
+      const read = known.get(name);
+      const stats = read && unchecked-- > 0 && name !== this.open ? undefined : statOf(`${this.project.trace}/${name}`);
+      if (!stats || (read?.size === stats.size && read.modifiedMs === stats.mtimeMs)) continue;
+      const grown = read !== undefined && read.inode === stats.ino && read.size < stats.size;
+      if (read && !grown) gone.add(name);
+      const from = grown ? read : { offset: 0 };
+      bytes += OPENING_BYTES + stats.size - from.offset;
+      if (bytes > maxBytes) throw new TooMuchToRead();
+      pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
+    }
+    return { gone, pending };
+  }
+
   /** The event that a line contributes, if any. */
   private admit(line: EventLine | DamagedLine): LedgerEvent | undefined {
     if (line.kind !== 'event' || (this.until !== undefined && line.event.at > this.until)) return undefined;
@@ -192,7 +210,6 @@ export class Snapshot implements Ledger {
 
   private forget(gone: ReadonlySet<string>): void {
     if (gone.size === 0) return;
-    this.hasForgotten = true;
     for (const name of gone) this.progress.delete(name);
     for (const entry of this.index.entries.values()) {
       if (entry.segments.some((name) => gone.has(name))) this.index.disordered.add(entry.session);

@@ -4,8 +4,11 @@ import { readCache, writeCache } from '../../platform/cache-file.js';
 import { namesIn } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import type { Projections } from '../projection.js';
-import { type Saved, Snapshot } from './snapshot.js';
+import { type Saved, Snapshot, TooMuchToRead } from './snapshot.js';
 import { isUsable, RECHECKED_SEGMENTS, standsForWhole, type Tip, tipOf } from './tip.js';
+
+/** What a hook reads while an agent waits: about as long as Node takes to start. */
+export const QUICK_BYTES = 1024 * 1024;
 
 /** Loads the folded ledger from the cache, reads what that lacks, and saves it again. */
 export class Snapshots {
@@ -14,6 +17,7 @@ export class Snapshots {
   private loaded: Snapshot | undefined;
   /** What has been brought up to date since the last `expire`. */
   private current: { snapshot: Snapshot; isWhole: boolean } | undefined;
+  private isBehind = false;
 
   constructor(
     private readonly project: Project,
@@ -27,6 +31,7 @@ export class Snapshots {
   /** Has the next question look at the ledger again. */
   expire(): void {
     this.current = undefined;
+    this.isBehind = false;
   }
 
   /** The whole snapshot as it was last saved or updated, or an empty one. */
@@ -44,9 +49,26 @@ export class Snapshots {
   }
 
   /** At least the latest sessions and the decisions, at a cost that seldom depends on the size of the ledger. */
-  latest(): Snapshot {
-    this.current ??= { snapshot: this.fromTip() ?? this.fromWhole(), isWhole: false };
+  latest(maxBytes?: number): Snapshot {
+    this.current ??= { snapshot: this.fromTip(maxBytes) ?? this.fromWhole(maxBytes), isWhole: false };
     return this.current.snapshot;
+  }
+
+  /** The same, unless the cache is too far behind the ledger, as in a fresh clone or after a large pull. */
+  latestIfQuick(): Snapshot | undefined {
+    try {
+      return this.isBehind && !this.current ? undefined : this.latest(QUICK_BYTES);
+    } catch (error) {
+      if (!(error instanceof TooMuchToRead)) throw error;
+      this.isBehind = true;
+      return undefined;
+    }
+  }
+
+  /** Lets go of the whole snapshot, so that the next question starts from the cache, which another may have filled. */
+  unload(): void {
+    this.loaded = undefined;
+    this.expire();
   }
 
   /** Goes by a whole snapshot that has just been updated. */
@@ -70,11 +92,11 @@ export class Snapshots {
     });
   }
 
-  private fromTip(): Snapshot | undefined {
+  private fromTip(maxBytes?: number): Snapshot | undefined {
     const tip = readCache<Tip | null>(this.paths.tip);
     if (!tip || !isUsable(this.project, tip)) return undefined;
     const part = this.restore(tip.saved, Object.keys(tip.settled));
-    const changed = part.update({ recheck: RECHECKED_SEGMENTS });
+    const changed = part.update({ recheck: RECHECKED_SEGMENTS, maxBytes });
     if (!standsForWhole(tip, part)) return undefined;
     if (changed) {
       this.saveFolds(part);
@@ -83,9 +105,9 @@ export class Snapshots {
     return part;
   }
 
-  private fromWhole(): Snapshot {
+  private fromWhole(maxBytes?: number): Snapshot {
     const whole = this.load();
-    if (whole.update({ recheck: RECHECKED_SEGMENTS })) this.save(whole);
+    if (whole.update({ recheck: RECHECKED_SEGMENTS, maxBytes })) this.save(whole);
     else this.saveTip(whole);
     return whole;
   }

@@ -5,9 +5,10 @@ function register(program: Command): void {
   program
     .command('mcp')
     .description('run the MCP server on standard input and output; the host starts it')
-    .action(async () => {
-      const { serve } = await import('../../server.js');
-      await serve(process.cwd());
+    .option('--user', 'outside a project, list no tools')
+    .action(async (flags) => {
+      const { serve } = await import('../../server/serve.js');
+      await serve(process.cwd(), flags);
     });
 }
 

@@ -56,7 +56,7 @@ async function run(ids: string[], flags: Flags): Promise<void> {
   const { events, files, remains } = found;
   const acts = !flags.dryRun && events.length + files.size > 0;
   if (acts) {
-    for (const tree of purge(engine.store, stamper, found, choice).map(openEngine)) {
+    for (const tree of purge(engine.store, stamper, found, choice).map((one) => openEngine(one))) {
       await replayLedger(tree, { writes: true });
       tree.refresh('person');
     }

@@ -2,17 +2,15 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { version } from '../../package.json';
-import { reportFault } from '../engine/faults.js';
-import { isSwitchedOff } from '../engine/settings/settings.js';
-import { openEngine } from '../features/index.js';
-import { answerSelection } from '../features/intents/briefing.js';
-import { loadIntents } from '../features/intents/load.js';
-import { addLesson, MAX_LESSON_CHARS } from '../features/lessons/curate.js';
-import { watchLessons } from '../features/lessons/watch.js';
-import { messageOf } from '../platform/errors.js';
-import { findProject, type Project, requireProject } from '../platform/project.js';
-import { oneLine } from '../platform/text.js';
+import { version } from '../../../package.json';
+import { isSwitchedOff } from '../../engine/settings/settings.js';
+import { openEngine } from '../../features/index.js';
+import { answerSelection } from '../../features/intents/briefing.js';
+import { loadIntents } from '../../features/intents/load.js';
+import { addLesson, MAX_LESSON_CHARS } from '../../features/lessons/curate.js';
+import { type Project, requireProject } from '../../platform/project.js';
+import { oneLine } from '../../platform/text.js';
+import type { Background } from './background.js';
 
 /** Without it, a client may hide the tool until the model searches for it. */
 const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
@@ -43,9 +41,13 @@ function record(project: Project, text: string): CallToolResult {
   return answer(`Recorded as ${id}. It reaches other agents once a person runs "orch lessons accept ${id}".`);
 }
 
-/** Serves until the host closes standard input. The project is looked up for each call, so the server starts anywhere. */
-export async function serve(cwd: string): Promise<void> {
-  const server = new McpServer({ name: 'orch', version });
+/** The project is looked up for each call, so the server starts anywhere. */
+function registerTools(server: McpServer, cwd: string, background: Background): void {
+  const ready = async (): Promise<Project> => {
+    const project = requireProject(cwd);
+    await background.whenQuick(project);
+    return project;
+  };
   server.registerTool(
     'select_active_intent',
     {
@@ -55,7 +57,7 @@ export async function serve(cwd: string): Promise<void> {
       annotations: { readOnlyHint: true },
       _meta: ALWAYS_LOAD,
     },
-    ({ intent_id }) => select(requireProject(cwd), intent_id),
+    async ({ intent_id }) => select(await ready(), intent_id),
   );
   server.registerTool(
     'list_intents',
@@ -70,16 +72,13 @@ export async function serve(cwd: string): Promise<void> {
       inputSchema: { text: z.string().describe(`One or two sentences, at most ${MAX_LESSON_CHARS} characters`) },
       _meta: ALWAYS_LOAD,
     },
-    ({ text }) => record(requireProject(cwd), text),
+    async ({ text }) => record(await ready(), text),
   );
+}
+
+/** Speaks MCP on standard input and output. Without a `background` it lists no tools. */
+export async function serveTools(cwd: string, background: Background | undefined): Promise<void> {
+  const server = new McpServer({ name: 'orch', version });
+  if (background) registerTools(server, cwd, background);
   await server.connect(new StdioServerTransport());
-  // The host keeps this process alive anyway, so the lessons stay current with nothing else to start.
-  const project = findProject(cwd);
-  const stop =
-    project &&
-    watchLessons(openEngine(project), {
-      by: 'hook',
-      onError: (error) => reportFault(project, 'mcp', messageOf(error)),
-    });
-  process.stdin.once('end', async () => (await stop)?.());
 }
