@@ -3,7 +3,7 @@ import { analyseShell } from '../analysis/shell/analyse.js';
 import type { ShellAnalysis, SimpleCommand } from '../analysis/shell/types.js';
 import type { CallKind } from '../events/values.js';
 import { sumOf, unique } from '../platform/lists.js';
-import type { ToolCall } from './signal.js';
+import type { Origin, ToolCall } from './signal.js';
 import type { Place, Target, Workspace } from './workspace/workspace.js';
 
 /** Paths of one call that are looked up. Writes past it are judged by their names alone. */
@@ -60,7 +60,7 @@ const distinct = (targets: Target[]): Target[] => [
   ...new Map(targets.map((one) => [`${one.mode} ${one.absolute}`, one])).values(),
 ];
 
-function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspace: Workspace): Target[] {
+function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspace: Workspace, call: string): Target[] {
   const args = writes.length > 0 ? commands.flatMap((command) => command.args) : [];
   const slashed = new Set(args.filter((argument) => argument.endsWith('/')).map((argument) => basename(argument)));
   const replaces = commands.some(({ program }) => REPLACERS.has(program));
@@ -69,8 +69,9 @@ function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspac
       if (index >= MAX_PLACES) return [{ ...workspace.locate(write.path, cwd), mode: write.mode }];
       // `rm -r link/` empties the folder that the link points to.
       const through = write.mode === 'remove' && write.recursive && !write.glob && slashed.has(basename(write.path));
-      const targets = workspace.targetsOf(through ? { ...write, path: `${write.path}/` } : write, cwd);
-      const names = replaces && write.mode !== 'remove' ? workspace.targetsOf({ ...write, mode: 'remove' }, cwd) : [];
+      const targets = workspace.targetsOf(through ? { ...write, path: `${write.path}/` } : write, cwd, call);
+      const names =
+        replaces && write.mode !== 'remove' ? workspace.targetsOf({ ...write, mode: 'remove' }, cwd, call) : [];
       return [...targets, ...names.map((name) => ({ ...name, mode: write.mode }))];
     }),
   );
@@ -78,7 +79,7 @@ function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspac
 
 export function describeCall(
   call: ToolCall,
-  cwd: string,
+  { session, cwd }: Origin,
   workspace: Workspace,
   changed: readonly string[] = [],
 ): CallFacts {
@@ -107,7 +108,7 @@ export function describeCall(
     case 'shell': {
       const analysis = analyseShell(action.command);
       const start = workspace.locate(action.dir ?? '.', cwd);
-      const writes = shellTargets(analysis, start.absolute, workspace);
+      const writes = shellTargets(analysis, start.absolute, workspace, `${session} ${call.id}`);
       const diff = changed.length > 0 && analysis.commands.some(movesTree) ? [] : changed;
       const reported = places(diff).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
       const kinds = {

@@ -54,7 +54,7 @@ export function pipelineFor(
   const undescribed: string[] = [];
   const describe = (call: ToolCall, changed?: readonly string[]): CallFacts => {
     try {
-      const facts = describeCall(call, signal.cwd, workspace, changed);
+      const facts = describeCall(call, signal, workspace, changed);
       const kind = features.map((feature) => feature.kindOf?.(facts, settings)).find(Boolean);
       return kind ? { ...facts, kind } : facts;
     } catch (error) {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { statOf } from './files.js';
-import { gitLines } from './git.js';
+import { git, gitLines } from './git.js';
 import { unique } from './lists.js';
 import type { Repository } from './repository.js';
-import { ancestors } from './repository.js';
+import { ancestors, findRepository } from './repository.js';
 
 /** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
 function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
@@ -38,4 +38,21 @@ export function changedInRepository(repository: Repository, timeMs: number): str
   };
   const paths = unique([...dirty.map((line) => line.slice(3)), ...committedSince(repository, timeMs)]);
   return paths.map((path) => join(top, path)).filter(isRecent);
+}
+
+/**
+ * The files below a folder that differ from what a commit holds, or with `''` from the index, as absolute paths.
+ * Undefined when git cannot tell. `git diff` would be more direct, but cannot be told to leave the index unlocked.
+ */
+export function differingFrom(source: string, folder: string): string[] | undefined {
+  const top = findRepository(folder)?.top;
+  if (!top) return undefined;
+  const status = git(folder, ['status', '--porcelain', '-z', '-uno', '--no-renames', '--ignore-submodules', '--', '.']);
+  const committed =
+    source && git(folder, ['diff-tree', '-r', '-z', '--name-only', '--end-of-options', source, 'HEAD', '--', '.']);
+  if (status === undefined || committed === undefined) return undefined;
+  // The second letter compares the file with the index.
+  const dirty = status.split('\0').filter((line) => source !== '' || line[1] !== ' ');
+  const paths = [...dirty.map((line) => line.slice(3)), ...committed.split('\0')];
+  return unique(paths.filter(Boolean)).map((path) => join(top, path));
 }

@@ -19,6 +19,7 @@ export interface Ledger {
   events: number;
   calls: number;
   bytes: number;
+  segments: number;
 }
 
 /** As if this clone had written it: the file has its own time, and for 30 days a kept link. */
@@ -34,12 +35,18 @@ function writeSegment({ paths }: BenchProject, events: readonly SessionEvent[]):
 }
 
 /** A project with a committed ledger that ends now. */
-export function ledgerOf(events: number): Ledger {
-  const ledger = { project: new BenchProject(), events, calls: 0, bytes: 0 };
+export function ledgerOf(events: number, eventsASegment = EVENTS_A_SEGMENT, msAnEvent = MS_AN_EVENT): Ledger {
+  const ledger = {
+    project: new BenchProject(),
+    events,
+    calls: 0,
+    bytes: 0,
+    segments: Math.floor(events / eventsASegment),
+  };
   const held: SessionEvent[] = [];
-  for (const event of syntheticEvents(new Dice(7), events, Date.now() - events * MS_AN_EVENT, Date.now())) {
+  for (const event of syntheticEvents(new Dice(7), events, Date.now() - events * msAnEvent, Date.now())) {
     if (event.type === 'tool.requested') ledger.calls++;
-    if (held.push(event) === EVENTS_A_SEGMENT) ledger.bytes += writeSegment(ledger.project, held.splice(0));
+    if (held.push(event) === eventsASegment) ledger.bytes += writeSegment(ledger.project, held.splice(0));
   }
   ledger.project.commit();
   return ledger;
@@ -47,3 +54,6 @@ export function ledgerOf(events: number): Ledger {
 
 /** Made once for all the sections that need it. */
 export const millionEvents = lazy(() => ledgerOf(1_000_000));
+
+/** Five people over three months, as release 1 would have stored them: about 119,000 calls in 6,700 files. */
+export const teamLedger = () => ledgerOf(268_000, 40, (90 * DAY_MS) / 268_000);

@@ -60,6 +60,14 @@ export class BenchProject {
     return id;
   }
 
+  /** Sends one payload through the wired command. */
+  send(session_id: string, hook_event_name: string, fields: object = {}) {
+    return this.shell(
+      this.wired(hook_event_name),
+      JSON.stringify({ session_id, hook_event_name, cwd: this.root, ...fields }),
+    );
+  }
+
   /** Runs `command` through a shell, which is how a host runs it. */
   shell(command: string, input?: string) {
     return this.run('/bin/sh', ['-c', command], { input });

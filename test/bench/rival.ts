@@ -6,9 +6,11 @@ import { NODE, type Runner } from './race.js';
 
 export const RIVAL = { name: 'cc-safety-net', version: '2.4.5' };
 
+export const rivalScript = async () => join(await installPinned(RIVAL), RIVAL.name, 'dist/bin/cc-safety-net.js');
+
 /** Another project's hook, from npm, on the same payloads. It runs only before a call. */
 export async function rivalHook(project: BenchProject): Promise<Runner> {
-  const script = join(await installPinned(RIVAL), RIVAL.name, 'dist/bin/cc-safety-net.js');
+  const script = await rivalScript();
   const send = (fields: object) =>
     project.shell(
       `${NODE} ${shellWord(script)} hook --coding-cli`,

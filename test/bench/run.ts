@@ -1,5 +1,6 @@
 /** `npm run bench [-- [SECTION... | all] [ROUNDS]]`. Exits 1 if a figure misses its target. See docs/performance.md. */
 import { cpus } from 'node:os';
+import { benchClient } from './client.js';
 import { benchImport, benchSize } from './corpus.js';
 import { benchHooks } from './hooks.js';
 import { benchQueries } from './queries.js';
@@ -7,20 +8,25 @@ import { benchReplay } from './replay.js';
 import { format, isMet, type Table } from './row.js';
 import { benchScale } from './scale.js';
 import { benchStages } from './stages.js';
+import { benchTeam } from './team.js';
 import { benchWatch } from './watch.js';
+import { benchWide } from './wide.js';
 
 /** A section gives its tables, or the reason that it cannot run here. */
 const SECTIONS: Record<string, (rounds: number) => Table[] | string | Promise<Table[] | string>> = {
+  client: benchClient,
   hooks: benchHooks,
   stages: benchStages,
   size: benchSize,
   replay: benchReplay,
   queries: benchQueries,
   scale: benchScale,
+  team: benchTeam,
+  wide: benchWide,
   watch: benchWatch,
   import: benchImport,
 };
-const QUICK = ['hooks', 'stages', 'size'];
+const QUICK = ['client', 'hooks', 'stages', 'size'];
 
 const args = process.argv.slice(2);
 const rounds = Number(args.find((arg) => /^[1-9]\d*$/.test(arg)) ?? 30);

@@ -75,6 +75,7 @@ export function recordWrite(target: Target, dir: string | undefined, context: Co
   const write: ShellWrite = { path, mode: target.mode };
   if (target.arg.glob) write.glob = true;
   if (target.recursive) write.recursive = true;
+  if (target.restoredFrom !== undefined) write.restoredFrom = target.restoredFrom;
   if (target.sources) write.sources = target.sources.flatMap((source) => resolve(dir, source) ?? []);
   spend(context, 0, path.length * (1 + (target.sources?.length ?? 0)));
   context.found.writes.push(write);

@@ -29,6 +29,8 @@ export interface ShellWrite {
   glob?: true;
   /** Everything below the path is affected, if it is a directory. */
   recursive?: true;
+  /** Git puts back what this commit holds, or with `''` the index, so only files that differ from that will change. */
+  restoredFrom?: string;
   /** For `cp` and `mv`: the sources, which land inside `path` if that is a directory. */
   sources?: string[];
 }

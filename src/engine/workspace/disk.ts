@@ -1,11 +1,14 @@
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
+import { fileKey } from '../../platform/fnv.js';
+import { differingFrom } from '../../platform/git-changes.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
-import { DiskFiles } from './disk-files.js';
-import { expandWrite } from './expand.js';
+import { readState, tryWriteState } from '../../platform/state-file.js';
+import { DiskFiles, memoryDir } from './disk-files.js';
+import { expandWrite, MAX_EXPANDED } from './expand.js';
 import type { Files, Place, Target, Workspace } from './workspace.js';
 
 const MAX_PATH_CHARS = 4096;
@@ -44,9 +47,10 @@ export class DiskWorkspace implements Workspace {
       : this.placeOf(realPath(absoluteOf(short, cwd)));
   }
 
-  targetsOf(write: ShellWrite, cwd: string): Target[] {
+  targetsOf(write: ShellWrite, cwd: string, call: string): Target[] {
     const { mode } = write;
-    return expandWrite(write, (path) => absoluteOf(path, cwd)).map((path) => {
+    const restored = (source: string, folder: string): string[] | undefined => this.restoredBy(call, source, folder);
+    return expandWrite(write, (path) => absoluteOf(path, cwd), restored).map((path) => {
       // Removing a link leaves what it points to.
       const isName = mode === 'remove' && !/(^|[\\/])\.{0,2}$/.test(path);
       const place = isName
@@ -54,6 +58,15 @@ export class DiskWorkspace implements Workspace {
         : this.locate(path, cwd);
       return { ...place, mode };
     });
+  }
+
+  /** Git is asked before the call, and its answer kept for after it, when those files differ no longer. */
+  private restoredBy(call: string, source: string, folder: string): string[] | undefined {
+    const path = join(memoryDir(this.project), fileKey(`${call} ${source} ${folder}`));
+    const noted = readState<{ files: string[] }>(path, ({ files }) => Array.isArray(files));
+    const files = noted?.files ?? differingFrom(source, realPath(folder))?.slice(0, MAX_EXPANDED);
+    if (files && !noted) tryWriteState(path, { files });
+    return files;
   }
 
   private placeOf(absolute: string): Place {

@@ -6,7 +6,7 @@ import { entriesOf, hasGlob, matches } from '../../platform/glob.js';
 import { unique } from '../../platform/lists.js';
 
 /** Shared among the folders of one write. A folder with more is judged by its nearest files and subfolders. */
-const MAX_EXPANDED = 2000;
+export const MAX_EXPANDED = 2000;
 const MAX_READINGS = 16;
 
 function isFolder(path: string, follow: boolean): boolean {
@@ -46,14 +46,21 @@ function namedBy(path: string, { glob, mode }: ShellWrite): string[] {
   return found.length > 0 || mode === 'remove' ? found : [path];
 }
 
-/** `absolute` makes a path absolute and leaves its `..` in place. */
-export function expandWrite(write: ShellWrite, absolute: (path: string) => string): string[] {
+/** `absolute` makes a path absolute and leaves its `..` in place. `restored` names the files that git would put back. */
+export function expandWrite(
+  write: ShellWrite,
+  absolute: (path: string) => string,
+  restored: (source: string, folder: string) => string[] | undefined,
+): string[] {
   const named = readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write));
   const origins = (write.sources ?? [])
     .map(absolute)
     .flatMap((source) => (hasGlob(source) ? matches(source) : [source]));
   const share = Math.ceil(MAX_EXPANDED / named.length / Math.max(1, origins.length));
   return named.flatMap((target) => {
+    const { restoredFrom } = write;
+    const differing = restoredFrom !== undefined && isFolder(target, false) && restored(restoredFrom, target);
+    if (differing) return differing;
     if (origins.length === 0) return write.recursive ? withContents(target, target, share) : [target];
     const into = isFolder(target, true);
     return origins

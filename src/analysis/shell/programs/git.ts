@@ -26,14 +26,16 @@ function subcommand(verb: string, args: Arg[]): Effect {
     case 'rm':
       if (options.has('n dry-run cached')) return { kind: 'other' };
       return writing(targets(pathspecs(operands), 'remove', options.has('r')));
-    case 'restore':
+    case 'restore': {
       if (options.has('S staged') && !options.has('W worktree')) return { kind: 'other' };
-      return writing(targets(pathspecs(operands), 'replace', true));
+      const source = options.values('s source').at(-1)?.value;
+      return restoring(operands, source ?? (options.has('S staged') ? 'HEAD' : ''));
+    }
     case 'checkout': {
       if (options.has('b B orphan t track detach')) return { kind: 'other' };
       // Without `--`, the first operand may be a branch, unless no branch could have its name.
       const start = separator ?? (options.has('ours theirs') || /^\.|^\//.test(operands[0]?.value ?? '') ? 0 : 1);
-      return writing(targets(pathspecs(operands.slice(start)), 'replace', true));
+      return restoring(operands.slice(start), start > 0 ? (operands[0]?.value ?? '') : '');
     }
     case 'apply': {
       const dry = options.has('check stat numstat summary cached') && !options.has('apply');
@@ -45,6 +47,10 @@ function subcommand(verb: string, args: Arg[]): Effect {
       return { kind: 'other', hides: [...messages, ...stashed].filter(isLong), consumes: true };
     }
   }
+}
+
+function restoring(paths: Arg[], restoredFrom: string): Effect {
+  return writing(targets(pathspecs(paths), 'replace', true).map((target) => ({ ...target, restoredFrom })));
 }
 
 function inspect(verb: string, args: Arg[]): Effect {
