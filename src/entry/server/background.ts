@@ -3,6 +3,7 @@ import { isSwitchedOff } from '../../engine/settings/settings.js';
 import { openEngine } from '../../features/index.js';
 import type { Resident } from '../../hosts/run-hook.js';
 import { messageOf } from '../../platform/errors.js';
+import { reuseLockFolders } from '../../platform/lock.js';
 import type { Project } from '../../platform/project.js';
 import { inWorker } from '../in-worker.js';
 
@@ -10,6 +11,10 @@ import { inWorker } from '../in-worker.js';
 export class Background implements Resident {
   /** By the project's root. */
   private readonly catchingUp = new Map<string, Promise<void>>();
+
+  constructor() {
+    reuseLockFolders();
+  }
 
   /** Reads all that the caches lack, and refreshes the features. Calls made meanwhile share the one run. */
   catchUp(project: Project): Promise<void> {
