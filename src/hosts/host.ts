@@ -16,6 +16,8 @@ export interface Host {
   signs: string[];
   /** Wires `orch` in. Safe to repeat, and puts nothing that is particular to this machine in a tracked file. */
   install(plan: Plan): void;
+  /** Wires `orch` in for every repository of the user whose home is `home`. Absent for a host that cannot be. */
+  installForUser?(plan: Plan, env: Environment, home: string): void;
   /** The step that the person must still take before the host runs the hooks, as far as its files in `home` tell. */
   untrusted?(top: string, home: string): string | undefined;
   /** Absent for a host that calls the engine in its own process. */
