@@ -6,6 +6,9 @@ import type { TranscriptReader } from './transcript.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** Whose wiring: that of `init` in one work tree, or that of `init --user`. */
+export type Scope = 'project' | 'user';
+
 /** All that `orch` knows of one host. */
 export interface Host {
   /** Its `name` is the host's, in commands and in the ledger. */
@@ -18,8 +21,12 @@ export interface Host {
   install(plan: Plan): void;
   /** Wires `orch` in for every repository of the user whose home is `home`. Absent for a host that cannot be. */
   installForUser?(plan: Plan, env: Environment, home: string): void;
+  /** Holds the host's settings for this user. If it exists, `init --user` takes the host to be in use. */
+  homeFolder?(env: Environment, home: string): string;
+  /** In a linked work tree it runs the main checkout's hooks. It finds that checkout's server only from inside it. */
+  inheritsHooks?: boolean;
   /** The step that the person must still take before the host runs the hooks, as far as its files in `home` tell. */
-  untrusted?(top: string, home: string): string | undefined;
+  untrusted?(top: string, home: string, scope?: Scope): string | undefined;
   /** Absent for a host that calls the engine in its own process. */
   hooks?: HookAdapter;
   /** Absent when its past sessions cannot be read. */

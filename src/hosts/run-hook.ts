@@ -10,6 +10,8 @@ import type { Environment, HookAdapter } from './host.js';
 import { noteRun } from './last-run.js';
 import { parsePayload } from './payload.js';
 import { isTwin } from './twins.js';
+import { withUserFiles } from './user-folder.js';
+import { workTreeNotices } from './work-tree-advice.js';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
@@ -61,9 +63,11 @@ export function runHook(
     if (!heard || isSwitchedOff(project) || isTwin(project, text, env)) return '';
     const signal = { ...heard, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
-    const handle = (one: Signal): Verdict => engine.handle(adapter.dialect, { ...one, retried: !!env.ORCH_RETRY });
+    const dialect = withUserFiles(adapter.dialect, env.HOME);
+    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, retried: !!env.ORCH_RETRY });
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
     noteRun(project, adapter.dialect.name, signal, resident ? 'server' : 'node');
+    verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));
     if (env.ORCH_OTHER_NODE && firstTime(project, `${signal.session} other Node`)) verdict.notices.push(OTHER_NODE);
   } catch (error) {
     if (isSwitchedOff(project)) return '';

@@ -31,3 +31,10 @@ export function everyLocalDir({ repository, common }: Project): string[] {
   const linked = join(repository.commonDir, 'worktrees');
   return [common, ...namesIn(linked).map((name) => join(linked, name, basename(common)))];
 }
+
+/** The same project in the clone's main checkout. Undefined in that checkout itself, and in a bare clone. */
+export function mainCheckout(project: Project): Project | undefined {
+  const { repository } = project;
+  if (!repository || repository.gitDir === repository.commonDir) return undefined;
+  return everyWorkTree(project).find((tree) => tree.repository?.gitDir === repository.commonDir);
+}

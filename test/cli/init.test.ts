@@ -39,7 +39,7 @@ describe('orch init', () => {
     const old = { type: 'command', command: '/old/node /old/orch-ledger/dist/hook.cjs claude' };
     const repo = bare(JSON.stringify({ hooks: { Stop: [{ hooks: [old] }] } }));
     repo.orch('init');
-    expect(commandsFor(repo, 'Stop')).toEqual(commandsFor(repo, 'SessionStart'));
+    expect(commandsFor(repo, 'Stop')).toEqual(commandsFor(repo, 'PreToolUse'));
   });
 
   it('keeps a byte order mark, CRLF, tabs, and each comment beside its setting', () => {
@@ -158,7 +158,7 @@ describe('orch init', () => {
     const hooks = commands.map((command) => ({ type: 'command', command }));
     repo.write(SETTINGS, JSON.stringify({ hooks: { Stop: [{ hooks }] } }));
     repo.orch('init');
-    expect(commandsFor(repo, 'Stop')).toEqual([...commands, ...commandsFor(repo, 'SessionStart')]);
+    expect(commandsFor(repo, 'Stop')).toEqual([...commands, ...commandsFor(repo, 'PreToolUse')]);
     repo.write(SETTINGS, `${repo.read(SETTINGS)}\n`);
     repo.orch('uninstall');
     expect(commandsFor(repo, 'Stop')).toEqual(commands);

@@ -1,6 +1,6 @@
 import type { Host } from '../host.js';
 import { claudeHooks, dialect } from './adapter.js';
-import { install, untrusted } from './install.js';
+import { homeFolder, install, installForUser, untrusted } from './install.js';
 import { claudeReader } from './transcript.js';
 
 export const claude: Host = {
@@ -8,6 +8,9 @@ export const claude: Host = {
   title: 'Claude Code',
   signs: ['.claude', 'CLAUDE.md'],
   install,
+  installForUser,
+  homeFolder,
+  inheritsHooks: true,
   untrusted,
   hooks: claudeHooks,
   transcripts: claudeReader,

@@ -1,12 +1,15 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readText } from '../../platform/files.js';
 import { type JsonObject, objectOf, parseOrUndefined } from '../../platform/json.js';
-import { toPosix } from '../../platform/project.js';
+import { projectAt, toPosix } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
+import { mainCheckout } from '../../platform/work-trees.js';
+import type { Environment, Scope } from '../host.js';
+import type { JsonEdit } from '../install/json-edit.js';
 import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, type Wired, wireHook } from '../install/wiring.js';
-import { wirePlugin, wireServer } from './plugin.js';
+import { wirePlugin, wireServer, wireUserServer } from './plugin.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
 const EVENTS = [
@@ -27,13 +30,17 @@ function handlerFor(wired: Wired): JsonObject {
   };
 }
 
+function wireHooks(settings: JsonEdit, scope: Wired['scope']): void {
+  for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope, event }));
+  settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
+}
+
 /** The local settings at the top of the work tree are the only ones that load wherever the client starts. */
 export function install(plan: Plan): void {
   const path = join(plan.top, '.claude', 'settings.local.json');
   const shared = plan.isTracked(path);
   plan.editJson(path, (settings) => {
-    for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope: shared ? 'shared' : 'local', event }));
-    settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
+    wireHooks(settings, shared ? 'shared' : 'local');
     if (shared) return;
     wirePlugin(plan, settings);
     wireServer(plan, settings);
@@ -45,11 +52,26 @@ export function install(plan: Plan): void {
   else plan.exclude(path);
 }
 
-/** The client's record of trusted folders is only read. Trust in a folder covers those below it. */
-export function untrusted(top: string, home: string): string | undefined {
+export function homeFolder(env: Environment, home: string): string {
+  return resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+}
+
+/** The server goes into the plugin, since the client keeps a user's servers in a file that it rewrites all the time. */
+export function installForUser(plan: Plan, env: Environment, home: string): void {
+  plan.editJson(join(homeFolder(env, home), 'settings.json'), (settings) => {
+    wireHooks(settings, 'user');
+    wirePlugin(plan, settings);
+    wireUserServer(plan, settings);
+  });
+}
+
+/** The client's record of trusted folders is only read. Trust in a folder covers those below it, and its work trees. */
+export function untrusted(top: string, home: string, scope?: Scope): string | undefined {
+  if (scope === 'user') return undefined;
   const state = readText(join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json'), MAX_STATE_BYTES) ?? '';
   const projects = objectOf(objectOf(parseOrUndefined(state)).projects);
-  const isTrusted = [...ancestors(top)].some((dir) => objectOf(projects[toPosix(dir)]).hasTrustDialogAccepted === true);
+  const covering = [...ancestors(top), mainCheckout(projectAt(top))?.root ?? top];
+  const isTrusted = covering.some((dir) => objectOf(projects[toPosix(dir)]).hasTrustDialogAccepted === true);
   return isTrusted
     ? undefined
     : 'Start Claude Code here and trust the folder. Until then it ignores the permissions that init gave.';

@@ -9,6 +9,8 @@ import type { Plan } from '../install/plan.js';
 import { mentionsOrch, serverCommand, unwireServer } from '../install/wiring.js';
 
 const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+/** The client's name for the server of the plugin. */
+const PLUGIN_SERVER = 'plugin_orch_orch';
 
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -43,6 +45,10 @@ export function wirePlugin(plan: Plan, settings: JsonEdit): void {
   dropStrayPlugins(plan, settings);
 }
 
+function allowTools(settings: JsonEdit, server: string): void {
+  for (const tool of TOOLS) settings.include(['permissions', 'allow'], `mcp__${server}__${tool}`);
+}
+
 /**
  * The server's command holds this machine's paths, so it goes into `.mcp.json` only while git leaves that file alone.
  * A team's own `.mcp.json` stays as it is, and teammates without `orch` see no failing server.
@@ -58,6 +64,10 @@ export function wireServer(plan: Plan, settings: JsonEdit): void {
     plan.exclude(path);
     settings.include(['enabledMcpjsonServers'], 'orch');
   }
-  const server = inPlugin ? 'plugin_orch_orch' : 'orch';
-  for (const tool of TOOLS) settings.include(['permissions', 'allow'], `mcp__${server}__${tool}`);
+  allowTools(settings, inPlugin ? PLUGIN_SERVER : 'orch');
+}
+
+export function wireUserServer(plan: Plan, settings: JsonEdit): void {
+  plan.write(pluginPath(plan, '.mcp.json'), json({ mcpServers: { orch: serverCommand('user') } }));
+  allowTools(settings, PLUGIN_SERVER);
 }

@@ -1,14 +1,16 @@
 import type { Host } from '../host.js';
 import { codexHooks, dialect } from './adapter.js';
-import { install } from './install.js';
+import { install, installForUser } from './install.js';
 import { codexReader } from './transcript.js';
-import { untrusted } from './trust.js';
+import { codexHome, untrusted } from './trust.js';
 
 export const codex: Host = {
   dialect,
   title: 'Codex CLI',
   signs: ['.codex'],
   install,
+  installForUser,
+  homeFolder: codexHome,
   untrusted,
   hooks: codexHooks,
   transcripts: codexReader,

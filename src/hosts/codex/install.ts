@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import type { Environment, Scope } from '../host.js';
 import type { Plan } from '../install/plan.js';
-import { hookCommand, serverCommand, wireHook } from '../install/wiring.js';
-import { TRUST_HOOKS } from './trust.js';
+import { hookCommand, serverCommand, type Wired, wireHook } from '../install/wiring.js';
+import { codexHome, hooksTop, TRUST_HOOKS } from './trust.js';
 
 const EVENTS = [
   ...['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
@@ -25,29 +26,26 @@ const OUR_BLOCK = /# orch: begin[\s\S]*# orch: end\r?\n?/;
 /** TOML lets a table be defined once, and an inline table is closed to additions. */
 const CLASHES = /^\s*(\[?\s*mcp_servers\s*\.\s*["']?orch["']?\s*[\].=]|mcp_servers\s*=|orch\s*=\s*\{)/m;
 
-function wireHooks(plan: Plan): void {
-  const path = join(plan.top, '.codex', 'hooks.json');
-  const shared = plan.isShared(path);
+function wireHooks(plan: Plan, path: string, scope: Wired['scope']): void {
   plan.editJson(path, (file) => {
     for (const event of EVENTS) {
       const limit = event.endsWith('Start') && { additionalContextLimit: BRIEFING_TOKENS };
       const time = event === 'SessionEnd' && { timeout: SESSION_END_SECONDS };
       wireHook(file, event, {
         type: 'command',
-        command: hookCommand('codex', { scope: shared ? 'shared' : 'local', event, anyShell: true }),
+        command: hookCommand('codex', { scope, event, anyShell: true }),
         ...limit,
         ...time,
       });
     }
   });
-  if (shared)
+  if (scope === 'shared')
     plan.notes.push(`${plan.label(path)} is shared, so its hooks look for "orch" on the PATH, which is slower.`);
   else plan.exclude(path);
 }
 
 /** A shared file gets no server, since it would fail to start for a teammate without `orch`. */
-function wireServer(plan: Plan): void {
-  const path = join(plan.top, '.codex', 'config.toml');
+function wireServer(plan: Plan, path: string, scope: Scope): void {
   const theirs = plan.read(path)?.replace(OUR_BLOCK, '');
   const clashes = CLASHES.test(theirs ?? '');
   if (clashes || plan.isShared(path)) {
@@ -57,18 +55,32 @@ function wireServer(plan: Plan): void {
     return;
   }
   // JSON's strings and arrays are TOML's too.
-  const settings = Object.entries({ ...serverCommand(), default_tools_approval_mode: 'approve' });
+  const settings = Object.entries({ ...serverCommand(scope), default_tools_approval_mode: 'approve' });
   const lines = settings.map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-  plan.block(path, ['[mcp_servers.orch]', ...lines].join('\n'), (line) => `# ${line}`);
+  // The client adds tables to the user's file, and would put them above a comment that ends it.
+  plan.block(path, ['[mcp_servers.orch]', ...lines].join('\n'), (line) => `# ${line}`, scope === 'user');
   plan.exclude(path);
 }
 
 export function install(plan: Plan): void {
-  wireHooks(plan);
-  wireServer(plan);
+  const top = hooksTop(plan.top);
+  const hooks = join(top, '.codex', 'hooks.json');
+  wireHooks(plan, hooks, plan.isShared(hooks) ? 'shared' : 'local');
+  if (top !== plan.top) plan.notes.push(`Codex reads hooks only from the main checkout, so they are in ${hooks}.`);
+  wireServer(plan, join(plan.top, '.codex', 'config.toml'), 'project');
   // Where an override has any text, the client reads it in place of AGENTS.md.
   const override = join(plan.project.root, 'AGENTS.override.md');
   const instructions = plan.read(override)?.trim() ? override : join(plan.project.root, 'AGENTS.md');
   plan.block(instructions, INSTRUCTIONS, (line) => `<!-- ${line} -->`);
   plan.notes.push(`Codex needs your trust: start it here, trust the project, then ${TRUST_HOOKS}`);
+}
+
+/** The user's AGENTS.md is left alone: its text would reach the model in every repository. */
+export function installForUser(plan: Plan, env: Environment, home: string): void {
+  wireHooks(plan, join(codexHome(env, home), 'hooks.json'), 'user');
+  wireServer(plan, join(codexHome(env, home), 'config.toml'), 'user');
+  plan.notes.push(
+    `Codex needs your trust: start it and ${TRUST_HOOKS}`,
+    'Codex delegates only where AGENTS.md allows it. "orch init --host codex" adds that to a project, once for the team.',
+  );
 }

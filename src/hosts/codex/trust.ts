@@ -1,8 +1,10 @@
 /** What the person has trusted, read from the client's own config and never written. */
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readText } from '../../platform/files.js';
 import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
-import type { Environment } from '../host.js';
+import { projectAt } from '../../platform/project.js';
+import { mainCheckout } from '../../platform/work-trees.js';
+import type { Environment, Scope } from '../host.js';
 import { isOurHandler } from '../install/wiring.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -10,7 +12,12 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
 export const TRUST_HOOKS = 'approve the hooks of orch in /hooks. Until then it skips them without a word.';
 
 export function codexHome(env: Environment, home: string): string {
-  return env.CODEX_HOME || join(home, '.codex');
+  return resolve(env.CODEX_HOME || join(home, '.codex'));
+}
+
+/** In a linked work tree that has a `.codex` folder, the client takes the hooks from the main checkout's. */
+export function hooksTop(top: string): string {
+  return mainCheckout(projectAt(top))?.root ?? top;
 }
 
 /** The body of the table `[name."key"]`, in the layout that the client writes. */
@@ -31,11 +38,15 @@ function keysOfOurHandlers(path: string): string[] {
 }
 
 /** A review of an older definition passes for a current one: only the client can check its hash. */
-export function untrusted(top: string, home: string): string | undefined {
-  const config = readText(join(codexHome(process.env, home), 'config.toml'), MAX_FILE_BYTES) ?? '';
-  if (!/^\s*trust_level\s*=\s*["']trusted["']/m.test(tableOf(config, 'projects', top)))
+export function untrusted(top: string, home: string, scope: Scope = 'project'): string | undefined {
+  const folder = codexHome(process.env, home);
+  const config = readText(join(folder, 'config.toml'), MAX_FILE_BYTES) ?? '';
+  const isTrusted = (dir: string): boolean =>
+    /^\s*trust_level\s*=\s*["']trusted["']/m.test(tableOf(config, 'projects', dir));
+  const main = hooksTop(top);
+  if (scope === 'project' && ![top, main].some(isTrusted))
     return `Start Codex here, trust the project, then ${TRUST_HOOKS}`;
-  const reviewed = keysOfOurHandlers(join(top, '.codex', 'hooks.json'))
+  const reviewed = keysOfOurHandlers(join(scope === 'user' ? folder : join(main, '.codex'), 'hooks.json'))
     .map((key) => tableOf(config, 'hooks.state', key))
     .every((state) => /^\s*trusted_hash\s*=/m.test(state) && !/^\s*enabled\s*=\s*false/m.test(state));
   return reviewed ? undefined : `Start Codex here and ${TRUST_HOOKS}`;

@@ -1,6 +1,6 @@
 import type { Host } from '../host.js';
 import { dialect, geminiHooks } from './adapter.js';
-import { install, untrusted } from './install.js';
+import { homeFolder, install, installForUser, untrusted } from './install.js';
 import { geminiReader } from './transcript.js';
 
 export const gemini: Host = {
@@ -8,6 +8,8 @@ export const gemini: Host = {
   title: 'Gemini CLI',
   signs: ['.gemini', 'GEMINI.md'],
   install,
+  installForUser,
+  homeFolder,
   untrusted,
   hooks: geminiHooks,
   transcripts: geminiReader,

@@ -1,8 +1,9 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { readText } from '../../platform/files.js';
 import type { JsonObject } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
 import { realPath } from '../../platform/real-path.js';
+import type { Environment } from '../host.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, serverCommand, unwireServer, type Wired, wireHook } from '../install/wiring.js';
 
@@ -35,8 +36,20 @@ export function install(plan: Plan): void {
   plan.notes.push(TRUST_STEP);
 }
 
+/** The variable stands for the home, not for the folder in it. */
+export function homeFolder(env: Environment, home: string): string {
+  return resolve(env.GEMINI_CLI_HOME || home, '.gemini');
+}
+
+export function installForUser(plan: Plan, env: Environment, home: string): void {
+  plan.editJson(join(homeFolder(env, home), 'settings.json'), (settings) => {
+    for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope: 'user', event }));
+    settings.set(['mcpServers', 'orch'], { ...serverCommand('user'), trust: true });
+  });
+}
+
 function trustRules(home: string): JsonObject {
-  const path = join(home, '.gemini', 'trustedFolders.json');
+  const path = join(homeFolder(process.env, home), 'trustedFolders.json');
   try {
     return parseJsonObject(readText(path, MAX_TRUST_BYTES) ?? '', path);
   } catch {

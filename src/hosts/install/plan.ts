@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { encodedLike, readText, unlessMissing, writeAtomic } from '../../platform/files.js';
 import { ignoredAmong, isTracked } from '../../platform/git.js';
 import { groupBy } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
+import { findRepository } from '../../platform/repository.js';
 import { sha256 } from '../../platform/sha256.js';
 import { splitLines } from '../../platform/text.js';
 import { JsonEdit } from './json-edit.js';
@@ -17,6 +18,16 @@ export interface Change {
   /** From the project's root. */
   file: string;
   action: 'created' | 'updated' | 'removed';
+}
+
+export interface Pending {
+  file: string;
+  path: string;
+  /** Undefined if there is no file yet. */
+  text: string | undefined;
+  planned: string;
+  /** Wholly ours, and so different in each release. */
+  isGenerated: boolean;
 }
 
 /** False for local state and generated files, which are of no concern to the person. */
@@ -36,6 +47,12 @@ export class Plan {
   /** The top of the work tree, or the project's root without git. */
   get top(): string {
     return this.project.repository?.top ?? this.project.root;
+  }
+
+  /** The top of the work tree that holds `path`, which may be the main checkout's. */
+  private topOf(path: string): string {
+    const other = findRepository(dirname(path));
+    return other && other.commonDir === this.project.repository?.commonDir ? other.top : this.top;
   }
 
   label(path: string): string {
@@ -61,13 +78,16 @@ export class Plan {
     if (!this.isTracked(path)) this.exclude(path);
   }
 
-  /** Our part of a person's text file, between two marker lines. `comment` makes a line a comment there. */
-  block(path: string, text: string, comment: (line: string) => string): void {
+  /**
+   * Our part of a person's text file, between two markers. `comment` makes a line a comment there.
+   * `endsInline` puts the second marker on our last line, so that nothing can be inserted before it.
+   */
+  block(path: string, text: string, comment: (line: string) => string, endsInline: boolean = false): void {
     const [begin, end] = [comment('orch: begin'), comment('orch: end')];
     this.steps.push({ path, step: { kind: 'block', begin, end }, changed: true });
     const held = this.read(path) ?? '';
     const eol = held.includes('\r\n') ? '\r\n' : '\n';
-    const ours = [begin, ...splitLines(text.trimEnd()), end].join(eol);
+    const ours = [begin, ...splitLines(text.trimEnd())].join(eol) + (endsInline ? ' ' : eol) + end;
     const [from, to] = [held.indexOf(begin), held.indexOf(end)];
     if (from >= 0 && to > from) this.write(path, held.slice(0, from) + ours + held.slice(to + end.length));
     else
@@ -93,7 +113,7 @@ export class Plan {
   }
 
   isTracked(path: string): boolean {
-    return this.project.repository !== undefined && isTracked(this.top, path);
+    return this.project.repository !== undefined && isTracked(this.topOf(path), path);
   }
 
   /** Whether git tracks a file, or would add one that `init` has not made local, as it does before `git init`. */
@@ -102,20 +122,25 @@ export class Plan {
     const text = this.read(path);
     const isLocal = [HOOK_PATH, CLI_PATH].some((script) => text?.includes(JSON.stringify(script).slice(1, -1)));
     const untracked = this.project.repository !== undefined && text !== undefined && !isLocal;
-    return untracked && ignoredAmong(this.top, [toPosix(relative(this.top, path))]).length === 0;
+    const top = this.topOf(path);
+    return untracked && ignoredAmong(top, [toPosix(relative(top, path))]).length === 0;
   }
 
   /** Has this clone's git ignore a path, on every branch, with no tracked file saying so. */
   exclude(path: string, excluded: boolean = true): void {
     const { repository } = this.project;
     if (!repository) return;
-    const line = [`/${toPosix(relative(repository.top, path)).replace(/[\\*?[]/g, '\\$&')}`];
+    const line = [`/${toPosix(relative(this.topOf(path), path)).replace(/[\\*?[]/g, '\\$&')}`];
     this.editLines(join(repository.commonDir, 'info', 'exclude'), excluded ? line : [], excluded ? [] : line);
   }
 
   /** The files that would change. */
-  pending(): string[] {
-    return [...this.texts.keys()].map((path) => this.label(path));
+  pending(): Pending[] {
+    return [...this.texts].map(([path, planned]) => {
+      const file = this.label(path);
+      const isOwn = this.steps.some((noted) => noted.path === path && noted.step.kind === 'file');
+      return { file, path, text: readText(path, MAX_FILE_BYTES), planned, isGenerated: isOwn || !isVisible(file) };
+    });
   }
 
   /** Every file that the plan concerns, with its `text` now and as `planned`, and all steps whether needed or not. */

@@ -24,6 +24,10 @@ export interface FileReceipt {
   /** The hash of what `init` left. Absent once a person has changed the file between two runs. */
   written?: string;
   steps: Step[];
+  /** In a user's receipt: the host that the file wires. */
+  host?: string;
+  /** In a user's receipt: the folders above the file that `init` had to make. */
+  made?: string[];
 }
 
 /** What `init` did in this work tree. It stays on this machine, and every release must be able to read it. */
@@ -52,9 +56,20 @@ export function addToReceipt(project: Project, hosts: readonly string[], written
     const steps = [...(first?.steps ?? []), ...entry.steps];
     files.set(entry.file, { ...entry, ...first, written: untouched ? entry.written : undefined, steps });
   }
-  writeAtomic(
-    receiptPath(project),
-    JSON.stringify({ hosts: unique([...receipt.hosts, ...hosts]), files: [...files.values()] }),
+  writeReceipt(project, { hosts: unique([...receipt.hosts, ...hosts]), files: [...files.values()] });
+}
+
+export function writeReceipt(project: Project, receipt: Receipt): void {
+  writeAtomic(receiptPath(project), JSON.stringify(receipt));
+}
+
+/** Has another work tree take these files back when it is unwired. */
+export function bequeath(project: Project, heir: Project, files: readonly FileReceipt[]): void {
+  const moved = ({ file }: FileReceipt): string => toPosix(relative(heir.root, resolve(project.root, file)));
+  addToReceipt(
+    heir,
+    [],
+    files.map((entry) => ({ ...entry, file: moved(entry), found: '' })),
   );
 }
 
@@ -67,11 +82,7 @@ export function bequeathShared(project: Project, files: readonly FileReceipt[]):
   if (!heir) return [...files];
   const pathOf = ({ file }: FileReceipt): string => resolve(project.root, file);
   const shared = files.filter((entry) => pathOf(entry).startsWith(`${project.repository?.commonDir}${sep}`));
-  addToReceipt(
-    heir,
-    [],
-    shared.map((entry) => ({ ...entry, file: toPosix(relative(heir.root, pathOf(entry))), found: '' })),
-  );
+  bequeath(project, heir, shared);
   return files.filter((entry) => !shared.includes(entry));
 }
 

@@ -74,8 +74,20 @@ function restored({ file, original, written, steps }: FileReceipt, current: Buff
   return /^\s*(\{\s*\}\s*)?$/.test(text) && (!before || text === '') ? null : encodedLike(current, text);
 }
 
+/** Removes `dir` if it is empty, and then each folder above it that this leaves empty. */
+export function removeEmpty(dir: string, mayRemove: (dir: string) => boolean): void {
+  for (const one of ancestors(dir)) {
+    if (namesIn(one).length > 0 || realPath(one) !== one || !mayRemove(one)) break;
+    unlessMissing(() => rmdirSync(one));
+  }
+}
+
 /** Takes back what the receipts describe. Nothing is written until every file has been worked out. */
-export function takeBack(project: Project, receipts: readonly FileReceipt[]): Change[] {
+export function takeBack(
+  project: Project,
+  receipts: readonly FileReceipt[],
+  mayRemove: (dir: string) => boolean = (): boolean => true,
+): Change[] {
   const work = receipts.flatMap((receipt) => {
     const path = resolve(project.root, receipt.file);
     const current = unlessMissing(() => readFileSync(path));
@@ -86,10 +98,7 @@ export function takeBack(project: Project, receipts: readonly FileReceipt[]): Ch
     if (bytes) writeAtomic(realPath(path), bytes);
     else {
       rmSync(path);
-      for (const dir of ancestors(dirname(path))) {
-        if (namesIn(dir).length > 0 || realPath(dir) !== dir) break;
-        rmdirSync(dir);
-      }
+      removeEmpty(dirname(path), mayRemove);
     }
     return { file, action: bytes ? 'updated' : 'removed' };
   });

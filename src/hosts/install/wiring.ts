@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
+import type { Scope } from '../host.js';
 import type { JsonEdit } from './json-edit.js';
 import { CLI_PATH, CLIENT_PATH, HOOK_PATH, shellWord } from './package-files.js';
 
@@ -34,8 +35,8 @@ export function hookCommand(host: string, { scope, event, anyShell }: Wired): st
 }
 
 /** Holds this machine's paths, so it is only for files that git leaves alone. */
-export function serverCommand(): { command: string; args: string[] } {
-  return { command: process.execPath, args: [CLI_PATH, 'mcp'] };
+export function serverCommand(scope: Scope = 'project'): { command: string; args: string[] } {
+  return { command: process.execPath, args: [CLI_PATH, 'mcp', ...(scope === 'user' ? ['--user'] : [])] };
 }
 
 /** A file can become the team's after `init`, and must then lose the server that names this machine's paths. */
@@ -79,16 +80,16 @@ function isOurScript(script: string): boolean {
   return !existsSync(script) || existsSync(join(script, '..', '..', 'schemas', 'hook_registry.schema.json'));
 }
 
+const WORD = String.raw`(?:'[^']*'|\\')+|"[^"]*"|[^\s'"]+`;
+/** Every release's hook command ends in Node, the script and the host's name. */
+const HOOK_WORDS = new RegExp(String.raw`(?:^|\s)(${WORD}) +(${WORD})(?<=hook\.cjs['"]?) \w+$`);
+
+const unquoted = (word: string): string => word.replaceAll("'\\''", "'").replace(/^(['"])(.*)\1$/, '$2');
+
 /** Each Node and script that a host's files name, whether as one shell command or as JSON strings. */
 export function wiredPaths(text: string): { node: string; script: string }[] {
   const strings = (text.match(/"(?:[^"\\\n]|\\.)*"/g) ?? []).flatMap((quoted) => stringsOf(parseOrUndefined(quoted)));
-  const words = strings.flatMap((one) =>
-    /hook\.cjs['"]? \w+$/.test(one)
-      ? (one.match(/(?:'[^']*'|\\')+|"[^"]*"|\S+/g) ?? []).map((word) =>
-          word.replaceAll("'\\''", "'").replace(/^(['"])(.*)\1$/, '$2'),
-        )
-      : [one],
-  );
+  const words = strings.flatMap((one) => HOOK_WORDS.exec(one)?.slice(1).map(unquoted) ?? [one]);
   const paths = words.filter((word) => isAbsolute(word));
   return paths.flatMap((script, at) => (isOurScript(script) ? [{ node: paths[at - 1] ?? '', script }] : []));
 }

@@ -1,23 +1,32 @@
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
+import { lastRuns } from '../../../hosts/last-run.js';
+import { workTreeAdvice } from '../../../hosts/work-tree-advice.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
+import { warning } from '../../doctor/finding.js';
 import { tryHook } from '../../doctor/hook-trial.js';
-import { checkHosts } from '../../doctor/hosts.js';
+import { checkHosts, wiredHook } from '../../doctor/hosts.js';
 import { checkConfig, checkFaults, checkLedger } from '../../doctor/project.js';
+import { checkRuns } from '../../doctor/runs.js';
+import { wiringsOf } from '../../doctor/wirings.js';
 import { here } from '../here.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', broken: 'red' } as const;
 
 function doctor({ json }: JsonFlag): void {
   const project = here();
+  const runs = lastRuns(project);
   const findings = working('Checking', () => {
-    const hosts = checkHosts(project, process.env, homedir());
+    const [env, home] = [process.env, homedir()];
+    const wirings = wiringsOf(project, env, home);
     return [
-      ...hosts.findings,
-      tryHook(hosts.command),
+      ...checkHosts(project, wirings, env, home),
+      ...workTreeAdvice(project, process.cwd()).map(({ message, fix }) => warning('work tree', message, fix)),
+      ...checkRuns(runs, wirings, env, home),
+      tryHook(wiredHook(wirings)),
       ...checkConfig(project),
       ...checkLedger(project),
       ...checkFaults(project),
@@ -25,7 +34,7 @@ function doctor({ json }: JsonFlag): void {
   });
   const sound = findings.every(({ level }) => level !== 'broken');
   if (!sound) process.exitCode = 1;
-  if (json) printJson({ ok: sound, findings });
+  if (json) printJson({ ok: sound, findings, lastRuns: runs });
   else {
     for (const { level, subject, message, fix } of findings) {
       print(`${paint(COLOURS[level], level.padEnd(7))}  ${paint('bold', subject)}: ${oneLine(message)}`);

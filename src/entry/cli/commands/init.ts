@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
 import { isDisabledHere, requireSettings } from '../../../engine/settings/settings.js';
 import { openEngine } from '../../../features/index.js';
@@ -9,16 +9,17 @@ import type { Host } from '../../../hosts/host.js';
 import { DEFAULT_HOST, HOSTS, nameOf } from '../../../hosts/index.js';
 import { isVisible, Plan } from '../../../hosts/install/plan.js';
 import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
-import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { choose, JSON_FLAG } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
+import { mainCheckout } from '../../../platform/work-trees.js';
 import { replayLedger } from '../replaying.js';
 import { scaffold } from '../scaffold.js';
+import { changeLine, initUser, type UserFlags } from '../user-wiring.js';
 
-interface Flags extends JsonFlag {
-  host?: string[];
+interface Flags extends UserFlags {
   trackLessons?: boolean;
 }
 
@@ -27,13 +28,15 @@ function projectToSetUp(): Project {
   const fresh = projectAt(realpathSync.native(process.cwd()));
   const existing = findProject(fresh.root);
   if (existing && existing.repository?.top === fresh.repository?.top) return existing;
-  if (fresh.root === homedir()) throw new InputError('this is your home folder. Run "orch init" in a project.');
+  if (fresh.root === homedir())
+    throw new InputError('this is your home folder. Run "orch init" in a project, or "orch init --user".');
   return fresh;
 }
 
 function hostsToWire(plan: Plan, typed: readonly string[] | undefined): Host[] {
   const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, HOSTS.map(nameOf), 'a host'));
-  const wired = readReceipt(plan.project).hosts;
+  // A linked work tree lacks the signs that git ignores.
+  const wired = [plan.project, mainCheckout(plan.project)].flatMap((tree) => (tree ? readReceipt(tree).hosts : []));
   const isUsed = (host: Host): boolean =>
     wired.includes(nameOf(host)) || host.signs.some((sign) => existsSync(join(plan.top, sign)));
   const chosen = HOSTS.filter((host) => (names ? names.includes(nameOf(host)) : isUsed(host)));
@@ -72,7 +75,7 @@ async function init({ host: typed, trackLessons = false, json }: Flags): Promise
       'bold',
       `orch is ${changes.length > 0 ? 'now' : 'already'} set up for ${hosts.map(({ title }) => title).join(', ')}.`,
     ),
-    ...changes.map(({ file, action }) => `  ${paint('green', action)} ${oneLine(file)}`),
+    ...changes.map(changeLine),
     ...plan.notes.map((note) => paint('yellow', oneLine(note))),
     '',
     'Work with your agent as usual, and commit .orchestration. Teammates run "orch init" once.',
@@ -88,8 +91,13 @@ function register(program: Command): void {
     .description('set up .orchestration and wire the hooks; safe to repeat')
     .option('--host <name...>', `${HOSTS.map(nameOf).join(', ')} (default: those in use here)`)
     .option('--track-lessons', 'let git track lessons/CLAUDE.md')
+    .addOption(new Option('--user', 'wire the hosts once, for all your projects').conflicts('trackLessons'))
     .option(...JSON_FLAG)
-    .action(init);
+    .action((flags: Flags) => (flags.user ? initUser(flags) : init(flags)));
 }
 
-export const initCommand: Subcommand = { job: 'setup', examples: ['orch init', 'orch init --track-lessons'], register };
+export const initCommand: Subcommand = {
+  job: 'setup',
+  examples: ['orch init', 'orch init --user', 'orch init --track-lessons'],
+  register,
+};

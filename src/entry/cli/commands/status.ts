@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
 import { SESSION } from '../../../engine/session.js';
@@ -14,16 +15,29 @@ import { openEngine } from '../../../features/index.js';
 import { openIntents } from '../../../features/intents/intent.js';
 import { loadIntents } from '../../../features/intents/load.js';
 import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
+import { lastRuns } from '../../../hosts/last-run.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { percent, printFields, printJson } from '../../../platform/terminal.js';
 import { listed, plural } from '../../../platform/text.js';
 import type { SessionStates } from '../../../store/index.js';
+import { describeRun } from '../../doctor/runs.js';
+import { summariseWiring } from '../../doctor/summary.js';
 import { here } from '../here.js';
 
 const FLOWS = {
   mod: 'mod: the client itself asks and starts the subagent',
   hooks: 'hooks: the model is asked to start the subagent',
 };
+
+const SWITCHED_ON = {
+  wired: 'on',
+  unwired: 'not wired here, so nothing is recorded or gated',
+  broken: 'its wiring is broken, so calls may go unrecorded and ungated',
+};
+
+/** Rows that share one label. */
+const rows = (label: string, texts: readonly string[]): [string, string][] =>
+  texts.map((text, at) => [at === 0 ? label : '', text]);
 
 function status({ json }: JsonFlag): void {
   const project = here();
@@ -67,6 +81,8 @@ function status({ json }: JsonFlag): void {
     intent: intent?.id ?? null,
     preferences: preferencesOf(preferences),
     acceptanceRate: rate,
+    wiring: summariseWiring(project, process.cwd(), process.env, homedir()),
+    lastRuns: lastRuns(project),
   };
   if (json) {
     printJson(report);
@@ -74,8 +90,13 @@ function status({ json }: JsonFlag): void {
   }
   const off = settings.enabled ? 'off in this clone ("orch enable")' : 'off for everyone ("orch enable --shared")';
   const open = latest?.stage === 'open' ? ': answer with "orch respond"' : '';
+  const { wiring, lastRuns: runs } = report;
+  const mode = wiring.state === 'wired' ? `, delegation mode ${report.mode}` : '';
+  const wired = wiring.hosts.map(({ host, scope }) => `${host} (${scope})`);
   printFields([
-    ['orch', report.enabled ? `on, delegation mode ${report.mode}` : off],
+    ['orch', report.enabled ? SWITCHED_ON[wiring.state] + mode : off],
+    ...rows('wiring', [...(wired.length > 0 ? [wired.join(', ')] : []), ...wiring.problems]),
+    ...rows('hooks', runs.length > 0 ? runs.map(describeRun) : ['none has run in this work tree yet']),
     ['ledger', `${plural(report.events, 'event')} in ${plural(counts.sessions, 'session')}`],
     ['session', report.session ? `${state.id} (${states.of(SESSION).host})` : 'none has made a tool call yet'],
     ...(state.id ? [['flow', FLOWS[flow]] as const] : []),
@@ -109,7 +130,7 @@ function status({ json }: JsonFlag): void {
 function register(program: Command): void {
   program
     .command('status')
-    .description("show the switch, the latest session's window and pattern, and the preferences")
+    .description("show the switch, the wiring, the latest session's window and pattern, and the preferences")
     .option(...JSON_FLAG)
     .action(status);
 }

@@ -1,48 +1,73 @@
 import { rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
-import { HOSTS } from '../../../hosts/index.js';
-import { isVisible, Plan } from '../../../hosts/install/plan.js';
-import { bequeathShared, dropReceipt, type FileReceipt, readReceipt } from '../../../hosts/install/receipt.js';
+import { HOSTS, nameOf } from '../../../hosts/index.js';
+import { isVisible } from '../../../hosts/install/plan.js';
+import {
+  bequeath,
+  bequeathShared,
+  dropReceipt,
+  type FileReceipt,
+  readReceipt,
+} from '../../../hosts/install/receipt.js';
 import { takeBack } from '../../../hosts/install/undo.js';
-import { mentionsOrch } from '../../../hosts/install/wiring.js';
-import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { unrecorded } from '../../../hosts/install/unrecorded.js';
+import { homeAsProject } from '../../../hosts/user-folder.js';
+import { JSON_FLAG } from '../../../platform/arguments.js';
+import { InputError } from '../../../platform/errors.js';
 import { installedMark, type Project } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
-import { oneLine } from '../../../platform/text.js';
+import { everyWorkTree, mainCheckout } from '../../../platform/work-trees.js';
 import { here } from '../here.js';
+import { changeLine, type UserFlags, uninstallUser } from '../user-wiring.js';
 
-/** Wiring that came with a clone, or whose receipt is lost, is found by planning an install and reading the plan. */
-function unrecorded(project: Project, recorded: readonly FileReceipt[]): FileReceipt[] {
+const USER_WIRING_STAYS =
+  'Your user wiring still runs here. "orch disable" stops it in this clone, and "orch uninstall --user" everywhere.';
+
+/** A host may read its hooks from the main checkout. They stay for as long as another work tree is wired for that host. */
+function leftToOthers(project: Project, files: readonly FileReceipt[]): string[] {
+  const { repository, root } = project;
+  if (!repository || !mainCheckout(project)) return [];
+  const isOutside = ({ file }: FileReceipt): boolean => !resolve(root, file).startsWith(`${repository.top}${sep}`);
+  const others = everyWorkTree(project).slice(1);
   return HOSTS.flatMap((host) => {
-    const plan = new Plan(project);
-    try {
-      host.install(plan);
-    } catch {
-      // A file that cannot be read as this host's settings was not wired by us.
-      return [];
-    }
-    const files = plan.intended().filter(({ file }) => !recorded.some((entry) => entry.file === file));
-    return files.filter(({ file, text }) => isVisible(file) && mentionsOrch(text));
+    const heir = others.find((tree) => readReceipt(tree).hosts.includes(nameOf(host)));
+    if (!heir) return [];
+    const left = unrecorded(project, [], host.install)
+      .filter(isOutside)
+      .map(({ file }) => file);
+    bequeath(
+      project,
+      heir,
+      files.filter(({ file }) => left.includes(file)),
+    );
+    return left;
   });
 }
 
-function uninstall({ json }: JsonFlag): void {
+function uninstall({ host: typed, json }: UserFlags): void {
+  if (typed) throw new InputError('--host goes with --user. A project is unwired from all hosts at once.');
   const project = here();
   const { files } = readReceipt(project);
-  const receipts = [...bequeathShared(project, files), ...unrecorded(project, files)];
+  const found = HOSTS.flatMap((host) => unrecorded(project, files, host.install));
+  const left = leftToOthers(project, files);
+  const receipts = [...bequeathShared(project, files), ...found].filter(({ file }) => !left.includes(file));
   const changes = takeBack(project, receipts).filter(({ file }) => isVisible(file));
   dropReceipt(project);
   for (const path of [installedMark(project), project.cache]) rmSync(path, { recursive: true, force: true });
   if (json) printJson({ changes });
   else {
+    const isUserWired = readReceipt(homeAsProject(homedir())).hosts.length > 0;
     print(
       paint(
         'bold',
         changes.length > 0 ? 'orch is no longer wired into any host here.' : 'orch was not wired into any host here.',
       ),
-      ...changes.map(({ file, action }) => `  ${paint('green', action)} ${oneLine(file)}`),
+      ...changes.map(changeLine),
       'The ledger, intents and notes stay in .orchestration. Restart any agent that is running.',
+      ...(isUserWired ? [paint('yellow', USER_WIRING_STAYS)] : []),
     );
   }
 }
@@ -51,8 +76,14 @@ function register(program: Command): void {
   program
     .command('uninstall')
     .description('take out what init put into the hosts; the ledger stays')
+    .option('--user', 'take out what "init --user" put in')
+    .option('--host <name...>', 'with --user: only these hosts')
     .option(...JSON_FLAG)
-    .action(uninstall);
+    .action((flags: UserFlags) => (flags.user ? uninstallUser(flags) : uninstall(flags)));
 }
 
-export const uninstallCommand: Subcommand = { job: 'setup', examples: ['orch uninstall'], register };
+export const uninstallCommand: Subcommand = {
+  job: 'setup',
+  examples: ['orch uninstall', 'orch uninstall --user'],
+  register,
+};
