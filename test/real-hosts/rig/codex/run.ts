@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runHeadless } from '../headless.js';
 import { installPinned } from '../install.js';
@@ -50,7 +50,9 @@ function codexHost({ model = 'gpt-6.3-astra', reviewed = true }: CodexOptions): 
     protocol: responsesApi,
     async prepare({ project, home }) {
       mkdirSync(join(home, '.codex'), { recursive: true });
-      writeFileSync(join(home, '.codex', 'config.toml'), configFor(project, model));
+      const config = join(home, '.codex', 'config.toml');
+      const wiring = existsSync(config) ? /# orch: begin[\s\S]*# orch: end/.exec(readFileSync(config, 'utf8')) : null;
+      writeFileSync(config, `${configFor(project, model)}\n${wiring?.[0] ?? ''}\n`);
       const trust = reviewed ? ['--dangerously-bypass-hook-trust'] : [];
       // A scripted model answers at once, and could call the server before it has started.
       const patience = ['-c', 'mcp_servers.orch.required=true'];

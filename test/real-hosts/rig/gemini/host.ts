@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runHeadless } from '../headless.js';
 import { installPinned } from '../install.js';
@@ -27,7 +27,9 @@ function geminiHost(args: string[]): Host {
     protocol: generateContent,
     async prepare({ project, home }) {
       mkdirSync(join(home, '.gemini'), { recursive: true });
-      writeFileSync(join(home, '.gemini', 'settings.json'), JSON.stringify(SETTINGS));
+      const settings = join(home, '.gemini', 'settings.json');
+      const held = existsSync(settings) ? JSON.parse(readFileSync(settings, 'utf8')) : {};
+      writeFileSync(settings, JSON.stringify({ ...held, ...SETTINGS }));
       writeFileSync(join(home, '.gemini', 'trustedFolders.json'), JSON.stringify({ [project]: 'TRUST_FOLDER' }));
       return {
         command: process.execPath,
