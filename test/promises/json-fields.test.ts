@@ -54,6 +54,8 @@ async function whenEmpty() {
   for (const command of ['status', 'stats', 'replay', 'backtest', 'report', 'doctor', 'disable', 'enable']) {
     survey.run(command);
   }
+  survey.repo.session().search('x');
+  for (const command of ['status', 'doctor']) survey.run(command);
   await survey.watch();
   survey.run('uninstall');
   return survey.facts;
