@@ -76,9 +76,19 @@ function registerTools(server: McpServer, cwd: string, background: Background): 
   );
 }
 
+/** Some hosts take a server for broken if it cannot list its tools, and others if it offers nothing at all. */
+function registerNothing(server: McpServer): void {
+  const text = 'orch is idle here, since no .orchestration folder is in or above this one. "orch init" makes one.';
+  server.registerTool('none', {}, () => answer(text)).remove();
+  server.registerPrompt('idle', { description: 'Why orch does nothing here' }, () => ({
+    messages: [{ role: 'user', content: { type: 'text', text } }],
+  }));
+}
+
 /** Speaks MCP on standard input and output. Without a `background` it lists no tools. */
 export async function serveTools(cwd: string, background: Background | undefined): Promise<void> {
   const server = new McpServer({ name: 'orch', version });
   if (background) registerTools(server, cwd, background);
+  else registerNothing(server);
   await server.connect(new StdioServerTransport());
 }
