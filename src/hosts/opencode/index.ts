@@ -1,11 +1,18 @@
 import type { Host } from '../host.js';
 import { adapterOf } from './adapter.js';
-import { install } from './install.js';
+import { install, installForUser } from './install.js';
 import type { Flavour } from './protocol.js';
 
 function hostOf(name: Flavour, title: string, signs: string[]): Host {
   const hooks = adapterOf(name);
-  return { dialect: hooks.dialect, title, signs, install: (plan) => install(plan, name), hooks };
+  return {
+    dialect: hooks.dialect,
+    title,
+    signs,
+    install: (plan) => install(plan, name),
+    installForUser: (plan, env, home) => installForUser(plan, name, env, home),
+    hooks,
+  };
 }
 
 export const opencode: Host = hostOf('opencode', 'OpenCode', ['.opencode', 'opencode.json', 'opencode.jsonc']);

@@ -42,8 +42,30 @@ export type Reply = {
 /** What `init` writes at the top of the plugin. */
 export interface Wiring {
   host: Flavour;
+  /** Answers one payload. */
   hook: string[];
+  /** Answers a payload on each line. */
+  child: string[];
   server: string[];
   /** The commands are looked up on the PATH, and a teammate may well not have them. */
   shared: boolean;
+  /** The plugin is the user's, which the client loads in every folder. */
+  user?: true;
+}
+
+/** Without `paths`, the commands are those of the `orch` on the PATH. */
+export function wiringOf(
+  host: Flavour,
+  paths: { node: string; cli: string; hook: string } | undefined,
+  user?: true,
+): Wiring {
+  const orch = paths ? [paths.node, paths.cli] : ['orch'];
+  return {
+    host,
+    hook: paths ? [paths.node, paths.hook, host] : [...orch, 'hook', host],
+    child: [...orch, 'hook', host, '--lines'],
+    server: [...orch, 'mcp', ...(user ? ['--user'] : [])],
+    shared: !paths,
+    user,
+  };
 }

@@ -44,4 +44,6 @@ export interface BusEvent {
 
 export interface Config {
   mcp?: Record<string, unknown>;
+  /** Every plugin that was loaded, by its URL or package name, alone or with its options. */
+  plugin?: (string | [string, unknown])[];
 }

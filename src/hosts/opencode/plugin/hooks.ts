@@ -40,11 +40,12 @@ function takeText(session: Session, context: string | undefined): string {
   return stringsOf(session.held.splice(0), context).join('\n\n');
 }
 
-export function hooksFor(context: Context, server: string[], command: Command): Hooks {
+/** `release` ends what `command` keeps running. One client can open and close many projects. */
+export function hooksFor(context: Context, server: string[], command: Command, release?: () => void): Hooks {
   const sessions = new Sessions(context.client);
   const relay = new Relay(command, context.directory, (message) => tell(context, message));
 
-  /** The client reports every streamed word. Only a session's edges and failed calls start a process. */
+  /** The client reports every streamed word. Only a session's edges and failed calls are passed on. */
   async function onEvent({ event }: { event: BusEvent }): Promise<void> {
     const { sessionID, info, part } = event.properties;
     const call = { hook: 'event', input: event };
@@ -119,6 +120,9 @@ export function hooksFor(context: Context, server: string[], command: Command): 
       else result.output = stringsOf(result.output, text).join('\n\n');
     }),
 
-    dispose: guarded(() => relay.drain()),
+    dispose: guarded(async () => {
+      await relay.drain();
+      release?.();
+    }),
   };
 }
