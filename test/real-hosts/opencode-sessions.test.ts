@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { existsSync, rmSync } from 'node:fs';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { lastRuns } from '../../src/hosts/last-run.js';
+import { FLAVOURS } from '../../src/hosts/opencode/protocol.js';
 import { must, repoFor } from '../conformance/play.js';
+import { gatedRepo, installForUser, isRunning, watchNode, wireAsReleaseOne } from '../hosts/opencode/processes.js';
 import { copyCall } from './rig/copy-call.js';
 import { clientHost, installClient, runClient } from './rig/opencode/host.js';
 import { setStage } from './rig/stage.js';
@@ -17,7 +20,13 @@ function adding(...files: string[]) {
   return { tool: 'apply_patch', input: { patchText: lines.join('\n') } };
 }
 
-beforeAll(() => installClient('opencode'));
+async function expectOneChild(repo, watch) {
+  expect(watch.hooks()).toEqual(['child']);
+  expect(lastRuns(repo.project)).toMatchObject([{ route: 'server' }]);
+  await expect.poll(() => isRunning(watch.child()), { timeout: 30_000 }).toBe(false);
+}
+
+beforeAll(() => Promise.all(FLAVOURS.map(installClient)));
 
 it("from a subfolder, gates every file of a subagent's patch, and records a failure, a lesson and the turn's end", async () => {
   const repo = repoFor({ host: 'opencode' });
@@ -29,7 +38,9 @@ it("from a subfolder, gates every file of a subagent's patch, and records a fail
     { tool: 'task', input: { subagent_type: 'general', description: 'Patch', prompt: 'CHILD' } },
   ];
   const agents = { CHILD: [adding('a.py', '../billing/b.py'), adding('c.py'), { text: 'Patched.' }] };
+  const watch = watchNode();
   const lanes = await runClient('opencode', {
+    env: watch.env,
     project: repo.root,
     cwd: 'auth',
     model: 'gpt-5.5',
@@ -45,6 +56,7 @@ it("from a subfolder, gates every file of a subagent's patch, and records a fail
   expect(repo.events('subagent.finished')).toMatchObject([{ resultChars: 'Patched.'.length }]);
   expect(repo.events().at(-1)).toMatchObject({ type: 'turn.ended' });
   expect(repo.git('status', '--porcelain')).not.toContain('.opencode');
+  await expectOneChild(repo, watch);
 });
 
 it('hands a resumed session the call that was accepted with "orch respond"', async () => {
@@ -65,7 +77,9 @@ it('asks in the terminal, and delegates on Always', async () => {
     if (tool) reads.length = 0;
     return tool ? copyCall(tool)(request) : (reads.shift() ?? { text: 'All finished.' });
   };
+  const watch = watchNode();
   const options = {
+    env: watch.env,
     project: repo.root,
     args: ['--prompt', 'go'],
     script: { main: Array(12).fill(turn), agents: REPORT },
@@ -77,5 +91,39 @@ it('asks in the terminal, and delegates on Always', async () => {
   await terminal.waitFor('will always delegate');
   await terminal.waitFor('All finished.', 60_000);
   expect(repo.events('preference.set')).toMatchObject([{ pattern: 'exploration', action: 'always' }]);
+  expect(watch.hooks()).toEqual(['child']);
   expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
+});
+
+describe.each(FLAVOURS)("the user's plugin in %s", { timeout: 240_000 }, (host) => {
+  const write = { tool: 'write', input: { filePath: 'b.py', content: '' } };
+
+  async function play(repo, main) {
+    installForUser(repo, host);
+    const watch = watchNode();
+    await runClient(host, { project: repo.root, home: repo.home, env: watch.env, script: { main: main(watch) } });
+    expect(repo.events('tool.completed').filter(({ tool }) => tool === 'read')).toHaveLength(1);
+    expect(repo.events('tool.refused')).toHaveLength(1);
+    expect(existsSync(repo.path('b.py'))).toBe(false);
+    return watch;
+  }
+
+  it("leaves the calls to the project's plugin and its one child", async () => {
+    const repo = gatedRepo(host);
+    await expectOneChild(repo, await play(repo, () => [READS[0], write]));
+  });
+
+  it("leaves the calls to release 1's plugin", async () => {
+    const repo = gatedRepo(host);
+    wireAsReleaseOne(repo, host);
+    expect(new Set((await play(repo, () => [READS[0], write])).hooks())).toEqual(new Set(['once']));
+  });
+
+  it('gates alone, though its child freezes in mid-session', async () => {
+    const repo = gatedRepo(host);
+    rmSync(repo.path(`.${host}`), { recursive: true });
+    const freeze = (watch) => () => process.kill(watch.child(), 'SIGSTOP') && write;
+    const watch = await play(repo, (seen) => [READS[0], freeze(seen)]);
+    expect(watch.hooks()).toEqual(['child', 'retry', 'child']);
+  });
 });

@@ -2,8 +2,9 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { commandOf } from '../../../src/hosts/opencode/plugin/command.js';
-import { must, repoFor } from '../../conformance/play.js';
-import { CLI, Repo, scratch } from '../../support/repo.js';
+import { must } from '../../conformance/play.js';
+import { CLI, HOOK, Repo, scratch } from '../../support/repo.js';
+import { gatedRepo } from './processes.js';
 
 const PLUGIN = '.opencode/plugins/orch.js';
 
@@ -27,12 +28,6 @@ function runPlugin(repo, PATH = repo.env.PATH) {
   const { stdout, stderr } = runner.run(process.execPath, ['--input-type=module', '-e', script]);
   expect(stderr).toBe('');
   return JSON.parse(stdout);
-}
-
-function gatedRepo() {
-  const repo = repoFor({ host: 'opencode' });
-  must(repo, 'intent', 'add', 'INT-001', '--name', 'Tokens', '--scope', 'auth/**');
-  return repo;
 }
 
 it.each(['opencode', 'kilo'])('detects %s, adds one file that git leaves alone, and is safe to repeat', (host) => {
@@ -71,8 +66,8 @@ it.each([
   const repo = gatedRepo();
   const hook = join(scratch(), 'hook.cjs');
   if (source) writeFileSync(hook, source);
-  repo.write(PLUGIN, repo.read(PLUGIN).replace(join(dirname(CLI), 'hook.cjs'), hook));
-  expect(runPlugin(repo)).toMatchObject({ denials: [], toasts: [expect.stringContaining(message)] });
+  repo.write(PLUGIN, repo.read(PLUGIN).replace(HOOK, hook).replaceAll(CLI, hook));
+  expect(runPlugin(repo, scratch())).toMatchObject({ denials: [], toasts: [expect.stringContaining(message)] });
 });
 
 it('gives up on a hook that hangs', async () => {
