@@ -19,29 +19,25 @@ const node: Options = {
   },
 };
 
-/** The hook is CommonJS with its dependencies inside, because that starts soonest. */
-const hook: Options = {
-  ...node,
-  format: 'cjs',
-  minify: true,
-  noExternal: [/^(?!node:|chokidar|\.\/(vendor\/|hook-main))/],
-};
+/** What only the server and the watchers load, from `node_modules`. */
+const SERVER_PACKAGES = ['@modelcontextprotocol/sdk/*', 'zod', 'chokidar'];
+
+/** Programs are CommonJS with their dependencies inside, because that starts soonest. */
+const program: Options = { ...node, format: 'cjs', minify: true, noExternal: [/./] };
 
 export default defineConfig([
+  { ...node, entry: PUBLIC, format: 'esm', splitting: true, noExternal: LIBRARIES, dts: true },
   {
-    ...node,
-    entry: { cli: 'src/entry/cli/main.ts', worker: 'src/entry/worker.ts', ...PUBLIC },
-    format: 'esm',
-    splitting: true,
-    noExternal: LIBRARIES,
-    dts: { entry: PUBLIC },
-  },
-  {
-    ...hook,
-    entry: { hook: 'src/entry/hook.ts', 'hook-main': 'src/entry/hook-main.ts' },
+    ...program,
+    entry: {
+      hook: 'src/entry/hook.ts',
+      'hook-main': 'src/entry/hook-main.ts',
+      program: 'src/entry/cli/program.ts',
+      worker: 'src/entry/worker.ts',
+    },
     shims: true,
     esbuildOptions(options) {
-      options.external = ['./vendor/*', './hook-main.cjs', 'chokidar'];
+      options.external = ['./vendor/*', './hook-main.cjs', ...SERVER_PACKAGES];
       options.alias = {
         ...Object.fromEntries(LIBRARIES.map((name) => [name, `./vendor/${name}.cjs`])),
         // Only proper-lockfile asks for it, and the lock hands that a file system of its own.
@@ -50,12 +46,13 @@ export default defineConfig([
     },
   },
   {
-    ...hook,
+    ...program,
     entry: Object.fromEntries(LIBRARIES.map((name) => [`vendor/${name}`, sourceOf(name)])),
   },
   {
     ...node,
     entry: {
+      cli: 'src/entry/cli/main.ts',
       'opencode-plugin': 'src/hosts/opencode/plugin/entry.ts',
       'claude-mod': 'src/hosts/claude/mod/register.ts',
     },

@@ -12,8 +12,8 @@ export async function inWorker<Job extends keyof Jobs>(
   job: Job,
   project: Project,
   { holdsProcess }: { holdsProcess: boolean } = { holdsProcess: true },
-): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-  const worker = new Worker(distPath('worker.js'), {
+): Promise<ReturnType<Jobs[Job]>> {
+  const worker = new Worker(distPath('worker.cjs'), {
     workerData: { job, project },
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },

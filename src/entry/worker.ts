@@ -1,14 +1,14 @@
 /** The entry of a second thread, which does one job on a project's ledger and ends. */
 import { parentPort, workerData } from 'node:worker_threads';
 import { isSwitchedOff } from '../engine/settings/settings.js';
+import { openEngine } from '../features/index.js';
 import type { Project } from '../platform/project.js';
 import { audit } from '../store/index.js';
 
 const JOBS = {
   check: (project: Project) => audit(project, false),
   checkAndWriteView: (project: Project) => audit(project, true),
-  async refresh(project: Project): Promise<void> {
-    const { openEngine } = await import('../features/index.js');
+  refresh(project: Project): void {
     const engine = openEngine(project);
     // The whole snapshot, since a watcher starts from that.
     engine.store.snapshots.whole();
@@ -19,4 +19,4 @@ const JOBS = {
 export type Jobs = typeof JOBS;
 
 const { job, project } = workerData as { job: keyof Jobs; project: Project };
-parentPort?.postMessage(await JOBS[job](project));
+parentPort?.postMessage(JOBS[job](project));

@@ -29,6 +29,15 @@ function picture({ root }: Repo) {
 const commandIn = (place: Repo, file: string) => JSON.parse(place.read(file)).hooks.PreToolUse[0].hooks[0].command;
 
 describe('init --user and uninstall --user', () => {
+  it('go by the folders in the home, for the hosts with a plugin too', () => {
+    const home = homeWith({ '.config/opencode/opencode.json': '{}', '.config/kilo/kilo.json': '{}' });
+    const found = picture(home);
+    expect(home.json('init', '--user').hosts).toEqual(['opencode', 'kilo']);
+    expect(home.read('.config/kilo/plugins/orch.js')).toContain('"--user"');
+    home.orch('uninstall', '--user');
+    expect(picture(home)).toEqual(found);
+  });
+
   it.each([
     ['an empty home', {}],
     ["a person's files", THEIRS],

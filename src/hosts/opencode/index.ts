@@ -1,6 +1,6 @@
 import type { Host } from '../host.js';
 import { adapterOf } from './adapter.js';
-import { install, installForUser } from './install.js';
+import { homeFolder, install, installForUser } from './install.js';
 import type { Flavour } from './protocol.js';
 
 function hostOf(name: Flavour, title: string, signs: string[]): Host {
@@ -11,6 +11,7 @@ function hostOf(name: Flavour, title: string, signs: string[]): Host {
     signs,
     install: (plan) => install(plan, name),
     installForUser: (plan, env, home) => installForUser(plan, name, env, home),
+    homeFolder: (env, home) => homeFolder(name, env, home),
     hooks,
   };
 }

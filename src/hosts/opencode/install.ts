@@ -25,7 +25,13 @@ export function install(plan: Plan, host: Flavour): void {
   if (shared) plan.notes.push(`Git tracks ${plan.label(path)}, so it looks for "orch" on the PATH.`);
 }
 
+export function homeFolder(host: Flavour, env: Environment, home: string): string {
+  return join(
+    env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME) ? env.XDG_CONFIG_HOME : join(home, '.config'),
+    host,
+  );
+}
+
 export function installForUser(plan: Plan, host: Flavour, env: Environment, home: string): void {
-  const config = env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME) ? env.XDG_CONFIG_HOME : join(home, '.config');
-  plan.own(join(config, host, 'plugins', 'orch.js'), pluginText(localWiring(host, true)));
+  plan.own(join(homeFolder(host, env, home), 'plugins', 'orch.js'), pluginText(localWiring(host, true)));
 }
