@@ -1,4 +1,5 @@
 /** The client's payloads name neither the call nor the agent. This works both out from their order. Pure. */
+import type { HostEvent } from '../../engine/signal.js';
 import { fileKey } from '../../platform/fnv.js';
 import { objectOf, stringsOf } from '../../platform/json.js';
 import { DELEGATE_TOOL, REPORT_TOOL } from './tools.js';
@@ -21,6 +22,16 @@ export interface Call {
   held?: string[];
 }
 
+export type Heard = HostEvent & { agent?: string };
+
+/** What a payload brought about beside its own signal. None of it comes from a call's arguments. */
+interface SideEffects {
+  /** The payload's kind and time. */
+  of: string;
+  implied: Heard[];
+  due?: string[];
+}
+
 /** What is remembered of a session from one payload to the next. */
 export interface Calls {
   count: number;
@@ -30,6 +41,8 @@ export interface Calls {
   working?: string;
   /** Text for the model that waits for the next prompt. */
   held?: string[];
+  /** Of the last few payloads that had any. */
+  sideEffects?: SideEffects[];
 }
 
 /** A `BeforeTool` or an `AfterTool`. */
@@ -37,6 +50,8 @@ export interface Sighting {
   tool: string;
   key: string;
   atMs: number;
+  /** The payload may have been seen before. */
+  retried?: boolean;
 }
 
 /** The calls of the main agent's latest reply that have no result yet, as its chat file has them. */
@@ -119,9 +134,11 @@ export function begin(
 /** Of like calls the latest ends first, since an earlier one may have been refused. */
 export function end(calls: Calls, seen: Sighting): Call {
   const { recent } = calls;
+  const echo = recent.findLast((one) => one.key === seen.key && one.endedMs === seen.atMs);
+  if (echo && seen.retried) return echo;
   const call =
     recent.findLast((one) => isOpen(one) && one.key === seen.key) ??
-    recent.findLast((one) => one.key === seen.key && one.endedMs === seen.atMs) ??
+    echo ??
     recent.findLast((one) => isOpen(one) && one.tool === seen.tool) ??
     add(calls, seen, seen.tool === DELEGATE_TOOL ? undefined : runningSubagent(calls));
   call.endedMs = seen.atMs;

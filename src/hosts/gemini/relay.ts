@@ -1,14 +1,24 @@
 /** Gives signals the call ids and agents that payloads lack, and adds the signals that the client never sends. */
 
-import type { HostEvent, Signal, Verdict } from '../../engine/signal.js';
+import type { Signal, Verdict } from '../../engine/signal.js';
 import { SENDER } from '../../engine/signal.js';
 import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
-import { abandon, begin, type Call, type Calls, end, keyOf, runningSubagent, type Sighting } from './calls.js';
+import {
+  abandon,
+  begin,
+  type Call,
+  type Calls,
+  end,
+  type Heard,
+  keyOf,
+  runningSubagent,
+  type Sighting,
+} from './calls.js';
 import { forgetOldSessions, pendingIn, withCalls } from './memory.js';
 
-type Heard = HostEvent & { agent?: string };
+const REMEMBERED_PAYLOADS = 4;
 
 interface Placed {
   heard: Heard[];
@@ -52,7 +62,12 @@ function take(holder: { held?: string[] }): string[] | undefined {
 
 function place(calls: Calls, signal: Signal, payload: JsonObject): Placed {
   const atMs = Date.parse(String(payload.timestamp)) || Date.now();
-  const sighting = (tool: string): Sighting => ({ tool, key: keyOf(tool, payload.tool_input), atMs });
+  const sighting = (tool: string): Sighting => ({
+    tool,
+    key: keyOf(tool, payload.tool_input),
+    atMs,
+    retried: signal.retried,
+  });
   if (signal.kind === 'pre') {
     const { call, abandoned } = begin(calls, sighting(signal.call.tool), () =>
       pendingIn(stringOf(payload.transcript_path)),
@@ -76,6 +91,19 @@ function place(calls: Calls, signal: Signal, payload: JsonObject): Placed {
   return { heard, due: signal.kind === 'turn-start' ? take(calls) : undefined };
 }
 
+/** Placing a payload uses up what it implies, so that is kept for a retry in case this process gets no further. */
+function placeRetriably(calls: Calls, signal: Signal, payload: JsonObject): Placed {
+  const placed = place(calls, signal, payload);
+  const of = `${signal.kind} ${payload.timestamp}`;
+  const earlier = signal.retried && calls.sideEffects?.findLast((one) => one.of === of);
+  if (earlier) return { ...placed, heard: [...earlier.implied, ...placed.heard], due: earlier.due };
+  const [implied, due] = [placed.heard.slice(0, -1), placed.due];
+  if (implied.length > 0 || due) {
+    calls.sideEffects = [...(calls.sideEffects ?? []), { of, implied, due }].slice(-REMEMBERED_PAYLOADS);
+  }
+  return placed;
+}
+
 export function relay(
   signal: Signal,
   payload: JsonObject,
@@ -83,7 +111,7 @@ export function relay(
   handle: (signal: Signal) => Verdict,
 ): Verdict {
   const { session, cwd, presetIntent } = signal;
-  const placed = withCalls(project, session, (calls) => ({ ...place(calls, signal, payload), calls }));
+  const placed = withCalls(project, session, (calls) => ({ ...placeRetriably(calls, signal, payload), calls }));
   const attended = signal.attended && !placed.calls.headless;
   const verdicts = placed.heard.map((heard) => handle({ session, cwd, presetIntent, ...heard, attended }));
   const context = [...(placed.due ?? []), ...verdicts.flatMap((one) => one.context)];
