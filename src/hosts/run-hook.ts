@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import { firstTime, reportFault } from '../engine/faults.js';
+import type { Middleware, Outcome } from '../engine/middleware.js';
 import { isSwitchedOff } from '../engine/settings/settings.js';
 import type { Signal, Verdict } from '../engine/signal.js';
 import { openEngine } from '../features/index.js';
@@ -40,13 +41,24 @@ function declared(adapter: HookAdapter, env: Environment): Environment {
   return Object.fromEntries([...COMMON_VARIABLES, ...adapter.variables].map((name) => [name, env[name] || undefined]));
 }
 
-/** `text` is undefined for a payload past the limit. Gives what to print. Whatever the payload, the call goes on. */
+/** Ends the pipeline before it records anything. It runs again whenever another writer has got in first. */
+function unless(isWithdrawn: () => boolean): Middleware {
+  const stop = (): Outcome | undefined =>
+    isWithdrawn() ? { block: { kind: 'deny', reason: 'withdrawn' } } : undefined;
+  return { name: 'withdrawn', custom: true, stage: 'describe', pre: stop, post: stop, lifecycle: stop };
+}
+
+/**
+ * Gives what to print. Whatever the payload, the call goes on. `text` is undefined for a payload past the limit.
+ * Once `isWithdrawn` holds, another process answers this payload, and the result is to be thrown away.
+ */
 export function runHook(
   adapter: HookAdapter,
   text: string | undefined,
   wholeEnv: Environment,
   cwd: string,
   resident?: Resident,
+  isWithdrawn?: () => boolean,
 ): string {
   if (text?.trim() === '') return '';
   const env = declared(adapter, wholeEnv);
@@ -60,11 +72,17 @@ export function runHook(
       throw new Error(`a hook payload was over ${MAX_PAYLOAD_BYTES >> 20} MB and was not recorded`);
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
     const heard = adapter.parse(payload, env);
-    if (!heard || isSwitchedOff(project) || isTwin(project, text, env)) return '';
-    const signal = { ...heard, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
+    if (!heard || isWithdrawn?.() || isSwitchedOff(project) || isTwin(project, text, env)) return '';
+    const retried = !!env.ORCH_RETRY;
+    const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
     const dialect = withUserFiles(adapter.dialect, env.HOME);
-    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, retried: !!env.ORCH_RETRY });
+    const middleware = isWithdrawn && [unless(isWithdrawn), ...engine.middleware];
+    const handle = (one: Signal): Verdict => {
+      const decided = engine.handle(dialect, { ...one, retried }, middleware);
+      // A relay must not remember the end of a withdrawn pipeline as a denial.
+      return isWithdrawn?.() ? { context: [], notices: [] } : decided;
+    };
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
     noteRun(project, adapter.dialect.name, signal, resident ? 'server' : 'node');
     verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));

@@ -6,9 +6,8 @@
 orch_node=$2 orch_script=$3 orch_host=$4
 orch_run=${HOME-}/.cache/orch/run
 # A server of another build has another name, so after an upgrade Node answers.
-orch_desk=$orch_run/@BUILD@-$PPID
-orch_request=$orch_desk/$$.request
-orch_reply=$orch_desk/$$.reply
+orch_link=$orch_run/@BUILD@-$PPID
+orch_asked='' orch_woken=''
 
 orch_in_project() {
   for orch_dir do
@@ -40,56 +39,76 @@ orch_find_node() {
 
 # Tells the person once for each host process, or every time if no mark can be kept.
 orch_give_up() {
+  # The host may take a payload that nobody reads for a failure.
+  cat >/dev/null 2>&1
   if [ ! -d "$orch_run/told-$PPID" ]; then
-    (umask 077 && mkdir -p "$orch_run/told-$PPID") 2>/dev/null
-    echo '{"systemMessage":"orch finds no Node 20.19 or later, so nothing is recorded or gated. Install one and run: orch init"}'
+    [ -z "${HOME-}" ] || (umask 077 && mkdir -p "$orch_run/told-$PPID") 2>/dev/null
+    echo "{\"systemMessage\":\"orch $1, so nothing is recorded or gated. Install it and run: orch init\"}"
   fi
   exit 0
 }
 
+orch_need_node() {
+  [ -r "$orch_script" ] || orch_give_up 'has moved or is gone'
+  orch_find_node || orch_give_up 'finds no Node 20.19 or later'
+}
+
+# From here on the server's folder goes by its own name, since another client may take the link away.
+# shellcheck disable=SC3067 # Every shell that hosts use has -O.
 orch_is_served() {
-  # shellcheck disable=SC3067 # Every shell that hosts use has -O.
-  [ -O "$orch_desk/bell" ] && [ -p "$orch_desk/bell" ] && [ ! -e "$orch_reply" ] &&
-    read -r orch_server <"$orch_desk/pid" && kill -0 "$orch_server"
+  [ -O "$orch_run" ] && [ ! -h "$orch_run" ] && read -r orch_server <"$orch_link/pid" || return 1
+  orch_bell=$orch_run/server-$orch_server/bell
+  orch_mine=$orch_run/server-$orch_server/$$
+  [ -O "$orch_bell" ] && [ -p "$orch_bell" ] && [ ! -e "$orch_mine.reply" ] && kill -0 "$orch_server"
 }
 
 # Fails when the server has not answered. The shell has no read with a time limit, so it waits for `sleep`, and the
 # server cuts that short with a signal which harms no process.
 orch_ask() {
-  command exec 7<>"$orch_desk/bell" || return 1
-  printf '%s\0' "$orch_host" "$PWD" @VARIABLES@ '' "$orch_payload" >"$orch_request" || return 1
+  command exec 7<>"$orch_bell" || return 1
+  printf '%s\0' "$orch_host" "$PWD" @VARIABLES@ '' "$orch_payload" >"$orch_mine.request" || return 1
+  trap 'orch_woken=1; kill "$!"' URG
   for orch_second in 1 2 3 4 5; do
     sleep 1 >/dev/null &
-    orch_timer=$!
-    trap 'kill "$orch_timer"' URG
-    [ "$orch_second" -gt 1 ] || echo "ask $$" >&7 || return 1
-    [ -e "$orch_reply" ] || wait "$orch_timer"
-    [ ! -e "$orch_reply" ] || break
-    kill -0 "$orch_server" || break
-    # Whoever removes the request answers it. A server that has taken it is at work, and gets longer.
-    [ "$orch_second" -lt 2 ] || [ ! -e "$orch_request" ] || break
+    [ -n "$orch_asked" ] || echo "ask $$" >&7 || break
+    orch_asked=1
+    [ -n "$orch_woken" ] || wait "$!"
+    if [ -n "$orch_woken" ] || [ -e "$orch_mine.reply" ] || ! kill -0 "$orch_server"; then break; fi
+    # A server that has taken the request is at work, and gets longer.
+    [ "$orch_second" -lt 2 ] || [ ! -e "$orch_mine.request" ] || break
   done
-  kill "$orch_timer"
-  [ -e "$orch_reply" ]
+  trap - URG
+  # Once the timer is collected, no shell reports its end on the host's standard error.
+  kill -s KILL "$!"
+  wait "$!"
+  [ -e "$orch_mine.reply" ]
 }
 
 [ "${ORCH_WIRING-}" != user ] || orch_in_project "$PWD" @START_DIRS@ || exit 0
 
-if ! orch_is_served 2>/dev/null; then
-  orch_find_node || orch_give_up
+# The payload stays in memory too, so that a full disk or a dying server cannot lose it.
+if ! { orch_is_served && orch_payload=$(cat); } 2>/dev/null; then
+  orch_need_node
   exec "$orch_node" "$orch_script" "$orch_host"
 fi
 
-# It stays in memory too, so that a full disk or a dying server cannot lose it.
-orch_payload=$(cat)
-if orch_ask 2>/dev/null && { [ ! -s "$orch_reply" ] || cat "$orch_reply"; }; then
+if { orch_ask && { [ ! -s "$orch_mine.reply" ] || cat "$orch_mine.reply"; }; } 2>/dev/null; then
   echo "done $$" >&7
   exit 0
 fi
 
-rm "$orch_request" 2>/dev/null || export ORCH_RETRY=1
-# Later hooks go straight to Node. A server that wakes up puts its name back.
-rm -f "$orch_desk"
-orch_find_node || orch_give_up
-printf '%s' "$orch_payload" | "$orch_node" "$orch_script" "$orch_host"
+{
+  # A request that the server took may be on record already. Without its file, the server drops what is left to do.
+  if ! rm "$orch_mine.request" && [ -n "$orch_asked" ]; then
+    rm -f "$orch_mine.taken"
+    export ORCH_RETRY=1
+  fi
+  # Later hooks do not wait for a silent server. When it hears the bell again, it puts the link back.
+  if [ -n "$orch_asked" ]; then
+    [ -n "$orch_woken" ] || rm -f "$orch_link"
+    echo "done $$" >&7
+  fi
+} 2>/dev/null
+orch_need_node
+printf '%s' "$orch_payload" 2>/dev/null | "$orch_node" "$orch_script" "$orch_host"
 exit 0

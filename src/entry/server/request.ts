@@ -1,4 +1,5 @@
 /** A hook's request, as the client writes it. */
+import { realpathSync } from 'node:fs';
 import { HOSTS, hostNamed } from '../../hosts/index.js';
 import { COMMON_VARIABLES, MAX_PAYLOAD_BYTES, type Resident, runHook } from '../../hosts/run-hook.js';
 import { unique } from '../../platform/lists.js';
@@ -20,17 +21,20 @@ function setVariable(name: string, value: string | undefined): void {
 }
 
 /** The fields each end in a zero byte: the host, the directory, `NAME=value` for each variable, nothing, the payload. */
-export function answerRequest(request: Buffer, resident: Resident): string {
+export function answerRequest(request: Buffer, resident: Resident, isWithdrawn: () => boolean): string {
   const end = request.indexOf('\0\0');
-  const [host, cwd = '', ...pairs] = request.toString('utf8', 0, end).split('\0');
+  const [host, dir = '', ...pairs] = request.toString('utf8', 0, end).split('\0');
   const adapter = hostNamed(host)?.hooks;
   if (!adapter) throw new Error(`a hook named the unknown host "${host}"`);
   const env = Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s)));
   const payload = request.subarray(end + 2, -1);
+  const text = payload.length > MAX_PAYLOAD_BYTES ? undefined : decode(payload);
+  // The shell keeps the symbolic links in its directory's name, and Node does not.
+  const cwd = realpathSync.native(dir);
   const own = GIT_VARIABLES.map((name) => process.env[name]);
   for (const name of GIT_VARIABLES) setVariable(name, env[name]);
   try {
-    return runHook(adapter, payload.length > MAX_PAYLOAD_BYTES ? undefined : decode(payload), env, cwd, resident);
+    return runHook(adapter, text, env, cwd, resident, isWithdrawn);
   } finally {
     for (const [at, name] of GIT_VARIABLES.entries()) setVariable(name, own[at]);
   }

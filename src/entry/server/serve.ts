@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { reportFault } from '../../engine/faults.js';
 import { openEngine } from '../../features/index.js';
 import { watchLessons } from '../../features/lessons/watch.js';
@@ -9,7 +10,7 @@ import { answerRequest } from './request.js';
 import { serveTools } from './tools.js';
 
 function serveHooks(background: Background, onError: (error: unknown) => void): Desk {
-  const desk = new Desk((request) => answerRequest(request, background), onError);
+  const desk = new Desk((request, isWithdrawn) => answerRequest(request, background, isWithdrawn), onError);
   process.once('exit', () => desk.close());
   try {
     if (process.platform !== 'win32') desk.open();
@@ -34,6 +35,8 @@ async function attend(project: Project, background: Background): Promise<() => P
 
 /** Serves until the host closes standard input. A server of the `user`'s wiring does nothing outside a project. */
 export async function serve(cwd: string, { user }: { user?: boolean }): Promise<void> {
+  // A hook's garbage is short-lived and small. Left alone, V8 would grow its nursery by tens of megabytes for it.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const project = findProject(cwd);
   const background = new Background();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit());

@@ -77,10 +77,12 @@ function lifecycleEvents(step: Step): Draft[] {
   }
 }
 
-function isEcho({ session: { boundary, seq }, signal, nowMs }: Step, draft: Draft): boolean {
+function isEcho({ session: { boundary, seq, turnCalls }, signal, nowMs }: Step, draft: Draft): boolean {
   if (signal.kind === 'session-start' && signal.source !== 'startup' && !signal.retried) return false;
-  if (boundary?.type !== draft.type || boundary.seq !== seq) return false;
-  // The boundary lies ahead for a server that was stopped in mid-signal, and that Node has stood in for.
+  if (boundary?.type !== draft.type) return false;
+  // The first delivery may have added events after the boundary, and subagents may have worked during the wait.
+  const mayRepeat = signal.retried && (draft.type !== 'turn.started' || turnCalls === 0);
+  if (boundary.seq !== seq && !mayRepeat) return false;
   const agoMs = nowMs - Date.parse(boundary.at);
   return agoMs < (signal.retried ? RETRY_ECHO_MS : ECHO_MS);
 }
