@@ -21,6 +21,9 @@ export type Call =
  */
 export type Model = (news: string) => Promise<Call | undefined>;
 
+/** Takes a payload and what the host adds to the environment, and gives what the hook printed. */
+export type Hook = (payload: string, env?: Record<string, string>) => string;
+
 export interface Driver {
   /** As in `orch init --host`, which the suite runs, and in the ledger. */
   host: string;
@@ -28,6 +31,9 @@ export interface Driver {
   subagentTool: string;
   /** The client refuses a stale write before any hook sees it. */
   refusesStaleWrites?: boolean;
-  /** Runs one new, unattended session in `repo` to its end. Calls that are let through really happen. */
-  play(repo: Repo, model: Model): Promise<void>;
+  /**
+   * Runs one new, unattended session in `repo` to its end. Calls that are let through really happen.
+   * A driver of captured payloads sends them to `hook`, or without one to the source in this process.
+   */
+  play(repo: Repo, model: Model, hook?: Hook): Promise<void>;
 }

@@ -34,16 +34,11 @@ export const claudeDriver: Driver = {
   host: 'claude',
   subagentTool: 'Agent',
 
-  async play(repo, model) {
+  async play(repo, model, hook = (text, env) => runHook(claude.hooks, text, { ...repo.env, ...env }, repo.root)) {
     const origin = { session_id: randomUUID(), cwd: repo.root };
-    const env = { ...repo.env, CLAUDE_CODE_SESSION_ATTENDED: '0' };
+    const env = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
     const send = (fixture: string, fields = {}) => {
-      const printed = runHook(
-        claude.hooks,
-        JSON.stringify({ ...captured(fixture), ...origin, ...fields }),
-        env,
-        repo.root,
-      );
+      const printed = hook(JSON.stringify({ ...captured(fixture), ...origin, ...fields }), env);
       return JSON.parse(printed || '{}').hookSpecificOutput ?? {};
     };
 

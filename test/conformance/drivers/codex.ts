@@ -15,8 +15,8 @@ export const codexDriver: Driver = {
   host: 'codex',
   subagentTool: 'spawn_agent',
 
-  async play(repo, model) {
-    const session = new CapturedSession(repo);
+  async play(repo, model, hook) {
+    const session = new CapturedSession(repo, hook);
 
     function make(call: Call) {
       const [name, tool_input] = shapeOf(call);

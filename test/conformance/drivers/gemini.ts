@@ -7,8 +7,8 @@ export const geminiDriver: Driver = {
   host: 'gemini',
   subagentTool: 'invoke_agent',
 
-  async play(repo, model) {
-    const client = new Client(repo);
+  async play(repo, model, hook) {
+    const client = new Client(repo, undefined, hook);
 
     function make(call: Call) {
       const { tool, input } = toolCallFor(call);

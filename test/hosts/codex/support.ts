@@ -32,16 +32,17 @@ export class CapturedSession {
   readonly id = randomUUID();
   readonly rollout: string;
 
-  constructor(private readonly repo: Repo) {
+  constructor(
+    private readonly repo: Repo,
+    private readonly hook = (payload: string) => runHook(codex.hooks, payload, repo.env, repo.root),
+  ) {
     this.rollout = join(repo.home, `rollout-${this.id}.jsonl`);
   }
 
   send(fixture: string, fields = {}) {
     const origin = { session_id: this.id, cwd: this.repo.root, transcript_path: this.rollout };
     const payload = JSON.stringify({ ...captured(fixture), ...origin, ...fields });
-    const { hookSpecificOutput, ...rest } = JSON.parse(
-      runHook(codex.hooks, payload, this.repo.env, this.repo.root) || '{}',
-    );
+    const { hookSpecificOutput, ...rest } = JSON.parse(this.hook(payload) || '{}');
     return { ...rest, ...hookSpecificOutput };
   }
 

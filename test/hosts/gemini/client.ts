@@ -46,6 +46,7 @@ export class Client {
   constructor(
     private readonly repo: Repo,
     readonly id: string = randomUUID(),
+    private readonly hook = (payload: string) => runHook(gemini.hooks, payload, repo.env, repo.root),
   ) {}
 
   get chat() {
@@ -62,7 +63,7 @@ export class Client {
 
   /** The hook's reply, and as `told` what the client would pass on to the model. */
   deliver(payload: Record<string, unknown>) {
-    const reply = JSON.parse(runHook(gemini.hooks, JSON.stringify(payload), this.repo.env, this.repo.root) || '{}');
+    const reply = JSON.parse(this.hook(JSON.stringify(payload)) || '{}');
     const context = payload.hook_event_name !== 'BeforeTool' && reply.hookSpecificOutput?.additionalContext;
     const added = context
       ? `<hook_context>${context.replaceAll('<', '&lt;').replaceAll('>', '&gt;')}</hook_context>`
