@@ -6,6 +6,7 @@ import { callIds } from '../support/faults.js';
 import { Repo } from '../support/repo.js';
 import { hookInSmallHeap, LARGE_PAYLOADS } from './large-payloads.js';
 import { gitUnderWriters, waitAfterKilledHolder, writersUnderKills } from './scenarios.js';
+import { servedForLong, servedUnderKills } from './served.js';
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'orch-stress-')));
 
@@ -36,6 +37,13 @@ try {
 
   const kills = await writersUnderKills(create('kills'), 32, 5000);
   report(isWhole(kills), '32 writers under SIGKILL', kills);
+
+  const served = await servedUnderKills(create('served'), 20, 100);
+  report(isWhole(served) && served.hung === 0, '2,000 served calls under SIGKILL of server and client', served);
+
+  const long = await servedForLong(create('long'), 10_000, 10_000);
+  const isLight = long.idleMb < 120 && long.idleTicks === 0 && long.leftovers === 0;
+  report(isWhole(long) && long.hung === 0 && isLight, 'one server, after 10,000 calls', long);
 
   const repo = create('single');
   const waits = spread(Array.from({ length: 30 }, (_, run) => waitAfterKilledHolder(repo, `killed-${run}`)));
