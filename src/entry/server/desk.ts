@@ -64,6 +64,8 @@ export class Desk {
   private readonly link = join(this.run, `${BUILD}-${process.ppid}`);
   private bell: Socket | undefined;
   private hasFolder = false;
+  /** The folder of the server that had the name before. It gets the name back if it outlives this one. */
+  private predecessor: string | undefined;
 
   constructor(
     private readonly answer: Answer,
@@ -87,6 +89,7 @@ export class Desk {
       .on('line', (line) => this.attempt(() => this.hear(line)))
       .on('error', () => this.close())
       .on('close', () => this.close());
+    this.predecessor = unlessMissing(() => readlinkSync(this.link));
     this.announce();
   }
 
@@ -98,7 +101,9 @@ export class Desk {
     this.attempt(() => {
       rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
       // A newer server of the same host may have taken the name.
-      if (unlessMissing(() => readlinkSync(this.link)) === this.dir) rmSync(this.link, { force: true });
+      if (unlessMissing(() => readlinkSync(this.link)) !== this.dir) return;
+      rmSync(this.link, { force: true });
+      if (this.predecessor && existsSync(this.predecessor)) symlinkSync(this.predecessor, this.link);
     });
   }
 
