@@ -66,6 +66,7 @@ export class Engine {
         verdict,
         attempt(() => this.decide(context, dialect, signal, middleware, faults)),
       );
+      if (signal.isWithdrawn?.()) return;
       workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
     });
     verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));
@@ -137,8 +138,9 @@ export class Engine {
     faults: string[],
   ): Verdict {
     const world: World = { ...this.present(settings), dialect, config, summary: (one) => store.aggregate(one, 'last') };
-    const stream = { session: signal.session, start: startOf(signal) };
+    const stream = { session: signal.session, start: startOf(signal), isWithdrawn: signal.isWithdrawn };
     const decided = store.append(stream, stamperOf(world), pipelineFor(signal, world, this.features, middleware));
+    if (signal.isWithdrawn?.()) return { context: [], notices: [] };
     faults.push(...decided.faults, ...applyEffects(this.project, decided.effects));
     return decided.verdict;
   }

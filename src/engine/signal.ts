@@ -84,6 +84,8 @@ export interface Origin {
   presetIntent?: string;
   /** A server took this signal and gave no answer, so it may be on record already. */
   retried?: boolean;
+  /** Whether its sender has stopped waiting, and has had another process handle it. */
+  isWithdrawn?(): boolean;
 }
 
 /** What a host that asks and delegates by itself says of a suggestion. `requests` are the person's latest prompts. */

@@ -1,6 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
 import { firstTime, reportFault } from '../engine/faults.js';
-import type { Middleware, Outcome } from '../engine/middleware.js';
 import { isSwitchedOff } from '../engine/settings/settings.js';
 import type { Signal, Verdict } from '../engine/signal.js';
 import { openEngine } from '../features/index.js';
@@ -28,7 +27,7 @@ function projectAmong(dirs: readonly string[]): Project | undefined {
 export const COMMON_VARIABLES = ['CI', 'HOME', 'ORCH_INTENT', 'ORCH_WIRING', 'ORCH_RETRY', 'ORCH_OTHER_NODE'];
 
 const OTHER_NODE =
-  'orch: the Node that "orch init" named is gone, so the hooks use another, more slowly and without the MCP tools. Run "orch init" again.';
+  'orch: the Node that "orch init" named is gone, so the hooks use another, and the MCP tools may be missing. Run "orch init" again.';
 
 /** For a process that stays, and answers many hooks. */
 export interface Resident {
@@ -39,13 +38,6 @@ export interface Resident {
 /** Only declared variables reach a server, so only those count on either route. */
 function declared(adapter: HookAdapter, env: Environment): Environment {
   return Object.fromEntries([...COMMON_VARIABLES, ...adapter.variables].map((name) => [name, env[name] || undefined]));
-}
-
-/** Ends the pipeline before it records anything. It runs again whenever another writer has got in first. */
-function unless(isWithdrawn: () => boolean): Middleware {
-  const stop = (): Outcome | undefined =>
-    isWithdrawn() ? { block: { kind: 'deny', reason: 'withdrawn' } } : undefined;
-  return { name: 'withdrawn', custom: true, stage: 'describe', pre: stop, post: stop, lifecycle: stop };
 }
 
 /**
@@ -77,12 +69,7 @@ export function runHook(
     const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
     const dialect = withUserFiles(adapter.dialect, env.HOME);
-    const middleware = isWithdrawn && [unless(isWithdrawn), ...engine.middleware];
-    const handle = (one: Signal): Verdict => {
-      const decided = engine.handle(dialect, { ...one, retried }, middleware);
-      // A relay must not remember the end of a withdrawn pipeline as a denial.
-      return isWithdrawn?.() ? { context: [], notices: [] } : decided;
-    };
+    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, retried, isWithdrawn });
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
     noteRun(project, adapter.dialect.name, signal, resident ? 'server' : 'node');
     verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));

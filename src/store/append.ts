@@ -17,6 +17,8 @@ export interface Stream {
   session: string;
   /** What the host says of it. A `resumed` one may have gone on in another clone meanwhile, so it is folded anew. */
   start?: 'new' | 'resumed';
+  /** Asked at the last moment, since a process can be stopped for any time. If it holds, nothing is written. */
+  isWithdrawn?(): boolean;
 }
 
 interface Attempt<T> {
@@ -53,7 +55,7 @@ export function writeDecisions(project: Project, events: readonly LedgerEvent[])
 export function appendToSession<T>(
   project: Project,
   projections: Projections,
-  { session, start }: Stream,
+  { session, start, isWithdrawn }: Stream,
   stamper: Stamper,
   decide: (journal: Journal) => T,
 ): T {
@@ -84,6 +86,7 @@ export function appendToSession<T>(
         ? hopeful
         : attempt(cached ?? sessions.refold(session, start === 'new'), decided);
     const ordinary = events.filter((event) => !isDecision(event));
+    if (isWithdrawn?.()) return result;
     writeDecisions(project, events);
     if (writer) {
       if (ordinary.length > 0) writer.append(ordinary);

@@ -144,6 +144,14 @@ describe('optimistic locking', () => {
     expectSound(repo);
   });
 
+  it('writes nothing for a request that is withdrawn by the time the lock is held', () => {
+    const repo = started();
+    const isWithdrawn = () => readdirSync(repo.project.local).includes('lock');
+    repo.store.append({ session: SESSION, isWithdrawn }, stamper, (journal) => journal.add([{ type: 'turn.ended' }]));
+    expect(repo.events('turn.ended')).toEqual([]);
+    expectSound(repo);
+  });
+
   it('records a payload once when it is delivered twice', () => {
     const repo = started();
     for (const hook_event_name of ['PreToolUse', 'PostToolUse', 'PreToolUse']) {
