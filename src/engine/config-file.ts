@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { readCache, writeCache } from '../platform/cache-file.js';
 import { InputError } from '../platform/errors.js';
 import { readText } from '../platform/files.js';
-import { ORCHESTRATION, type Project } from '../platform/project.js';
+import { unlinked } from '../platform/links.js';
+import { lastGoodDir, ORCHESTRATION, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
 
 /** A file of `.orchestration` that people edit. */
@@ -23,7 +24,7 @@ export interface Loaded<T> {
 }
 
 /** Kept as text, which every release can read, and apart from the caches, which anyone may delete. */
-const lastGoodPath = (project: Project, name: string): string => join(project.local, 'last-good', name);
+const lastGoodPath = (project: Project, name: string): string => join(lastGoodDir(project), name);
 
 function lastGoodText(project: Project, name: string): string | undefined {
   return readState<{ text: string }>(lastGoodPath(project, name), ({ text }) => typeof text === 'string')?.text;
@@ -48,7 +49,11 @@ function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
 
 export function loadConfig<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
   try {
-    const text = readText(join(project.dir, file.name), file.maxBytes, `${ORCHESTRATION}/${file.name}`);
+    const text = readText(
+      unlinked(project, join(project.dir, file.name)),
+      file.maxBytes,
+      `${ORCHESTRATION}/${file.name}`,
+    );
     if (text === undefined) return { value: lastGood(project, file), missing: true };
     const value = meaningOf(project, file, text);
     if (text !== lastGoodText(project, file.name)) tryWriteState(lastGoodPath(project, file.name), { text });

@@ -6,6 +6,8 @@ import { fileKey } from './fnv.js';
 import { ancestors, findRepository, hasStash, type Repository } from './repository.js';
 
 export const ORCHESTRATION = '.orchestration';
+/** What `init` puts there for people to commit. */
+const COMMITTED_FILES = ['hook_registry.json', 'active_intents.yaml', '.gitignore'];
 
 /** Where a project keeps things. Every path is absolute. */
 export interface Project {
@@ -61,6 +63,19 @@ export function projectAt(root: string, repository: Repository | undefined = fin
 /** Says that `orch init` ran here, so recording goes on while a checkout or a stash has taken the folder away. */
 export function installedMark(project: Project): string {
   return join(project.local, 'installed');
+}
+
+/** Where the text of the last good registry and intents is kept. */
+export const lastGoodDir = (project: Project): string => join(project.local, 'last-good');
+
+/**
+ * False on a branch from before `init`, or while a stash holds the folder. Nothing may be added to the work tree then.
+ * Ignored files stay behind on such a branch, so the folder itself says nothing.
+ */
+export function isCheckedOut(project: Project): boolean {
+  const holds = (name: string): boolean => existsSync(join(project.dir, name));
+  if (COMMITTED_FILES.some(holds)) return true;
+  return holds('') && !existsSync(installedMark(project)) && !existsSync(lastGoodDir(project));
 }
 
 /** The nearest project at or above `start`. */
