@@ -4,6 +4,7 @@ import { stringsOf } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
 import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
 import { configReader, explainBroken } from './config-file.js';
+import { cueOf } from './cue.js';
 import { workAtEdge } from './edges.js';
 import { applyEffects } from './effects.js';
 import { reportFault } from './faults.js';
@@ -138,8 +139,10 @@ export class Engine {
     faults: string[],
   ): Verdict {
     const world: World = { ...this.present(settings), dialect, config, summary: (one) => store.aggregate(one, 'last') };
-    const stream = { session: signal.session, start: startOf(signal), isWithdrawn: signal.isWithdrawn };
-    const decided = store.append(stream, stamperOf(world), pipelineFor(signal, world, this.features, middleware));
+    const { facts, run } = pipelineFor(signal, world, this.features, middleware);
+    const { session, isWithdrawn } = signal;
+    const stream = { session, start: startOf(signal), cue: cueOf(signal, facts, this.project), isWithdrawn };
+    const decided = store.append(stream, stamperOf(world), run);
     if (signal.isWithdrawn?.()) return { context: [], notices: [] };
     faults.push(...decided.faults, ...applyEffects(this.project, decided.effects));
     return decided.verdict;

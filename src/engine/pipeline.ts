@@ -43,13 +43,19 @@ function merge({ verdict, effects }: Decided, outcome: Outcome): void {
   verdict.block = outcome.block ?? verdict.block;
 }
 
-/** Passes a signal through the middleware. The function that it gives adds the events to a journal. */
+export interface Pipeline {
+  facts: CallFacts;
+  /** Adds the events to a journal. It may be run again. */
+  run(journal: Journal): Decided;
+}
+
+/** Passes a signal through the middleware. */
 export function pipelineFor(
   signal: Signal,
   world: World,
   features: readonly Feature[],
   middleware: readonly Middleware[] = middlewareOf(features),
-): (journal: Journal) => Decided {
+): Pipeline {
   const { settings, workspace } = world;
   const undescribed: string[] = [];
   const describe = (call: ToolCall, changed?: readonly string[]): CallFacts => {
@@ -65,12 +71,12 @@ export function pipelineFor(
   const changed = signal.kind === 'post' ? signal.result.changedFiles : undefined;
   const facts = 'call' in signal ? describe(signal.call, changed) : NOTHING_KNOWN;
 
-  return (journal) => {
+  const run = (journal: Journal): Decided => {
     const decided: Decided = { verdict: { context: [], notices: [] }, effects: [], faults: undescribed.slice() };
     const details: Details = {};
     const stateOf = journal.stateOf.bind(journal);
     const step = { ...world, stateOf, session: stateOf(SESSION), events: journal.events, describe };
-    const run = (member: Middleware): Outcome | undefined => {
+    const ask = (member: Middleware): Outcome | undefined => {
       if (signal.kind === 'pre') return member.pre?.({ ...step, signal, facts, details });
       if (signal.kind === 'post') return member.post?.({ ...step, signal, facts, details });
       return member.lifecycle?.({ ...step, signal });
@@ -78,7 +84,7 @@ export function pipelineFor(
 
     for (const member of middleware.filter((one) => isEnabled(settings, one))) {
       try {
-        for (let outcome = run(member); outcome; outcome = outcome.next?.()) {
+        for (let outcome = ask(member); outcome; outcome = outcome.next?.()) {
           journal.add(outcome.events ?? []);
           Object.assign(details, outcome.details);
           merge(decided, outcome);
@@ -90,4 +96,5 @@ export function pipelineFor(
     }
     return decided;
   };
+  return { facts, run };
 }

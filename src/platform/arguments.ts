@@ -17,9 +17,10 @@ export function choose<T extends string>(typed: string, choices: readonly T[], w
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-/** An ISO 8601 date or time, or an age such as `2h`. Without a zone it is UTC, as the ledger is. */
+/** An ISO 8601 date or time, an age such as `2h`, or `now`. Without a zone it is UTC, as the ledger is. */
 export function parseTime(typed: string, bareDate: 'start' | 'end'): string {
   const text = typed.trim();
+  if (/^now$/i.test(text)) return new Date().toISOString();
   const [, amount, unit = ''] = /^(\d{1,4})\s*([smhdw])$/i.exec(text) ?? [];
   if (amount) return new Date(Date.now() - Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0)).toISOString();
   const [, date, time, zone = 'Z'] =

@@ -56,3 +56,9 @@ export function differingFrom(source: string, folder: string): string[] | undefi
   const paths = [...dirty.map((line) => line.slice(3)), ...committed.split('\0')];
   return unique(paths.filter(Boolean)).map((path) => join(top, path));
 }
+
+/** Whether any of `paths` is new, changed or deleted since the last commit. */
+export function isAnyUncommitted(cwd: string, paths: readonly string[]): boolean {
+  const status = ['--literal-pathspecs', 'status', '--porcelain', '-uall', '--ignore-submodules', '--', ...paths];
+  return paths.length > 0 && gitLines(cwd, status).length > 0;
+}

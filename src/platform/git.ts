@@ -2,18 +2,21 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
 
 /** Git's output, or undefined when it fails or is not installed. Never takes the index lock unasked. */
-export function git(cwd: string, args: readonly string[], input?: string): string | undefined {
+export function gitBytes(cwd: string, args: readonly string[], input?: string): Buffer | undefined {
   // Loaded here because few hook calls need it, and it slows the start of all.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--no-optional-locks', '-c', 'core.quotePath=false', ...args], {
     cwd,
     input,
-    encoding: 'utf8',
     maxBuffer: MAX_OUTPUT_BYTES,
     timeout: TIMEOUT_MS,
     windowsHide: true,
   });
   return result.status === 0 ? result.stdout : undefined;
+}
+
+export function git(cwd: string, args: readonly string[], input?: string): string | undefined {
+  return gitBytes(cwd, args, input)?.toString();
 }
 
 export function gitLines(cwd: string, args: readonly string[], input?: string): string[] {

@@ -1,22 +1,26 @@
 import { isDecision, type LedgerEvent } from '../events/types.js';
+import { InputError } from '../platform/errors.js';
 import { acquireLock } from '../platform/lock.js';
 import type { Project } from '../platform/project.js';
 import { type Decided, loadDecisions } from './cache/decisions.js';
 import { markStale, SessionCache } from './cache/sessions.js';
 import type { SessionFold } from './fold.js';
+import type { Cue } from './footprint/cue.js';
+import { Placement } from './footprint/placement.js';
 import { Journal, type Stamper } from './journal.js';
 import type { Projections } from './projection.js';
-import { DECISIONS } from './segments/segments.js';
-import { SegmentWriter, writeClosedSegment } from './segments/writer.js';
+import { writeClosedSegment, writeDecisionSegment } from './segments/writer.js';
 
 /** After this long without the lock, the events go into a segment of their own and the tool runs. */
 const LOCK_WAIT_MS = 1000;
+const COMMAND_WAIT_MS = 15_000;
 
 /** The session to append to. */
 export interface Stream {
   session: string;
   /** What the host says of it. A `resumed` one may have gone on in another clone meanwhile, so it is folded anew. */
   start?: 'new' | 'resumed';
+  cue?: Cue;
   /** Asked at the last moment, since a process can be stopped for any time. If it holds, nothing is written. */
   isWithdrawn?(): boolean;
 }
@@ -32,8 +36,8 @@ interface Attempt<T> {
 const versionOf = ({ folded }: SessionFold, { version }: Decided): string => `${folded.seq} ${version}`;
 
 /** Folds in what a killed writer appended without updating the caches. */
-function heal(sessions: SessionCache, writer: SegmentWriter): void {
-  for (const event of writer.unaccounted()) {
+function heal(sessions: SessionCache, placement: Placement): void {
+  for (const event of placement.unaccounted()) {
     const fold = isDecision(event) ? undefined : sessions.cached(event.session);
     if (!fold || isDecision(event) || event.seq <= fold.folded.seq) continue;
     fold.add(event);
@@ -41,10 +45,40 @@ function heal(sessions: SessionCache, writer: SegmentWriter): void {
   }
 }
 
-/** Needs no lock: each append of decisions is a file of its own, and two with one revision are ordered by their ids. */
+/** Runs `use` under the lock, outside any session. Undefined when another process holds the lock for `waitMs`. */
+export function withPlacement<T>(
+  project: Project,
+  use: (placement: Placement) => T,
+  waitMs: number = LOCK_WAIT_MS,
+): T | undefined {
+  const release = acquireLock(project.local, waitMs);
+  if (!release) return undefined;
+  try {
+    const placement = new Placement(project);
+    for (const { session } of placement.unaccounted()) if (session) markStale(project, session);
+    const result = use(placement);
+    placement.commit();
+    return result;
+  } finally {
+    release();
+  }
+}
+
+/** Has the next append begin a new segment, so that a command may rewrite those that there are. */
+export function closeOpenSegments(project: Project): void {
+  const close = (placement: Placement): true => {
+    placement.close();
+    return true;
+  };
+  if (!withPlacement(project, close, COMMAND_WAIT_MS)) {
+    throw new InputError("another process holds the ledger's lock; try again");
+  }
+}
+
+/** Needs no lock, since two decisions with one revision are ordered by their ids. */
 export function writeDecisions(project: Project, events: readonly LedgerEvent[]): void {
   const decisions = events.filter(isDecision);
-  if (decisions.length > 0) writeClosedSegment(project, decisions, DECISIONS);
+  if (decisions.length > 0) writeDecisionSegment(project, decisions);
 }
 
 /**
@@ -55,7 +89,7 @@ export function writeDecisions(project: Project, events: readonly LedgerEvent[])
 export function appendToSession<T>(
   project: Project,
   projections: Projections,
-  { session, start, isWithdrawn }: Stream,
+  { session, start, cue, isWithdrawn }: Stream,
   stamper: Stamper,
   decide: (journal: Journal) => T,
 ): T {
@@ -75,9 +109,9 @@ export function appendToSession<T>(
   try {
     const decided = loadDecisions(project);
     const sessions = new SessionCache(project, projections, decided.purged);
-    const writer = release && new SegmentWriter(project);
-    if (writer) {
-      heal(sessions, writer);
+    const placement = release && new Placement(project);
+    if (placement) {
+      heal(sessions, placement);
       sessions.dropIfStale(session);
     }
     const cached = cachedIn(sessions);
@@ -88,10 +122,10 @@ export function appendToSession<T>(
     const ordinary = events.filter((event) => !isDecision(event));
     if (isWithdrawn?.()) return result;
     writeDecisions(project, events);
-    if (writer) {
-      if (ordinary.length > 0) writer.append(ordinary);
+    if (placement) {
+      if (ordinary.length > 0) placement.append(ordinary, cue, session);
       sessions.save(fold);
-      writer.commit();
+      placement.commit();
     } else if (ordinary.length > 0) {
       // Before, in case this process is killed; after, in case a holder has cleared the mark meanwhile.
       markStale(project, session);

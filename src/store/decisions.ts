@@ -3,26 +3,25 @@ import { type Decision, isDecision } from '../events/types.js';
 import type { Project } from '../platform/project.js';
 import { compareText } from '../platform/text.js';
 import { applyPurges, type Purges, purgesIn } from './purges.js';
-import { eventsIn } from './segments/read.js';
-import { keptDir, listDecisionSegments } from './segments/segments.js';
+import { type EventLine, isIntact } from './segments/line.js';
+import { eventLinesIn } from './segments/read.js';
+import { holdsDecisions, keptDir, listDecisionSegments } from './segments/segments.js';
 
-export function decisionsAt(paths: readonly string[]): Decision[] {
-  return paths.flatMap((path) => eventsIn(path).filter(isDecision));
+/** A decision instructs every teammate's agent, so it counts only where a review sees it, and as it was written. */
+export function counts(line: EventLine, segment: string): boolean {
+  return !isDecision(line.event) || (holdsDecisions(segment) && isIntact(line));
 }
 
-export function decisionsIn(dir: string): Decision[] {
-  return decisionsAt(listDecisionSegments(dir).map((name) => join(dir, name)));
-}
-
-/** The files of decisions made in this clone that the work tree lacks, as after a branch switch. */
-export function keptOnlyDecisions(project: Project): string[] {
-  const present = new Set(listDecisionSegments(project.trace));
-  const kept = keptDir(project);
-  return listDecisionSegments(kept).flatMap((name) => (present.has(name) ? [] : join(kept, name)));
+/** By the name of their segment. `dir` is the project's `agent_trace`, or its kept links. */
+export function decisionsIn(project: Project, dir: string, skips?: (name: string) => boolean): Map<string, Decision[]> {
+  const read = (name: string): Decision[] =>
+    eventLinesIn(join(dir, name)).flatMap((line) => (isDecision(line.event) && counts(line, name) ? line.event : []));
+  const names = listDecisionSegments(project, dir).filter((name) => !skips?.(name));
+  return new Map(names.map((name) => [name, read(name)]));
 }
 
 /** Each once, by id. Copies differ only when one was altered; their text then picks the same copy in every clone. */
-export function distinctDecisions(all: readonly Decision[]): Decision[] {
+function distinct(all: readonly Decision[]): Decision[] {
   return all
     .toSorted((a, b) => compareText(a.id, b.id) || compareText(JSON.stringify(a), JSON.stringify(b)))
     .filter((event, at, sorted) => event.id !== sorted[at - 1]?.id);
@@ -30,7 +29,9 @@ export function distinctDecisions(all: readonly Decision[]): Decision[] {
 
 /** The decisions in force: the work tree's, and those made in this clone, which so outlast a branch switch. */
 export function readDecisions(project: Project): { decisions: Decision[]; purges: Purges } {
-  const all = [...decisionsIn(project.trace), ...decisionsAt(keptOnlyDecisions(project))];
+  const present = decisionsIn(project, project.trace);
+  const keptOnly = decisionsIn(project, keptDir(project), (name) => !!present.get(name)?.length);
+  const all = [...present.values(), ...keptOnly.values()].flat();
   const purges = purgesIn(all);
-  return { decisions: distinctDecisions(all.flatMap((event) => applyPurges(purges, event) ?? [])), purges };
+  return { decisions: distinct(all.flatMap((event) => applyPurges(purges, event) ?? [])), purges };
 }

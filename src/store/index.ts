@@ -4,7 +4,10 @@
 export { audit, isLarge } from './audit.js';
 // Reading, aggregating and appending.
 export { SessionFold } from './fold.js';
+export { backlogOf, bringIn } from './footprint/backlog.js';
+export type { Cue } from './footprint/cue.js';
 export { Journal, type Stamper } from './journal.js';
+export { PACK_AFTER, pack, packable } from './pack.js';
 export { PastEvents } from './past-events.js';
 export { Problems } from './problems.js';
 export type {
@@ -21,6 +24,7 @@ export { type GitRange, resolveRange } from './range.js';
 export { storableId } from './redact.js';
 export { inspectLedger, rebuild } from './replay.js';
 export { describeRescue, rescue } from './rescue.js';
+export { restoreDamaged } from './restore.js';
 export { TRACE_PATH } from './segments/in-git.js';
 export { VIEW } from './segments/segments.js';
 export { viewPath } from './segments/view.js';

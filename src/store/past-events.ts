@@ -4,7 +4,7 @@ import type { Project } from '../platform/project.js';
 import { markStale } from './cache/sessions.js';
 import { encodeLines } from './segments/line.js';
 import { publishSegment } from './segments/publish.js';
-import { appendToView, mayAppendToView } from './segments/view.js';
+import { appendToView } from './segments/view.js';
 import { MAX_SEGMENT_BYTES } from './segments/writer.js';
 
 /**
@@ -32,7 +32,7 @@ export class PastEvents {
     const { project, text, firstAt } = this;
     if (text === '') return;
     publishSegment(project, `${firstAt.slice(0, 7)}/${ulid(Date.parse(firstAt))}.jsonl`, text);
-    if (mayAppendToView(project)) appendToView(project, text);
+    appendToView(project, text);
     // A session that is still running must number its next event after these.
     for (const session of this.sessions) markStale(project, session);
     this.sessions.clear();

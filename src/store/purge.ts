@@ -1,28 +1,26 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { type Draft, isDecision, type LedgerEvent, type LedgerPurged } from '../events/types.js';
 import { InputError } from '../platform/errors.js';
 import { statOf, unlessMissing } from '../platform/files.js';
 import { escaped } from '../platform/json.js';
-import { acquireLock } from '../platform/lock.js';
+import { linkOnWayTo } from '../platform/links.js';
 import { type Project, toPosix } from '../platform/project.js';
 import { everyLocalDir, everyWorkTree } from '../platform/work-trees.js';
-import { writeDecisions } from './append.js';
+import { closeOpenSegments, writeDecisions } from './append.js';
 import { dropCaches } from './cache/drop.js';
 import { readDecisions } from './decisions.js';
 import type { Stamper } from './journal.js';
 import { masked } from './purges.js';
 import { adoptLocalState } from './rescue.js';
-import { copiesInGit, shortId } from './segments/in-git.js';
+import { copiesInGit, readBlobs, shortId } from './segments/in-git.js';
 import { decodeLine, type EventLine } from './segments/line.js';
-import { scanSegment } from './segments/read.js';
+import { bytesIn, scanSegment, unpacked } from './segments/read.js';
 import { scrubSegment } from './segments/scrub.js';
-import { keptDir, listSegments } from './segments/segments.js';
-import { SegmentWriter } from './segments/writer.js';
+import { keptDir, listKept, listSegments } from './segments/segments.js';
 import type { Store } from './store.js';
 
 const EVENTS_PER_RECORD = 200;
-const LOCK_WAIT_MS = 15_000;
 
 export interface Choice {
   ids: readonly string[];
@@ -65,22 +63,24 @@ function search(project: Project, { isChosen, needles, leak }: Query): Found & {
     if (chosen && !events.has(line.event.id)) events.set(line.event.id, line.event);
     return chosen;
   };
-  for (const dir of [...everyWorkTree(project).map(({ trace }) => trace), keptDir(project)]) {
-    for (const path of listSegments(dir).segments.map((name) => join(dir, name))) {
-      let damaged = false;
-      scanSegment(path, 0, (line) => {
-        if (line.kind !== 'event') damaged ||= line.kind !== 'newer';
-        else if (take(line)) files.add(path);
-      });
-      if (damaged && leak && readFileSync(path).includes(leak)) files.add(path);
-    }
+  const inTrees = everyWorkTree(project).flatMap((tree) =>
+    listSegments(tree).segments.map((name) => join(tree.trace, name)),
+  );
+  for (const path of [...inTrees, ...listKept(project).map((name) => join(keptDir(project), name))]) {
+    let damaged = false;
+    scanSegment(path, 0, (line) => {
+      if (line.kind !== 'event') damaged ||= line.kind !== 'newer';
+      else if (take(line)) files.add(path);
+    });
+    if (damaged && leak && bytesIn(path).includes(leak)) files.add(path);
   }
   const inFiles = events.size;
   const commits = new Set<string>();
   let staged = false;
   const mentions = (text: string): boolean => needles.some((needle) => text.includes(needle));
-  for (const copy of copiesInGit(project)) {
-    const lines = mentions(copy.text) ? copy.text.split('\n').filter(mentions).map(decodeLine) : [];
+  for (const copy of readBlobs(project, copiesInGit(project))) {
+    const text = unpacked(copy.name, copy.bytes).toString();
+    const lines = mentions(text) ? text.split('\n').filter(mentions).map(decodeLine) : [];
     if (lines.filter((line) => (line?.kind === 'event' ? take(line) : leak)).length === 0) continue;
     if (copy.commit) commits.add(copy.commit);
     staged ||= copy.staged;
@@ -129,16 +129,6 @@ function records(events: readonly LedgerEvent[], mode: Choice['mode']): Draft[] 
   }));
 }
 
-function closeActiveSegment(project: Project): void {
-  const release = acquireLock(project.local, LOCK_WAIT_MS);
-  if (!release) throw new InputError("another process holds the ledger's lock; try again");
-  try {
-    new SegmentWriter(project).close();
-  } finally {
-    release();
-  }
-}
-
 /**
  * The record goes first, so that readers hide the events even if the rest is cut short. Gives the work trees whose
  * generated files must now be rebuilt.
@@ -156,7 +146,7 @@ export function purge(store: Store, stamper: Stamper, { events, files }: Found, 
     if ([...files].some((path) => path.startsWith(tree.trace + sep))) writeDecisions(tree, recorded);
   }
   const { purges } = readDecisions(project);
-  for (const tree of trees) closeActiveSegment(tree);
+  for (const tree of trees) closeOpenSegments(tree);
   for (const path of files) scrubSegment(path, purges, match && escaped(match));
   for (const local of everyLocalDir(project)) dropCaches(local);
   return present;
@@ -164,15 +154,17 @@ export function purge(store: Store, stamper: Stamper, { events, files }: Found, 
 
 /** Files of `.orchestration` that hold `match`. After a purge those are people's, other tools' or a newer format's. */
 export function filesHolding(project: Project, match: string): string[] {
+  const filesOf = (tree: Project): string[] => {
+    if (linkOnWayTo(tree, tree.dir)) return [];
+    const entries = unlessMissing(() => readdirSync(tree.dir, { recursive: true, withFileTypes: true })) ?? [];
+    const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+    return paths.filter((path) => !linkOnWayTo(tree, path));
+  };
   return everyWorkTree(project)
-    .flatMap(({ dir }) =>
-      (unlessMissing(() => readdirSync(dir, { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
-        join(dir, name),
-      ),
-    )
+    .flatMap(filesOf)
     .filter((path) => {
-      const bytes = statOf(path)?.isFile() ? readFileSync(path) : undefined;
-      return bytes?.includes(match) || bytes?.includes(escaped(match));
+      const bytes = bytesIn(path);
+      return bytes.includes(match) || bytes.includes(escaped(match));
     })
     .map((path) => toPosix(relative(project.root, path)));
 }

@@ -1,14 +1,15 @@
-import type { LedgerEvent } from '../events/types.js';
+import { isDecision, type LedgerEvent } from '../events/types.js';
 import { InputError } from '../platform/errors.js';
-import { git, gitLines } from '../platform/git.js';
+import { git } from '../platform/git.js';
 import { IdSet } from '../platform/id-set.js';
 import type { Project } from '../platform/project.js';
 import { compareText } from '../platform/text.js';
-import { readDecisions } from './decisions.js';
+import { counts, readDecisions } from './decisions.js';
 import { applyPurges } from './purges.js';
-import { TRACE_PATH } from './segments/in-git.js';
-import { decodeLine } from './segments/line.js';
-import { VIEW } from './segments/segments.js';
+import { type Blob, readBlobs, segmentsAt } from './segments/in-git.js';
+import { isPack, monthOf } from './segments/pack-file.js';
+import { eventLinesIn } from './segments/read.js';
+import { holdsDecisions } from './segments/segments.js';
 
 /** Commit ids. `base` is where `head` left the other side, as in a pull request. */
 export interface GitRange {
@@ -28,33 +29,41 @@ export function resolveRange({ root }: Project, typed: string): GitRange {
   return { base: git(root, ['merge-base', start, head])?.trim() ?? start, head };
 }
 
-function segmentsAt({ root }: Project, commit: string): string[] {
-  const paths = gitLines(root, ['ls-tree', '-r', '-z', '--name-only', commit, '--', TRACE_PATH]);
-  return paths.filter((path) => path.endsWith('.jsonl') && !path.endsWith(`/${VIEW}`));
-}
-
-function eventsAt({ root }: Project, commit: string, path: string): LedgerEvent[] {
-  const lines = (git(root, ['cat-file', 'blob', `${commit}:./${path}`]) ?? '').split('\n').map(decodeLine);
-  return lines.flatMap((line) => (line?.kind === 'event' ? [line.event] : []));
-}
-
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+const fileOf = ({ name }: Blob): string => name.slice(name.lastIndexOf('/') + 1);
 /** The first ten characters of a ULID, which a rescued copy of a segment keeps. */
-const timeOf = (path: string): string => nameOf(path).slice(0, 10);
+const timeOf = (blob: Blob): string => fileOf(blob).slice(0, 10);
+const oldestFirst = (a: Blob, b: Blob): number =>
+  Number(isPack(b.name)) - Number(isPack(a.name)) || compareText(fileOf(a), fileOf(b));
+
+/** Those of `before` that may share events with `added`: a packed or moved original, or a rescued copy's. */
+function overlapping(before: readonly Blob[], after: readonly Blob[], added: readonly Blob[]): Blob[] {
+  const staying = new Set(after.map(({ name }) => name));
+  const times = new Set(added.map(timeOf));
+  const months = new Set(added.map(({ name }) => monthOf(name)));
+  const packed = new Set(added.filter(({ name }) => isPack(name)).map(({ name }) => monthOf(name)));
+  return before.filter((blob) => {
+    const sameMonth = (isPack(blob.name) ? months : packed).has(monthOf(blob.name));
+    return sameMonth || !staying.has(blob.name) || times.has(timeOf(blob));
+  });
+}
 
 /** The events that a range's commits add, read from git, so the branch need not be checked out. */
 export function* eventsOfRange(project: Project, { base, head }: GitRange): Generator<LedgerEvent> {
-  const before = new Set(segmentsAt(project, base));
-  const added = segmentsAt(project, head).filter((path) => !before.has(path));
-  const times = new Set(added.map(timeOf));
+  const [before, after] = [segmentsAt(project, base), segmentsAt(project, head)];
+  const known = new Map(before.map(({ name, id }) => [name, id]));
+  const added = after.filter(({ name }) => !known.has(name));
+  // A decision that was rewritten in place would otherwise pass a review unseen.
+  const rewritten = after.filter(({ name, id }) => holdsDecisions(name) && known.has(name) && known.get(name) !== id);
+  const old = [
+    ...overlapping(before, after, added),
+    ...before.filter(({ name }) => rewritten.some((one) => one.name === name)),
+  ];
   const { purges } = readDecisions(project);
   const seen = new IdSet();
-  for (const path of before)
-    if (times.has(timeOf(path))) for (const { id } of eventsAt(project, base, path)) seen.add(id);
-  for (const path of added.sort((a, b) => compareText(nameOf(a), nameOf(b)))) {
-    for (const stored of eventsAt(project, head, path)) {
-      const event = applyPurges(purges, stored);
-      if (event && seen.add(event.id)) yield event;
-    }
-  }
+  const eventsOf = ({ name, bytes }: Blob & { bytes: Buffer }): LedgerEvent[] =>
+    eventLinesIn(name, bytes).flatMap((line) => (counts(line, name) && applyPurges(purges, line.event)) || []);
+  const isNew = (event: LedgerEvent): boolean => seen.add(isDecision(event) ? JSON.stringify(event) : event.id);
+  for (const blob of readBlobs(project, old)) eventsOf(blob).forEach(isNew);
+  for (const blob of readBlobs(project, [...added, ...rewritten].sort(oldestFirst)))
+    yield* eventsOf(blob).filter(isNew);
 }

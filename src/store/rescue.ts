@@ -1,48 +1,65 @@
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeTime, isValid, ulid } from 'ulid';
-import { statOf, unlessMissing } from '../platform/files.js';
+import { inFolder, statOf, unlessMissing } from '../platform/files.js';
+import { isTracked } from '../platform/git.js';
+import { branchOf } from '../platform/git-head.js';
+import { linkOnWayTo } from '../platform/links.js';
+import { sumOf } from '../platform/lists.js';
 import { acquireLock } from '../platform/lock.js';
 import { localWithoutGit, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
 import { plural } from '../platform/text.js';
 import { everyWorkTree } from '../platform/work-trees.js';
+import { withPlacement } from './append.js';
 import { dropCaches } from './cache/drop.js';
 import { decisionsIn, readDecisions } from './decisions.js';
-import type { Purges } from './purges.js';
-import { stampOf } from './purges.js';
-import { sizesInRefs } from './segments/in-git.js';
-import { linkIntoWorkTree } from './segments/publish.js';
+import { Packed } from './packed.js';
+import { type Purges, stampOf } from './purges.js';
+import { committedElsewhere, heldInRefs } from './segments/in-git.js';
+import { hasRoomFor, linkIntoWorkTree } from './segments/publish.js';
 import { eventsIn } from './segments/read.js';
 import { scrubSegment, scrubView } from './segments/scrub.js';
-import { DECISIONS, keptDir, listDecisionSegments, listSegments } from './segments/segments.js';
+import { DECISIONS, keptDir, listKept, WAITING } from './segments/segments.js';
+import { dropKept, notedBranch, waitingFolder, waitingFor } from './segments/waiting.js';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 const LOCK_WAIT_MS = 1000;
 
-/** The old name would break `git stash pop` or a checkout that brings the file back. The new one sorts beside it. */
-function relink(project: Project, name: string, purges: Purges): number {
-  const [folder, id = ''] = name.replace(/\.jsonl$/, '').split('/');
+/** Stands for a branch that is gone, and whose name is not known. */
+const GONE = 'gone';
+
+/**
+ * Has a segment wait for its branch, or with none links it into the work tree. Its old name would break
+ * `git stash pop` or a checkout that brings the file back. Gives the events that return to this branch.
+ */
+function putBack(project: Project, name: string, branch: string | undefined, purges: Purges): number {
+  if (branch === undefined && !hasRoomFor(project, name)) return 0;
+  const [own, id = ''] = name.replace(/\.jsonl$/, '').split('/');
+  const folder = branch === undefined ? own : waitingFolder(branch);
   const fresh = `${folder}/${ulid(isValid(id) ? decodeTime(id) : Date.now())}.jsonl`;
-  const kept = keptDir(project);
+  const [from, to] = [join(keptDir(project), name), join(keptDir(project), fresh)];
   // It is gone if another work tree has just rescued it, or if all of it was purged.
-  unlessMissing(() => renameSync(join(kept, name), join(kept, fresh)));
-  if (purges.size > 0) scrubSegment(join(kept, fresh), purges);
-  if (!existsSync(join(kept, fresh))) return 0;
-  linkIntoWorkTree(project, fresh);
-  return eventsIn(join(kept, fresh)).length;
+  unlessMissing(() => inFolder(to, () => renameSync(from, to)));
+  dropKept(project, name);
+  if (purges.size > 0) scrubSegment(to, purges);
+  if (!existsSync(to)) return 0;
+  if (branch === undefined) linkIntoWorkTree(project, fresh);
+  return branch === undefined || waitingFor(project).includes(to) ? eventsIn(to).length : 0;
 }
 
-function lackingDecisions(project: Project): string[] {
-  const held = new Set(decisionsIn(project.trace).map(({ id }) => id));
-  const kept = keptDir(project);
-  return listDecisionSegments(kept).filter((name) => eventsIn(join(kept, name)).some(({ id }) => !held.has(id)));
+/** The kept decisions that the work tree lacks. A purge's record is needed on every branch, so it is `urgent`. */
+function lackingDecisions(project: Project): { name: string; urgent: boolean }[] {
+  const held = new Set([...decisionsIn(project, project.trace).values()].flat().map(({ id }) => id));
+  return [...decisionsIn(project, keptDir(project))]
+    .filter(([, decisions]) => decisions.some(({ id }) => !held.has(id)))
+    .map(([name, decisions]) => ({ name, urgent: decisions.some(({ type }) => type === 'ledger.purged') }));
 }
 
 /** After `git init`, moves what was kept inside the project to where git cannot clean it away. */
 export function adoptLocalState(project: Project): void {
   const old = localWithoutGit(project.dir);
-  if (!project.repository || !existsSync(old)) return;
+  if (!project.repository || !existsSync(old) || linkOnWayTo(project, old) || isTracked(project.root, old)) return;
   for (const name of ['kept', 'installed', 'disabled']) {
     const options = { recursive: true, force: false, preserveTimestamps: true };
     unlessMissing(() => cpSync(join(old, name), join(project.common, name), options));
@@ -66,48 +83,75 @@ function catchUpWith(project: Project, purges: Purges): void {
   }
 }
 
+const sizeIn = (dir: string, name: string): number => statOf(`${dir}/${name}`)?.size ?? 0;
+
+function isInWorkTree(trees: readonly Project[], name: string, size: number): boolean {
+  return trees.some(({ trace }) => sizeIn(trace, name) >= size);
+}
+
+/** Expires old kept links, and gives the segments among the rest that no work tree holds. */
+function absentSegments(project: Project, purges: Purges): string[] {
+  const kept = keptDir(project);
+  const trees = everyWorkTree(project);
+  return listKept(project).filter((name) => {
+    // `join` would take longer than the look itself.
+    const stats = statOf(`${kept}/${name}`);
+    if (!stats) return false;
+    // Git replaced the work tree's file, perhaps with a purged one, and this link still has the old text.
+    if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
+    if (name.startsWith(DECISIONS) || name.startsWith(WAITING) || stats.size === 0) return false;
+    if (Date.now() - stats.mtimeMs <= KEEP_MS) return !isInWorkTree(trees, name, stats.size);
+    dropKept(project, name);
+    return false;
+  });
+}
+
+/** The kept segments and decisions that no work tree, ref, stash or pack holds. */
+function lostSegments(project: Project, absent: readonly string[]): string[] {
+  const kept = keptDir(project);
+  const decisions = lackingDecisions(project);
+  const candidates = [...absent, ...decisions.flatMap(({ name, urgent }) => (urgent ? [] : name))];
+  const { sizes, packs } = heldInRefs(project, candidates);
+  const packed = new Packed(project, packs);
+  const lost = candidates.filter((name) => {
+    if ((sizes.get(name) ?? 0) >= sizeIn(kept, name)) return false;
+    if (!packed.holds(name, eventsIn(join(kept, name)))) return true;
+    dropKept(project, name);
+    return false;
+  });
+  return [...decisions.flatMap(({ name, urgent }) => (urgent ? name : [])), ...lost];
+}
+
 /**
  * Puts back what git removed from the work tree and holds nowhere else: after `clean`, `reset --hard`, a dropped
- * stash or a deleted branch. Decisions come back whenever the work tree lacks them. Gives the number of events.
+ * stash or a deleted branch. Gives the number of events that came back to this branch.
  */
 export function rescue(project: Project, enabled: boolean): number {
   adoptLocalState(project);
-  const kept = keptDir(project);
-  const trees = everyWorkTree(project);
   const { purges } = readDecisions(project);
   if (purges.size > 0) catchUpWith(project, purges);
-  const sizeOf = (name: string): number => statOf(join(kept, name))?.size ?? 0;
-  const inWorkTree = (name: string, size: number = sizeOf(name)): boolean =>
-    size === 0 || trees.some(({ trace }) => (statOf(`${trace}/${name}`)?.size ?? 0) >= size);
-
-  const absent: string[] = [];
-  for (const name of listSegments(kept).segments) {
-    // `join` would take longer than the look itself.
-    const stats = statOf(`${kept}/${name}`);
-    if (!stats) continue;
-    // Git replaced the work tree's file, perhaps with a purged one, and this link still has the old text.
-    if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
-    if (name.startsWith(DECISIONS)) continue;
-    if (Date.now() - stats.mtimeMs > KEEP_MS) rmSync(join(kept, name), { force: true });
-    else if (!inWorkTree(name, stats.size)) absent.push(name);
-  }
-  if (!enabled) return 0;
-  const inRefs = absent.length > 0 ? sizesInRefs(project, absent) : new Map<string, number>();
-  const lost = absent.filter((name) => (inRefs.get(name) ?? 0) < sizeOf(name));
-  if (lost.length === 0 && lackingDecisions(project).length === 0) return 0;
-
-  const release = acquireLock(project.local, LOCK_WAIT_MS);
-  if (!release) return 0;
-  try {
-    let events = 0;
-    for (const name of lackingDecisions(project)) events += relink(project, name, purges);
-    for (const name of lost) if (!inWorkTree(name)) events += relink(project, name, purges);
-    return events;
-  } finally {
-    release();
-  }
+  const absent = absentSegments(project, purges);
+  const lost = enabled ? lostSegments(project, absent) : [];
+  if (lost.length === 0) return 0;
+  const current = branchOf(project.repository);
+  const elsewhere = committedElsewhere(project, current);
+  const trees = everyWorkTree(project);
+  const putBackIfLost = (name: string): number => {
+    if (name.startsWith(DECISIONS)) return putBack(project, name, undefined, purges);
+    if (isInWorkTree(trees, name, sizeIn(keptDir(project), name))) return 0;
+    const noted = notedBranch(project, name);
+    // A branch can come and go between two hooks.
+    const isStray = elsewhere.has(name) && (noted ?? current) === current;
+    return putBack(project, name, isStray ? GONE : noted, purges);
+  };
+  const events = withPlacement(project, (placement) => {
+    const count = sumOf(lost, putBackIfLost);
+    placement.arrange();
+    return count;
+  });
+  return events ?? 0;
 }
 
 export function describeRescue(events: number): string {
-  return `put back ${plural(events, 'ledger event')} that git had taken out of the work tree (a reset, a clean, a revert or another branch). "ledger.rescue": false in hook_registry.json stops this.`;
+  return `put back ${plural(events, 'ledger event')} that git had taken out of the work tree (a reset, a clean, a revert or a dropped stash). "ledger.rescue": false in hook_registry.json stops this.`;
 }

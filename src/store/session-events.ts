@@ -1,21 +1,26 @@
-import { readFileSync } from 'node:fs';
 import { bySequence } from '../events/order.js';
 import { isDecision, type SessionEvent } from '../events/types.js';
-import { statOf, unlessMissing } from '../platform/files.js';
+import { statOf } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { readDecisions } from './decisions.js';
 import { applyPurges } from './purges.js';
 import { decodeLine } from './segments/line.js';
-import { keptDir, listSegments } from './segments/segments.js';
+import { isPack } from './segments/pack-file.js';
+import { bytesIn } from './segments/read.js';
+import { keptDir, listKept, listSegments, pathOf } from './segments/segments.js';
+import { waitingFor } from './segments/waiting.js';
 
 /** How much is searched for a session that its host calls new, which has events only if an id was used twice. */
 const GLANCE = { segments: 50, bytes: 1024 * 1024 };
 
+const inWorkTree = (project: Project): string[] => listSegments(project).segments.map((name) => pathOf(project, name));
+
 function newestOf(project: Project): string[] {
   let budget = GLANCE.bytes;
-  const names = listSegments(project.trace).segments.slice(-GLANCE.segments).reverse();
-  return names
-    .map((name) => `${project.trace}/${name}`)
+  const paths = [...inWorkTree(project).filter((path) => !isPack(path)), ...waitingFor(project)];
+  return paths
+    .slice(-GLANCE.segments)
+    .reverse()
     .filter((path) => {
       budget -= statOf(path)?.size ?? 0;
       return budget >= 0;
@@ -23,7 +28,7 @@ function newestOf(project: Project): string[] {
 }
 
 function allOf(project: Project): string[] {
-  return [project.trace, keptDir(project)].flatMap((dir) => listSegments(dir).segments.map((name) => `${dir}/${name}`));
+  return [...inWorkTree(project), ...listKept(project).map((name) => `${keptDir(project)}/${name}`)];
 }
 
 /**
@@ -34,8 +39,8 @@ export function eventsOfSession(project: Project, session: string, isNew: boolea
   const found = new Map<string, SessionEvent>();
   const quoted = JSON.stringify(session);
   for (const path of isNew ? newestOf(project) : allOf(project)) {
-    const bytes = unlessMissing(() => readFileSync(path));
-    for (const raw of bytes?.includes(quoted) ? bytes.toString().split('\n') : []) {
+    const bytes = bytesIn(path);
+    for (const raw of bytes.includes(quoted) ? bytes.toString().split('\n') : []) {
       const line = raw.includes(quoted) ? decodeLine(raw) : undefined;
       const event = line?.kind === 'event' ? line.event : undefined;
       if (event?.session === session && !isDecision(event) && !found.has(event.id)) found.set(event.id, event);

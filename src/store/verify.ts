@@ -1,17 +1,19 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDecision, type LedgerEvent } from '../events/types.js';
-import { git } from '../platform/git.js';
 import { IdSet } from '../platform/id-set.js';
+import { linksIn } from '../platform/links.js';
+import { groupBy } from '../platform/lists.js';
 import type { Project } from '../platform/project.js';
+import { shortHash } from '../platform/sha256.js';
 import { plural } from '../platform/text.js';
-import { readDecisions } from './decisions.js';
+import { counts, readDecisions } from './decisions.js';
 import { Problems, segmentFile } from './problems.js';
 import { applyPurges, type Purges } from './purges.js';
-import { type Rewrite, rewrites, shortId } from './segments/in-git.js';
-import { decodeLine } from './segments/line.js';
-import { eventsIn, scanSegment } from './segments/read.js';
-import { listSegments } from './segments/segments.js';
+import { readBlobs, rewrites, shortId } from './segments/in-git.js';
+import { isIntact } from './segments/line.js';
+import { isPack, monthOf } from './segments/pack-file.js';
+import { eventsIn, scanBytes, scanSegment } from './segments/read.js';
+import { listSegments, pathOf } from './segments/segments.js';
+import { allWaiting } from './segments/waiting.js';
 
 /** Consecutive sequence numbers of one session, and where they begin. */
 interface Run {
@@ -43,23 +45,37 @@ class Gaps {
   }
 }
 
-/** Git is the anchor: whatever a segment held when it was first committed, it must still hold, unless purged. */
-function checkRewrite(
-  project: Project,
-  { segment, commit, before }: Rewrite,
-  purges: Purges,
-  problems: Problems,
-): void {
-  const path = join(project.trace, segment);
-  const textOf = (event: LedgerEvent): string | undefined => JSON.stringify(applyPurges(purges, event));
-  const held = new Set(eventsIn(path).map(textOf));
-  const old = (git(project.root, ['cat-file', 'blob', before]) ?? '').split('\n').map(decodeLine);
-  const at = old.findIndex((line) => line?.kind === 'event' && textOf(line.event) && !held.has(textOf(line.event)));
-  if (at < 0) return;
-  const by = commit ? `commit ${shortId(project, commit)}` : 'a change that is not committed';
-  if (existsSync(path))
-    problems.add('rewritten', segmentFile(segment), at + 1, `${by} altered or removed the event here`);
-  else problems.add('deleted', segmentFile(segment), undefined, `removed by ${by}`);
+/** Stands for all that an event says, so it is the same wherever the line has moved. Undefined for a removed one. */
+function fingerprint(event: LedgerEvent, purges: Purges): string | undefined {
+  const held = applyPurges(purges, event);
+  return held && shortHash(JSON.stringify(held));
+}
+
+/** Git is the anchor: whatever a segment held when it was first committed, it or a pack must still hold, unless purged. */
+function checkRewrites(project: Project, segments: readonly string[], purges: Purges, problems: Problems): void {
+  const present = new Set(segments);
+  const heldBy = (names: readonly string[]): Map<string, string | undefined> =>
+    new Map(
+      names.flatMap((name) => eventsIn(pathOf(project, name)).map((event) => [event.id, fingerprint(event, purges)])),
+    );
+  const earliest = [...groupBy(rewrites(project), ({ name }) => name).values()].flatMap((all) => all.slice(0, 1));
+  for (const [month, ofMonth] of groupBy(earliest, ({ name }) => monthOf(name) ?? '')) {
+    const packed = heldBy(segments.filter((name) => isPack(name) && monthOf(name) === month));
+    for (const { name, commit, bytes } of readBlobs(project, ofMonth)) {
+      const held = present.has(name) ? heldBy([name]) : packed;
+      let lost: { id: string; number: number } | undefined;
+      scanBytes(name, bytes, (line, number) => {
+        const was = line.kind === 'event' && isIntact(line) && fingerprint(line.event, purges);
+        if (was && held.get(line.event.id) !== was) lost ??= { id: line.event.id, number };
+      });
+      if (!lost) continue;
+      const by = commit ? `commit ${shortId(project, commit)}` : 'a change that is not committed';
+      const file = segmentFile(name);
+      if (present.has(name)) problems.add('rewritten', file, lost.number, `${by} altered or removed the event here`);
+      else if (held.has(lost.id)) problems.add('rewritten', file, lost.number, `${by} packed the event here, altered`);
+      else problems.add('deleted', file, undefined, `removed by ${by}`);
+    }
+  }
 }
 
 export interface Verified {
@@ -70,21 +86,21 @@ export interface Verified {
 
 /** Checks schemas, hash chains, sequence numbers and git's history. Writes nothing. */
 export function verify(project: Project): Verified {
-  const { segments, foreign } = listSegments(project.trace);
+  const { segments, foreign } = listSegments(project);
   const { decisions, purges } = readDecisions(project);
   const problems = new Problems();
   const gaps = new Gaps();
   const seen = new IdSet();
   let events = 0;
-  for (const segment of segments) {
-    scanSegment(join(project.trace, segment), 0, (line, number) => {
+  for (const segment of [...segments, ...allWaiting(project)]) {
+    scanSegment(pathOf(project, segment), 0, (line, number) => {
       problems.inspect(line, segment, number);
       if (line.kind !== 'event') return line.place && gaps.add(line.place.session, line.place.seq, segment, number);
       const event = applyPurges(purges, line.event);
       if (event !== line.event && JSON.stringify(event) !== JSON.stringify(line.event)) {
         problems.add('unpurged', segmentFile(segment), number, `a copy of the purged event ${line.event.id}`);
       }
-      if (!event || !seen.add(event.id)) return;
+      if (!event || !counts(line, segment) || !seen.add(event.id)) return;
       events++;
       if (!isDecision(event)) gaps.add(event.session, event.seq, segment, number);
     });
@@ -93,7 +109,7 @@ export function verify(project: Project): Verified {
     if (session && seq) gaps.add(session, seq);
   }
   gaps.report(problems);
-  for (const rewrite of rewrites(project)) checkRewrite(project, rewrite, purges, problems);
-  problems.addForeign(foreign);
+  checkRewrites(project, segments, purges, problems);
+  problems.addStrangers(foreign, linksIn(project));
   return { segments: segments.length, events, problems };
 }

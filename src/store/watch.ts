@@ -1,4 +1,5 @@
-import { basename, relative, sep } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, join, relative, sep } from 'node:path';
 import type { LedgerEvent } from '../events/types.js';
 import { IdSet } from '../platform/id-set.js';
 import { objectOf } from '../platform/json.js';
@@ -6,8 +7,9 @@ import { ORCHESTRATION, type Project } from '../platform/project.js';
 import { TooMuchToRead } from './cache/snapshot.js';
 import { QUICK_BYTES } from './cache/snapshots.js';
 import { RECHECKED_SEGMENTS } from './cache/tip.js';
+import { counts } from './decisions.js';
 import { applyPurges } from './purges.js';
-import { VIEW } from './segments/segments.js';
+import { keptDir, VIEW, WAITING } from './segments/segments.js';
 import { openSegment } from './segments/writer.js';
 import type { Store } from './store.js';
 
@@ -25,9 +27,20 @@ export interface Watcher {
 }
 
 /** A watch on each segment would use up the system's watches. Its folder tells of every change to it anyway. */
-function isIgnored({ root }: Project, path: string): boolean {
+function isIgnored({ root }: Project, waiting: string, path: string): boolean {
+  if (/\.(tmp|jsonl)$/.test(path)) return true;
   const [top, second] = relative(root, path).split(sep);
-  return top !== '' && (top !== ORCHESTRATION || second === '.local' || /\.(tmp|jsonl)$/.test(path));
+  return !path.startsWith(waiting) && top !== '' && (top !== ORCHESTRATION || second === '.local');
+}
+
+/** A folder must exist to be watched. */
+function made(dir: string): string[] {
+  try {
+    mkdirSync(dir, { recursive: true });
+    return [dir];
+  } catch {
+    return [];
+  }
 }
 
 /** Watches `.orchestration` and keeps the store's snapshot current, until the function that it gives is called. */
@@ -47,8 +60,9 @@ export async function watchLedger({ project, snapshots }: Store, watcher: Watche
       snapshot.update({
         maxBytes,
         recheck: beyondEvents ? undefined : RECHECKED_SEGMENTS,
-        onLine(line): void {
-          const event = line.kind === 'event' ? applyPurges(snapshot.purges, line.event) : undefined;
+        onLine(line, segment): void {
+          const event =
+            line.kind === 'event' && counts(line, segment) ? applyPurges(snapshot.purges, line.event) : undefined;
           if (event && seen.add(event.id) && !isFirst) watcher.onEvent(event);
         },
       });
@@ -72,12 +86,17 @@ export async function watchLedger({ project, snapshots }: Store, watcher: Watche
     beyondEvents ||= !isGrowth;
     if (!isWaiting) timer ??= setTimeout(settle, SETTLE_MS);
   };
+  const waiting = join(keptDir(project), WAITING);
   // The root is watched, not the folder itself, so that the folder can be removed and come back.
-  const files = watch(project.root, { ignoreInitial: true, ignored: (path) => isIgnored(project, path) });
+  const files = watch([project.root, ...made(waiting)], {
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignored: (path) => isIgnored(project, waiting, path),
+  });
   files.on('all', () => schedule(false));
   // Anything but a write to a file, or the start of this work tree's next segment, may have taken events away.
   files.on('raw', (change, name, details) => {
-    const isInLedger = String(objectOf(details).watchedPath).startsWith(project.trace);
+    const isInLedger = [project.trace, waiting].some((dir) => String(objectOf(details).watchedPath).startsWith(dir));
     if (isInLedger && !name?.startsWith(VIEW))
       schedule(change === 'change' || name === basename(openSegment(project) ?? ''));
   });

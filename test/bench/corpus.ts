@@ -24,7 +24,7 @@ export function benchSize(): Table[] | string {
   const before = packedBytes(project);
   const { calls } = JSON.parse(project.orch('import', join(CORPUS, 'claude'), '--json').stdout);
   const { trace } = project.paths;
-  const raw = sumOf(listSegments(trace).segments, (name) => statSync(join(trace, name)).size);
+  const raw = sumOf(listSegments(project.paths).segments, (name) => statSync(join(trace, name)).size);
   project.commit();
   const row = (name: string, bytes: number) => ({ name, value: bytes / calls, note: `${(bytes / 1e6).toFixed(2)} MB` });
   const rows = [{ ...row('in the work tree', raw), target: 900 }, row('packed by git', packedBytes(project) - before)];

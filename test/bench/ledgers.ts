@@ -57,3 +57,6 @@ export const millionEvents = lazy(() => ledgerOf(1_000_000));
 
 /** Five people over three months, as release 1 would have stored them: about 119,000 calls in 6,700 files. */
 export const teamLedger = () => ledgerOf(268_000, 40, (90 * DAY_MS) / 268_000);
+
+/** The size of that team's repository. */
+export const TEAM_FILES = 500;

@@ -79,7 +79,7 @@ class Project {
   send(event: HostEvent) {
     const signal = { session: this.state.id, cwd: ROOT, attended: true, ...event };
     this.append((journal) => {
-      const { verdict, faults } = pipelineFor(signal, this.world, FEATURES)(journal);
+      const { verdict, faults } = pipelineFor(signal, this.world, FEATURES).run(journal);
       expect(faults).toEqual([]);
       expect(verdict.block).toBeUndefined();
       this.output.told += verdict.context.join('\n');

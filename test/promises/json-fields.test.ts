@@ -102,6 +102,10 @@ function damage(survey: Survey) {
   appendFileSync(`${decisions}/${filesIn(decisions)[0][0]}`, 'not JSON\n');
   survey.run('verify');
   survey.run('replay', '--check');
+  survey.run('verify', '--fix');
+  const month = survey.repo.path('.orchestration/agent_trace/2026-12');
+  appendFileSync(`${month}/${filesIn(month)[0][0]}`, 'not JSON\n');
+  survey.run('pack', '--before', '2100-01-01');
   survey.repo.write('.orchestration/active_intents.yaml', 'active_intents: [\n');
   survey.run('report');
 }

@@ -5,14 +5,14 @@
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 
-const { readFileSync, writeFileSync, mkdirSync } = fs;
+const { readFileSync, writeFileSync, renameSync } = fs;
 const armed = `${process.env.HOME}/armed`;
 let inRequest = false;
 
 function reach(point) {
   const [at, signal] = inRequest && fs.existsSync(armed) ? readFileSync(armed, 'utf8').split(' ') : [];
   if (at !== point) return;
-  fs.renameSync(armed, `${process.env.HOME}/fired`);
+  renameSync(armed, `${process.env.HOME}/fired`);
   if (signal === 'throw') throw new Error('a scripted failure');
   process.kill(process.pid, signal);
 }
@@ -26,9 +26,9 @@ fs.readFileSync = (path, ...rest) => {
   return read;
 };
 
-fs.mkdirSync = (path, ...rest) => {
-  if (/(?<!gemini)\/lock\.[^/]+$/.test(path)) reach('decided');
-  return mkdirSync(path, ...rest);
+fs.renameSync = (from, to) => {
+  if (/(?<!gemini)\/lock$/.test(to)) reach('decided');
+  return renameSync(from, to);
 };
 
 fs.writeFileSync = (path, ...rest) => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { readFaults } from '../../src/engine/faults.js';
 import { verify } from '../../src/store/verify.js';
 import { Repo, scratch } from '../support/repo.js';
-import { Agent, TRACE } from './git-support.js';
+import { Agent, commitAll, TRACE } from './git-support.js';
 
 /** In place of a command: the agent's turn ends here, so rescue runs. */
 const STOP = 'stop';
@@ -15,7 +15,6 @@ const UPSTREAM =
   'git clone -q . ../up && git remote add up ../up && (cd ../up && echo u > u && git add u && git commit -qm u)';
 const STASHING_HOOK = String.raw`printf '#!/bin/sh\ngit stash -q -u --keep-index && git stash pop -q\n' > .git/hooks/pre-commit`;
 
-/** Each ends with every branch that it kept merged, so the work tree alone must hold every event. */
 const SCENARIOS: Record<string, string[]> = {
   'commit -am, then checkout': [
     save('a'),
@@ -155,7 +154,7 @@ describe('with the hook on both sides of every command', () => {
     const [one, two] = ['one', 'two'].map((id) => new Agent(forge.clone(), id)) as [Agent, Agent];
     one.run(save('b'), 'git push -q');
     two.run(save('c'), 'git pull -q --rebase');
-    two.repo.commit();
+    commitAll(two.repo);
     two.repo.git('push', '-q');
     one.run('git pull -q --rebase');
     expectWhole(one.repo, one, two);
@@ -163,7 +162,10 @@ describe('with the hook on both sides of every command', () => {
 
   it("a forge merges one session's two branches", () => {
     const agent = new Agent(repository()).run(...DIVERGE);
-    agent.repo.commit();
+    for (const branch of ['topic', 'main']) {
+      agent.repo.git('switch', '-q', branch);
+      commitAll(agent.repo);
+    }
     expectWhole(mergeOnForge(agent.repo, agent.repo), agent);
   });
 
@@ -171,13 +173,8 @@ describe('with the hook on both sides of every command', () => {
     const one = new Agent(repository(), 'one').run(save('b'));
     const two = new Agent(one.repo.clone(), 'two').run('git switch -qc topic', save('c'));
     one.run(save('d'));
-    for (const { repo } of [one, two]) repo.commit();
+    for (const { repo } of [one, two]) commitAll(repo);
     expectWhole(mergeOnForge(one.repo, two.repo), one, two);
-  });
-
-  it("no file is modified after the agent's commit", () => {
-    const { repo } = new Agent(repository()).run(save('b'), 'ls');
-    expect(repo.git('status', '--porcelain')).toMatch(new RegExp(`^\\?\\? ${TRACE}/\\S+$`));
   });
 
   it("a person's add, commit and clone in mid-session carry every event so far", () => {
@@ -194,7 +191,7 @@ describe('with the hook on both sides of every command', () => {
     ['a shallow', ['--no-local', '--depth=1']],
   ])('%s clone has the same bytes, and goes on recording', (_, options) => {
     const first = new Agent(repository(), 'first').run(save('b'));
-    first.repo.commit();
+    commitAll(first.repo);
     const second = new Agent(first.repo.clone(...options), 'second');
     for (const file of first.repo.git('ls-files', TRACE).split('\n')) {
       expect(second.repo.read(file)).toBe(first.repo.read(file));
@@ -204,11 +201,11 @@ describe('with the hook on both sides of every command', () => {
   });
 });
 
-describe('the two commands that block', () => {
-  it('worktree remove needs --force after a session there, and the events outlive it', () => {
+describe('the two commands that can block', () => {
+  it('worktree remove needs --force while a session there has not committed, and the events outlive it', () => {
     const main = new Agent(repository(), 'main').run('git worktree add -q ../tree');
-    const guest = new Agent(new Repo(main.repo.path('../tree')), 'guest').run(save('b'));
-    main.run('git merge tree', 'git worktree remove ../tree');
+    const guest = new Agent(new Repo(main.repo.path('../tree')), 'guest').run('ls');
+    main.run('git worktree remove ../tree');
     expect(main.failed.splice(0)).toEqual([
       { command: 'git worktree remove ../tree', output: expect.stringContaining('--force') },
     ]);
@@ -216,14 +213,16 @@ describe('the two commands that block', () => {
     expectWhole(main.repo, main, guest);
   });
 
-  it('checking out the old commit after reset HEAD~ is refused, as for any added file', () => {
-    const agent = new Agent(repository()).run(
-      'git add -A && git commit -qm x && git tag old',
-      'git reset HEAD~',
-      'git checkout old',
-    );
-    expect(agent.failed.splice(0)).toEqual([{ command: 'git checkout old', output: expect.stringContaining(TRACE) }]);
-    agent.run('git checkout -f old').stop();
+  it('worktree remove needs no --force after the agent has committed', () => {
+    const main = new Agent(repository(), 'main').run('git worktree add -q ../tree');
+    const guest = new Agent(new Repo(main.repo.path('../tree')), 'guest').run(save('b'));
+    main.run('git merge tree', 'git worktree remove ../tree').stop();
+    expectWhole(main.repo, main, guest);
+  });
+
+  it("checking out the old commit after an agent's reset HEAD~ is not refused", () => {
+    const agent = new Agent(repository());
+    agent.run('git add -A && git commit -qm x && git tag old', 'git reset HEAD~', 'git checkout old').stop();
     expectWhole(agent.repo, agent);
   });
 });

@@ -10,13 +10,14 @@ export class Agent {
   /** Every event that the hook was asked to record, as `type callId`. */
   readonly sent: string[] = [];
   readonly failed: { command: string; output: string }[] = [];
-  private readonly session;
+  readonly session;
 
   constructor(
     readonly repo: Repo,
     readonly id = 'session-1',
+    { quick = false } = {},
   ) {
-    this.session = repo.session(id);
+    this.session = quick ? repo.quickSession(id) : repo.session(id);
   }
 
   run(...commands: string[]) {
@@ -33,21 +34,32 @@ export class Agent {
     return this;
   }
 
+  prompt() {
+    this.session.send('UserPromptSubmit', { prompt: 'go on' });
+    return this;
+  }
+
   /** Ends the turn, which is when rescue runs. Gives what the person is told. */
   stop() {
     return this.session.stop().notice;
   }
 
-  /** What was sent and is not in the ledger of `repo`'s work tree. */
+  /** What was sent and is not in the log of `repo`. */
   missingFrom(repo = this.repo) {
     const held = new Set(repo.events().map((event) => `${event.type} ${'callId' in event && event.callId}`));
     return this.sent.filter((event) => !held.has(event));
   }
 }
 
+/** Commits what waits for this branch too, as a person would who wants all of it shared. */
+export function commitAll(repo: Repo) {
+  repo.orch('replay');
+  repo.commit();
+}
+
 /** From the project's root, oldest first. */
 export function segmentsOf(repo: Repo) {
-  return listSegments(repo.project.trace).segments.map((name) => `${TRACE}/${name}`);
+  return listSegments(repo.project).segments.map((name) => `${TRACE}/${name}`);
 }
 
 /** Every file under `dir` that holds `text`, git's own folder included. Git's objects are compressed, so never match. */

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { keptDir, listSegments } from '../../src/store/segments/segments.js';
+import { keptDir, listKept } from '../../src/store/segments/segments.js';
 import { Repo, scratch } from '../support/repo.js';
 import { Agent, segmentsOf, TRACE } from './git-support.js';
 
@@ -12,7 +12,7 @@ const hasOtherDisk = existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== stat
 
 /** Commits, stashes and destroys, then expects every event back once and a ledger that verifies. */
 function expectToSurviveGit(repo: Repo) {
-  const agent = new Agent(repo, 'survivor').run(COMMIT, 'git diff --quiet HEAD', 'git stash -u');
+  const agent = new Agent(repo, 'survivor').run(COMMIT, 'git diff --quiet HEAD').prompt().run('git stash -u');
   expect(agent.stop()).toBe('');
   agent.run('git stash pop', COMMIT, 'ls', 'git reset --hard HEAD~ && git clean -fd');
   expect(agent.stop()).toContain('put back');
@@ -159,10 +159,10 @@ describe('rescue', () => {
     repo.orch('prefs', 'set', 'exploration', 'always');
     const dir = keptDir(repo.project);
     const then = new Date(Date.now() - days * 86_400_000);
-    for (const name of listSegments(dir).segments) utimesSync(join(dir, name), then, then);
+    for (const name of listKept(repo.project)) utimesSync(join(dir, name), then, then);
     repo.orch('replay');
     expect(repo.events('tool.requested')).toHaveLength(1);
-    expect(listSegments(dir).segments).toHaveLength(kept ? 2 : 1);
+    expect(listKept(repo.project)).toHaveLength(kept ? 2 : 1);
     repo.git('clean', '-fd');
     expect(repo.json('replay').preferences).toEqual({ exploration: 'always' });
     expect(repo.events('tool.requested')).toHaveLength(kept ? 1 : 0);

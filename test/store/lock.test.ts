@@ -173,7 +173,7 @@ describe('optimistic locking', () => {
     sessionCache(repo).save(holders);
     release();
 
-    const [, own] = listSegments(project.trace).segments;
+    const [, own] = listSegments(project).segments;
     expect(eventsIn(join(project.trace, own))).toMatchObject([{ callId: 'locked-out' }]);
     deliver(repo, payload('next'));
     expect(callIds(repo)).toEqual(['first', 'locked-out', 'next']);
@@ -182,11 +182,11 @@ describe('optimistic locking', () => {
 
   it('keeps the hash chain whole when a stopped holder wakes after losing the lock', () => {
     const repo = started();
-    const sleeper = new SegmentWriter(repo.project);
+    const sleeper = new SegmentWriter(repo.project, 'tree');
     deliver(repo, payload('meanwhile'));
     const journal = new Journal(sessionCache(repo).cached(SESSION), [], stamper);
     journal.add([{ type: 'turn.ended' }]);
-    sleeper.append(journal.events);
+    sleeper.append(journal.events, 'refs/heads/main');
     expect(repo.json('verify')).toMatchObject({ findings: 0, events: 4 });
   });
 });

@@ -10,7 +10,7 @@ import { inFolder } from '../../src/platform/files.js';
 import { projectAt } from '../../src/platform/project.js';
 import { inspectLedger } from '../../src/store/replay.js';
 import { encodeLines } from '../../src/store/segments/line.js';
-import { SegmentWriter, writeClosedSegment } from '../../src/store/segments/writer.js';
+import { SegmentWriter, writeClosedSegment, writeDecisionSegment } from '../../src/store/segments/writer.js';
 import { statesIn } from '../support/faults.js';
 import { scratch } from '../support/repo.js';
 
@@ -52,7 +52,7 @@ class Year {
 
   decide(fields: object): void {
     const decision = { v: 1, id: ulid(), at: new Date().toISOString(), rev: 1, ...fields };
-    writeClosedSegment(this.project, [decision], 'decisions');
+    writeDecisionSegment(this.project, [decision]);
   }
 
   /** Holds the hook's view to a full replay, and says which of the two caches it went by. */
@@ -119,11 +119,11 @@ it('has the whole snapshot catch up once the tip has grown', () => {
 
 it('follows the open segment though many newer ones have arrived, as in an import', () => {
   const year = new Year();
-  const writer = new SegmentWriter(year.project);
-  writer.append(call('live', 1, 400));
+  const writer = new SegmentWriter(year.project, 'tree');
+  writer.append(call('live', 1, 400), '');
   writer.commit();
   for (let n = 0; n < 150; n++) writeClosedSegment(year.project, call(`imported${n}`, 1, 390));
   year.store.snapshots.whole();
-  writer.append(call('live', 2, 401));
+  writer.append(call('live', 2, 401), '');
   expect(year.check()).toBe('tip');
 });

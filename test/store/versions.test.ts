@@ -13,7 +13,7 @@ function withLine(fields: object) {
   const { trace } = repo.project;
   const [first, , last] = repo.events();
   const line = (event: object) => `${JSON.stringify({ v: 1, id: ulid(), at: last.at, session: 's', ...event })}\n`;
-  appendFileSync(join(trace, listSegments(trace).segments[0]), line({ seq: last.seq + 1, ...fields }));
+  appendFileSync(join(trace, listSegments(repo.project).segments[0]), line({ seq: last.seq + 1, ...fields }));
   repo.write(
     `.orchestration/agent_trace/2030-01/${ulid()}.jsonl`,
     encodeLines([{ ...first, id: ulid(), seq: last.seq + 2 }]).text,

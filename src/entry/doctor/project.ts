@@ -3,13 +3,15 @@ import { faultLog, readFaults } from '../../engine/faults.js';
 import { isDisabledHere, loadSettings } from '../../engine/settings/settings.js';
 import { findIntent, isOpen, openIntents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
+import { parseTime } from '../../platform/arguments.js';
 import { ignoredAmong, isTracked } from '../../platform/git.js';
 import type { Project } from '../../platform/project.js';
 import { plural } from '../../platform/text.js';
-import { TRACE_PATH, VIEW, verify } from '../../store/index.js';
+import { PACK_AFTER, packable, TRACE_PATH, VIEW, verify } from '../../store/index.js';
 import { broken, type Finding, ok, warning } from './finding.js';
 
 const SHOWN = 5;
+const PACK_DUE_SEGMENTS = 200;
 
 export function checkConfig(project: Project): Finding[] {
   const { settings, error } = loadSettings(project);
@@ -46,13 +48,15 @@ function isReadOnly(dir: string): boolean {
 export function checkLedger(project: Project): Finding[] {
   const { root, repository } = project;
   const { events, problems } = verify(project);
-  const findings = problems.listed
+  // A gap is usual, since a session's events stay with their branches.
+  const listed = problems.listed.filter(({ kind }) => kind !== 'gap');
+  const findings = listed
     .toSorted((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'))
     .slice(0, SHOWN)
     .map(({ severity, file, line, message, fix }) =>
       (severity === 'finding' ? broken : warning)('ledger', `${file}${line ? `:${line}` : ''}: ${message}`, fix),
     );
-  if (problems.listed.length > SHOWN) findings.push(warning('ledger', 'has more problems', 'Run "orch verify".'));
+  if (listed.length > SHOWN) findings.push(warning('ledger', 'has more problems', 'Run "orch verify".'));
   for (const dir of [project.dir, project.trace, project.local].filter(isReadOnly)) {
     findings.push(broken('ledger', `${dir} cannot be written to`, 'Give your user write access to it.'));
   }
@@ -71,6 +75,12 @@ export function checkLedger(project: Project): Finding[] {
     );
   }
   return findings.length > 0 ? findings : [ok('ledger', `${plural(events, 'event')}, all sound`)];
+}
+
+export function checkPacking(project: Project): Finding[] {
+  const old = packable(project, parseTime(PACK_AFTER, 'start')).length;
+  const message = `${plural(old, 'committed segment')} are over a week old, and slow git down`;
+  return old < PACK_DUE_SEGMENTS ? [] : [warning('ledger', message, 'Run "orch pack", and commit.')];
 }
 
 /** A past fault is a warning: if its cause still stands, another check finds it. */

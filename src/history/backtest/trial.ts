@@ -161,7 +161,7 @@ export class Trial {
     };
     const signal = { session: event.session, cwd: NOWHERE.project, attended: true, ...hostEvent };
     const journal = new Journal(fold, decisions, stamperOf(world));
-    const [fault] = pipelineFor(signal, world, [], [recordedAs(event), suggestDelegation])(journal).faults;
+    const [fault] = pipelineFor(signal, world, [], [recordedAs(event), suggestDelegation]).run(journal).faults;
     if (fault) throw new Error(fault);
     return journal.events as SessionEvent[];
   }

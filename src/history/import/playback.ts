@@ -66,7 +66,7 @@ export async function* playBack(
     const idFor = (draft: Draft): string => idFrom(signal.atMs, identityOf(signal, draft));
     const world = { ...base, nowMs: signal.atMs, idFor };
     const journal = new Journal(fold, [], stamperOf(world));
-    const { faults } = pipelineFor(signal, world, FEATURES, RECORDING)(journal);
+    const { faults } = pipelineFor(signal, world, FEATURES, RECORDING).run(journal);
     if (faults.length > 0) tally.unreadable++;
     const { events } = journal;
     yield { signal, events: events.filter((event): event is SessionEvent => !isDecision(event)) };

@@ -1,19 +1,21 @@
-import { join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { byTime } from '../../events/order.js';
-import { type Decision, isDecision, type LedgerEvent, type SessionEvent } from '../../events/types.js';
+import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
 import { statOf } from '../../platform/files.js';
 import { sumOf } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
 import { sha256 } from '../../platform/sha256.js';
 import { compareText } from '../../platform/text.js';
-import { distinctDecisions, readDecisions } from '../decisions.js';
+import { readDecisions } from '../decisions.js';
 import type { SessionFold } from '../fold.js';
 import { foldDecisions } from '../fold.js';
 import type { DecisionProjection, Ledger, Projections, SessionProjection } from '../projection.js';
 import { applyPurges, type Purges, stampOf } from '../purges.js';
 import type { DamagedLine, EventLine } from '../segments/line.js';
+import { isPack } from '../segments/pack-file.js';
 import { scanSegment } from '../segments/read.js';
-import { DECISIONS, listSegments } from '../segments/segments.js';
+import { listSegments, pathOf } from '../segments/segments.js';
+import { waitingFor } from '../segments/waiting.js';
 import { openSegment } from '../segments/writer.js';
 import { type Entry, type Fetch, SessionIndex } from './session-index.js';
 
@@ -24,6 +26,8 @@ const REFOLD_LINES = 100_000;
 
 /** Opening a file costs about as much as reading this many bytes. */
 const OPENING_BYTES = 2000;
+/** About how much a pack grows when it is unpacked. */
+const PACK_RATIO = 5;
 
 /** How far a segment has been read. */
 export interface Progress {
@@ -31,8 +35,6 @@ export interface Progress {
   modifiedMs: number;
   inode: number;
   offset: number;
-  /** Decisions in a segment outside `decisions/`. */
-  strays?: Decision[];
 }
 
 export interface Saved {
@@ -64,7 +66,7 @@ export interface SnapshotOptions {
   settled?: readonly string[];
 }
 
-/** The whole ledger, folded. An update reads only what is new; from nothing, it is a replay. */
+/** The work tree's ledger and what waits for its branch, folded. An update reads only what is new; from nothing, it is a replay. */
 export class Snapshot implements Ledger {
   purges: Purges = new Map();
   /** When the ledger's files were last listed. */
@@ -98,7 +100,7 @@ export class Snapshot implements Ledger {
   update({ onLine, recheck, maxBytes }: UpdateOptions = {}): boolean {
     const listedMs = Date.now();
     const open = openSegment(this.project);
-    const { segments } = listSegments(this.project.trace, this.settled);
+    const segments = [...listSegments(this.project, this.settled).segments, ...waitingFor(this.project)];
     const { decisions, purges } = readDecisions(this.project);
     const purged = stampOf(purges);
     // Under other purges, all that has been read is void.
@@ -118,7 +120,7 @@ export class Snapshot implements Ledger {
   }
 
   decided<State>(projection: DecisionProjection<State>): State {
-    return foldDecisions(projection, this.decisions());
+    return foldDecisions(projection, this.inForce);
   }
 
   every<State>({ name }: SessionProjection<State>): State[] {
@@ -128,7 +130,7 @@ export class Snapshot implements Ledger {
   counts(): { events: number; sessions: number } {
     const { entries } = this.index;
     return {
-      events: sumOf(entries.values(), ({ events }) => events) + this.decisions().length,
+      events: sumOf(entries.values(), ({ events }) => events) + this.inForce.length,
       sessions: entries.size,
     };
   }
@@ -168,13 +170,8 @@ export class Snapshot implements Ledger {
     return { segments: [...this.progress], entries: this.entries(), purged: this.purged, open: this.open };
   }
 
-  /** Also those in a segment that someone moved out of `decisions/`. */
-  private decisions(): Decision[] {
-    return distinctDecisions([...this.inForce, ...[...this.progress.values()].flatMap(({ strays }) => strays ?? [])]);
-  }
-
   private digestOf(entries: readonly Entry[]): string {
-    return sha256(JSON.stringify([entries.map(({ digest, events }) => [digest, events]), this.decisions()]));
+    return sha256(JSON.stringify([entries.map(({ digest, events }) => [digest, events]), this.inForce]));
   }
 
   /** Which segments must be forgotten, and which must be read from where. */
@@ -190,22 +187,23 @@ export class Snapshot implements Ledger {
     let bytes = 0;
     for (const name of segments) {
       const read = known.get(name);
-      const stats = read && unchecked-- > 0 && name !== this.open ? undefined : statOf(`${this.project.trace}/${name}`);
+      const isSkipped = read && unchecked-- > 0 && name !== this.open && !isAbsolute(name);
+      const stats = isSkipped ? undefined : statOf(pathOf(this.project, name));
       if (!stats || (read?.size === stats.size && read.modifiedMs === stats.mtimeMs)) continue;
-      const grown = read !== undefined && read.inode === stats.ino && read.size < stats.size;
+      const grown = read !== undefined && read.inode === stats.ino && read.size < stats.size && !isPack(name);
       if (read && !grown) gone.add(name);
       const from = grown ? read : { offset: 0 };
-      bytes += OPENING_BYTES + stats.size - from.offset;
+      bytes += OPENING_BYTES + stats.size * (isPack(name) ? PACK_RATIO : 1) - from.offset;
       if (bytes > maxBytes) throw new TooMuchToRead();
       pending.push([name, { ...from, size: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino }]);
     }
     return { gone, pending };
   }
 
-  /** The event that a line contributes, if any. */
-  private admit(line: EventLine | DamagedLine): LedgerEvent | undefined {
-    if (line.kind !== 'event' || (this.until !== undefined && line.event.at > this.until)) return undefined;
-    return applyPurges(this.purges, line.event);
+  /** The session's event that a line contributes, if any. */
+  private admit(line: EventLine | DamagedLine): SessionEvent | undefined {
+    if (line.kind !== 'event' || isDecision(line.event)) return undefined;
+    return this.until !== undefined && line.event.at > this.until ? undefined : applyPurges(this.purges, line.event);
   }
 
   private forget(gone: ReadonlySet<string>): void {
@@ -218,12 +216,10 @@ export class Snapshot implements Ledger {
 
   private read(name: string, progress: Progress, onLine: UpdateOptions['onLine']): void {
     this.progress.set(name, progress);
-    progress.offset = scanSegment(join(this.project.trace, name), progress.offset, (line, number) => {
+    progress.offset = scanSegment(pathOf(this.project, name), progress.offset, (line, number) => {
       onLine?.(line, name, number);
       const event = this.admit(line);
-      if (!event) return;
-      if (!isDecision(event)) this.index.add(event, name);
-      else if (!name.startsWith(`${DECISIONS}/`)) progress.strays = [...(progress.strays ?? []), event];
+      if (event) this.index.add(event, name);
     });
   }
 
@@ -250,9 +246,9 @@ export class Snapshot implements Ledger {
     const found = new Map(batch.map((entry) => [entry.session, [] as { event: SessionEvent; segment: string }[]]));
     for (const segment of new Set(batch.flatMap((entry) => entry.segments))) {
       if (!this.progress.has(segment) && !this.settled.some((folder) => segment.startsWith(folder))) continue;
-      scanSegment(join(this.project.trace, segment), 0, (line) => {
+      scanSegment(pathOf(this.project, segment), 0, (line) => {
         const event = this.admit(line);
-        if (event && !isDecision(event)) found.get(event.session)?.push({ event, segment });
+        if (event) found.get(event.session)?.push({ event, segment });
       });
     }
     return found;

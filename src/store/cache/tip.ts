@@ -40,8 +40,8 @@ const changedMs = (project: Project, folder: string): number | undefined =>
 function settledMonths(project: Project, { segments, open }: Saved, listedMs: number): Tip['settled'] {
   const [months, needed] = [new Set<string>(), new Set<string>()];
   const byAge = segments.toSorted(([a], [b]) => compareText(basename(a), basename(b)));
-  byAge.forEach(([name, { strays }], at) => {
-    const isPlain = /^\d{4}-\d\d\/[^/]+$/.test(name) && !strays && name !== open;
+  byAge.forEach(([name], at) => {
+    const isPlain = /^\d{4}-\d\d\/[^/]+$/.test(name) && name !== open;
     (isPlain && at < segments.length - RECHECKED_SEGMENTS ? months : needed).add(folderOf(name));
   });
   const settled: Tip['settled'] = {};

@@ -13,6 +13,7 @@ const LINE_START = '{"v":';
 
 const PREV_DIGITS = 8;
 const HASH_SUFFIX_LENGTH = ',"hash":""}'.length + shortHash('').length;
+const CHAIN_LENGTH = ',"prev":""'.length + PREV_DIGITS + HASH_SUFFIX_LENGTH;
 
 export interface EventLine {
   kind: 'event';
@@ -33,20 +34,36 @@ export function linkTo(hash: string | undefined): string | undefined {
   return hash?.slice(0, PREV_DIGITS);
 }
 
-/** Lines for `events`, chained on to the line whose hash is `after`. Throws on an event that breaks the schema. */
+function bodyOf(event: LedgerEvent): string {
+  const flaw = flawOf(event);
+  if (flaw) throw new Error(`refused to write a ${event.type} event: ${flaw}`);
+  const body = JSON.stringify({ ...event, prev: undefined });
+  if (Buffer.byteLength(body) + CHAIN_LENGTH > MAX_LINE_BYTES) {
+    throw new Error(`refused to write a ${event.type} event of more than ${MAX_LINE_BYTES} bytes`);
+  }
+  return body;
+}
+
+const withoutHash = (text: string): string => `${text.slice(0, -HASH_SUFFIX_LENGTH)}}`;
+
+/**
+ * Lines chained on to the one whose hash is `after`. Throws on an event that breaks the schema. A string is a line
+ * from another segment. If it does not match its hash it stays as it is, so that moving it cannot cover up damage.
+ */
 export function encodeLines(
-  events: readonly LedgerEvent[],
+  entries: readonly (LedgerEvent | string)[],
   after?: string,
 ): { text: string; hash: string | undefined } {
   let text = '';
   let hash = after;
-  for (const event of events) {
-    const flaw = flawOf(event);
-    if (flaw) throw new Error(`refused to write a ${event.type} event: ${flaw}`);
-    const body = JSON.stringify({ ...event, prev: linkTo(hash) });
-    if (Buffer.byteLength(body) + HASH_SUFFIX_LENGTH > MAX_LINE_BYTES) {
-      throw new Error(`refused to write a ${event.type} event of more than ${MAX_LINE_BYTES} bytes`);
+  for (const entry of entries) {
+    if (typeof entry === 'string' && !entry.endsWith(`"${shortHash(withoutHash(entry))}"}`)) {
+      text += `${entry}\n`;
+      hash = /"hash":"(\w+)"}$/.exec(entry)?.[1] ?? hash;
+      continue;
     }
+    const bare = typeof entry === 'string' ? withoutHash(entry).replace(/,"prev":"\w+"}$/, '}') : bodyOf(entry);
+    const body = hash ? `${bare.slice(0, -1)},"prev":"${linkTo(hash)}"}` : bare;
     hash = shortHash(body);
     text += `${body.slice(0, -1)},"hash":"${hash}"}\n`;
   }
@@ -88,8 +105,5 @@ export function decodeLine(raw: string | null): EventLine | DamagedLine | undefi
 
 /** Whether the line still matches its hash. Spacing that a formatter added does not count as a change. */
 export function isIntact({ text, event, prev, hash }: EventLine): boolean {
-  return (
-    shortHash(`${text.slice(0, -HASH_SUFFIX_LENGTH)}}`) === hash ||
-    shortHash(JSON.stringify({ ...event, prev })) === hash
-  );
+  return shortHash(withoutHash(text)) === hash || shortHash(JSON.stringify({ ...event, prev })) === hash;
 }

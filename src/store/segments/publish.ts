@@ -1,13 +1,19 @@
 import { copyFileSync, fsyncSync, linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inFolder, replaceFile, withFile } from '../../platform/files.js';
-import type { Project } from '../../platform/project.js';
+import { linkOnWayTo, unlinked } from '../../platform/links.js';
+import { isCheckedOut, type Project } from '../../platform/project.js';
 import { keptDir } from './segments.js';
+
+/** Whether a segment of that name may go into the work tree: the checkout has the folder, and no link is in the way. */
+export function hasRoomFor(project: Project, name: string): boolean {
+  return isCheckedOut(project) && !linkOnWayTo(project, join(project.trace, name));
+}
 
 /** Gives a kept segment its name in the work tree, whole at once. Copies where hard links fail. */
 export function linkIntoWorkTree(project: Project, name: string): void {
   const kept = join(keptDir(project), name);
-  const path = join(project.trace, name);
+  const path = unlinked(project, join(project.trace, name));
   try {
     inFolder(path, () => linkSync(kept, path));
   } catch {
@@ -17,10 +23,15 @@ export function linkIntoWorkTree(project: Project, name: string): void {
 
 /**
  * Starts a segment. It is written out of git's sight first, since a running `git add` could otherwise take it
- * half-written and then find it modified.
+ * half-written and then find it modified. One that is `hidden` stays there.
  */
-export function publishSegment(project: Project, name: string, text: string, durable: boolean = false): void {
-  const kept = join(keptDir(project), name);
+export function publishSegment(
+  project: Project,
+  name: string,
+  text: string,
+  { durable, hidden }: { durable?: boolean; hidden?: boolean } = {},
+): void {
+  const kept = unlinked(project, join(keptDir(project), name));
   try {
     inFolder(kept, () =>
       withFile(kept, 'wx', (fd) => {
@@ -28,7 +39,7 @@ export function publishSegment(project: Project, name: string, text: string, dur
         if (durable) fsyncSync(fd);
       }),
     );
-    linkIntoWorkTree(project, name);
+    if (!hidden) linkIntoWorkTree(project, name);
   } catch (error) {
     rmSync(kept, { force: true });
     throw error;

@@ -9,7 +9,7 @@ import { oneLine } from '../../../platform/text.js';
 import { warning } from '../../doctor/finding.js';
 import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts, wiredHook } from '../../doctor/hosts.js';
-import { checkConfig, checkFaults, checkLedger } from '../../doctor/project.js';
+import { checkConfig, checkFaults, checkLedger, checkPacking } from '../../doctor/project.js';
 import { checkRuns } from '../../doctor/runs.js';
 import { wiringsOf } from '../../doctor/wirings.js';
 import { here } from '../here.js';
@@ -29,6 +29,7 @@ function doctor({ json }: JsonFlag): void {
       tryHook(wiredHook(wirings)),
       ...checkConfig(project),
       ...checkLedger(project),
+      ...checkPacking(project),
       ...checkFaults(project),
     ];
   });

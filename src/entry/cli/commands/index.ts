@@ -9,6 +9,7 @@ import { importCommand } from './import.js';
 import { initCommand } from './init.js';
 import { logCommand } from './log.js';
 import { mcpCommand } from './mcp.js';
+import { packCommand } from './pack.js';
 import { purgeCommand } from './purge.js';
 import { replayCommand } from './replay.js';
 import { reportCommand } from './report.js';
@@ -37,6 +38,7 @@ export const COMMANDS: readonly Subcommand[] = [
   switchCommand,
   uninstallCommand,
   verifyCommand,
+  packCommand,
   purgeCommand,
   hookCommand,
   mcpCommand,

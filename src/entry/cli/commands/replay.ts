@@ -11,7 +11,7 @@ import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments
 import { isTracked } from '../../../platform/git.js';
 import { print, printFields, printJson, warn } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
-import { describeRescue, rescue } from '../../../store/index.js';
+import { bringIn, describeRescue, rescue } from '../../../store/index.js';
 import { here } from '../here.js';
 import { printProblems } from '../problems.js';
 import { replayLedger } from '../replaying.js';
@@ -28,6 +28,7 @@ async function replay({ check, until, json }: Flags): Promise<void> {
   const writing = !check && !cutoff;
   const rescued = writing ? rescue(project, settings.ledger.rescue) : 0;
   if (rescued > 0) warn(describeRescue(rescued));
+  if (writing) bringIn(project);
   const engine = openEngine(project);
   const { ledger, problems } = await replayLedger(engine, { writes: writing, until: cutoff });
   const { found } = writeLessons(project, writing ? engine.store.aggregate(LESSONS) : LESSONS.derive(ledger), 'nobody');

@@ -18,8 +18,8 @@ import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
 import { lastRuns } from '../../../hosts/last-run.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { percent, printFields, printJson } from '../../../platform/terminal.js';
-import { listed, plural } from '../../../platform/text.js';
-import type { SessionStates } from '../../../store/index.js';
+import { grouped, listed, plural } from '../../../platform/text.js';
+import { backlogOf, type SessionStates } from '../../../store/index.js';
 import { describeRun } from '../../doctor/runs.js';
 import { summariseWiring } from '../../doctor/summary.js';
 import { here } from '../here.js';
@@ -68,6 +68,7 @@ function status({ json }: JsonFlag): void {
     mode: options.enabled ? options.mode : 'off',
     flow: state.id ? flow : null,
     events: counts.events,
+    waiting: backlogOf(project).events,
     session: state.id || null,
     window: state.window.calls.map(({ tool, kind, files }) => ({ tool, kind, files })),
     pattern: pattern
@@ -92,12 +93,14 @@ function status({ json }: JsonFlag): void {
   const open = latest?.stage === 'open' ? ': answer with "orch respond"' : '';
   const { wiring, lastRuns: runs } = report;
   const mode = wiring.state === 'wired' ? `, delegation mode ${report.mode}` : '';
+  const waiting =
+    report.waiting > 0 ? `; ${grouped(report.waiting)} waiting for this branch's next work or "orch replay"` : '';
   const wired = wiring.hosts.map(({ host, scope }) => `${host} (${scope})`);
   printFields([
     ['orch', report.enabled ? SWITCHED_ON[wiring.state] + mode : off],
     ...rows('wiring', [...(wired.length > 0 ? [wired.join(', ')] : []), ...wiring.problems]),
     ...rows('hooks', runs.length > 0 ? runs.map(describeRun) : ['none has run in this work tree yet']),
-    ['ledger', `${plural(report.events, 'event')} in ${plural(counts.sessions, 'session')}`],
+    ['ledger', `${plural(report.events, 'event')} in ${plural(counts.sessions, 'session')}${waiting}`],
     ['session', report.session ? `${state.id} (${states.of(SESSION).host})` : 'none has made a tool call yet'],
     ...(state.id ? [['flow', FLOWS[flow]] as const] : []),
     ...report.window.map(({ tool, kind, files }, at): [string, string] => [
