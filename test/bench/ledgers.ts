@@ -55,8 +55,8 @@ export function ledgerOf(events: number, eventsASegment = EVENTS_A_SEGMENT, msAn
 /** Made once for all the sections that need it. */
 export const millionEvents = lazy(() => ledgerOf(1_000_000));
 
-/** Five people over three months, as release 1 would have stored them: about 119,000 calls in 6,700 files. */
-export const teamLedger = () => ledgerOf(268_000, 40, (90 * DAY_MS) / 268_000);
+/** Five people over three months: about 119,000 calls. Release 1 stored them in 6,700 files of 40 events. */
+export const teamLedger = (eventsASegment = 40) => ledgerOf(268_000, eventsASegment, (90 * DAY_MS) / 268_000);
 
 /** The size of that team's repository. */
 export const TEAM_FILES = 500;

@@ -17,11 +17,11 @@ function addSources(project: BenchProject): BenchProject {
   return project;
 }
 
-/** A team's ledger after three months: as release 1 left it, and after `orch pack`. */
-export function benchPack(rounds: number): Table[] {
-  const project = addSources(teamLedger().project);
+function packTeam(title: string, eventsASegment: number, rounds: number): Table {
+  const project = addSources(teamLedger(eventsASegment).project);
   const alone = addSources(new BenchProject());
-  alone.shell('git rm -rq .orchestration && rm -rf .orchestration && git commit -qm alone');
+  alone.shell('rm -rf .orchestration');
+  alone.commit();
   const digest = () => JSON.parse(project.orch('replay', '--json').stdout).digest;
   const expected = digest();
   const status = () => {
@@ -50,5 +50,13 @@ export function benchPack(rounds: number): Table[] {
   rows.push(...measure('After "orch pack"', [400, 25, 1.3]));
   pack('--before', 'now');
   rows.push(...measure('After "orch pack --before now"', [400, 25, 1.3]));
-  return [{ title: `A team's ledger, in a repository of ${TEAM_FILES} files`, digits: 2, rows }];
+  return { title, digits: 2, rows };
+}
+
+/** A team's ledger after three months. Release 1 wrote about eight segments for three commits. */
+export function benchPack(rounds: number): Table[] {
+  return [
+    packTeam("A team's ledger, at one segment a commit", Math.round((40 * 8) / 3), rounds),
+    packTeam('The same events, as release 1 stored them', 40, rounds),
+  ];
 }

@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { benchClient } from './client.js';
 import { benchImport, benchSize } from './corpus.js';
 import { benchHooks } from './hooks.js';
+import { benchPack } from './pack.js';
 import { benchQueries } from './queries.js';
 import { benchReplay } from './replay.js';
 import { format, isMet, type Table } from './row.js';
@@ -22,6 +23,7 @@ const SECTIONS: Record<string, (rounds: number) => Table[] | string | Promise<Ta
   queries: benchQueries,
   scale: benchScale,
   team: benchTeam,
+  pack: benchPack,
   wide: benchWide,
   watch: benchWatch,
   import: benchImport,

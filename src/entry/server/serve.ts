@@ -37,6 +37,8 @@ async function attend(project: Project, background: Background): Promise<() => P
 export async function serve(cwd: string, { user }: { user?: boolean }): Promise<void> {
   // A hook's garbage is short-lived and small. Left alone, V8 would grow its nursery by tens of megabytes for it.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Each function runs too seldom to be compiled by its own merit, and the interpreter takes a fifth longer.
+  setFlagsFromString('--always-sparkplug');
   const project = findProject(cwd);
   const background = new Background();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit());
