@@ -2,6 +2,7 @@ import { newId } from '../events/ids.js';
 import { messageOf } from '../platform/errors.js';
 import { stringsOf } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
+import { takeOverruns } from '../platform/time-budget.js';
 import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
 import { configReader, explainBroken } from './config-file.js';
 import { cueOf } from './cue.js';
@@ -70,6 +71,7 @@ export class Engine {
       if (signal.isWithdrawn?.()) return;
       workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
     });
+    faults.push(...takeOverruns());
     verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));
     return verdict;
   }

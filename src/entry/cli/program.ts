@@ -7,6 +7,7 @@ import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
 import { codeOf, InputError, messageOf } from '../../platform/errors.js';
 import { warn } from '../../platform/terminal.js';
+import { takeOverruns } from '../../platform/time-budget.js';
 import { COMMANDS } from './commands/index.js';
 import { here } from './here.js';
 
@@ -53,6 +54,7 @@ export async function run(argv: readonly string[]): Promise<void> {
   try {
     checkSubcommand(program, argv.slice(2));
     await program.parseAsync(argv);
+    for (const overrun of takeOverruns()) warn(overrun);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else if (error instanceof InputError || codeOf(error)) {
