@@ -7,11 +7,14 @@ import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
 import { readState, tryWriteState } from '../../platform/state-file.js';
+import { TimeBudget } from '../../platform/time-budget.js';
 import { DiskFiles, memoryDir } from './disk-files.js';
 import { expandWrite, MAX_EXPANDED } from './expand.js';
 import type { Files, Place, Target, Workspace } from './workspace.js';
 
 const MAX_PATH_CHARS = 4096;
+/** For matching the shell globs of one signal. */
+const GLOBS_LIMIT_MS = 250;
 
 /** The work tree of this clone that holds `absolute`. A submodule or a nested clone counts as part of its parent. */
 function checkoutOf(project: Project, absolute: string): Pick<Repository, 'top'> | undefined {
@@ -32,6 +35,7 @@ function absoluteOf(path: string, cwd: string): string {
 export class DiskWorkspace implements Workspace {
   readonly masking: Workspace['masking'];
   readonly files: Files;
+  private readonly globBudget = new TimeBudget(GLOBS_LIMIT_MS);
 
   constructor(private readonly project: Project) {
     this.masking = { root: project.root, home: homedir() };
@@ -50,7 +54,7 @@ export class DiskWorkspace implements Workspace {
   targetsOf(write: ShellWrite, cwd: string, call: string): Target[] {
     const { mode } = write;
     const restored = (source: string, folder: string): string[] | undefined => this.restoredBy(call, source, folder);
-    return expandWrite(write, (path) => absoluteOf(path, cwd), restored).map((path) => {
+    return expandWrite(write, (path) => absoluteOf(path, cwd), restored, this.globBudget).map((path) => {
       // Removing a link leaves what it points to.
       const isName = mode === 'remove' && !/(^|[\\/])\.{0,2}$/.test(path);
       const place = isName

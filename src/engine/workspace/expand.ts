@@ -4,6 +4,7 @@ import { basename, normalize, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import { entriesOf, hasGlob, matches } from '../../platform/glob.js';
 import { unique } from '../../platform/lists.js';
+import type { TimeBudget } from '../../platform/time-budget.js';
 
 /** Shared among the folders of one write. A folder with more is judged by its nearest files and subfolders. */
 export const MAX_EXPANDED = 2000;
@@ -41,8 +42,8 @@ function readingsOf(path: string): string[] {
 }
 
 /** A pattern that matches nothing is passed on as it is, and may become a file's name. */
-function namedBy(path: string, { glob, mode }: ShellWrite): string[] {
-  const found = glob ? matches(path) : [path];
+function namedBy(path: string, { glob, mode }: ShellWrite, budget: TimeBudget): string[] {
+  const found = glob ? matches(path, budget) : [path];
   return found.length > 0 || mode === 'remove' ? found : [path];
 }
 
@@ -51,11 +52,12 @@ export function expandWrite(
   write: ShellWrite,
   absolute: (path: string) => string,
   restored: (source: string, folder: string) => string[] | undefined,
+  budget: TimeBudget,
 ): string[] {
-  const named = readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write));
+  const named = readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write, budget));
   const origins = (write.sources ?? [])
     .map(absolute)
-    .flatMap((source) => (hasGlob(source) ? matches(source) : [source]));
+    .flatMap((source) => (hasGlob(source) ? matches(source, budget) : [source]));
   const share = Math.ceil(MAX_EXPANDED / named.length / Math.max(1, origins.length));
   return named.flatMap((target) => {
     const { restoredFrom } = write;

@@ -13,9 +13,10 @@ import { briefOn } from './briefing.js';
 import { isSelectionExpected } from './expected-selection.js';
 import { addIntent, markDone, setDefault } from './file/edit.js';
 import { rewriteIntents } from './file/rewrite.js';
-import { findIntent, type Intent, type Intents, isOpen, openIntents, owns } from './intent.js';
+import { findIntent, type Intent, type Intents, isOpen, openIntents } from './intent.js';
 import { requireIntents } from './load.js';
 import { flawInGlob, tidyGlob } from './scope.js';
+import { ownersAmong, owns } from './scope-match.js';
 import { cannotSelect, intentContext } from './wording.js';
 
 interface AddFlags extends JsonFlag {
@@ -158,9 +159,7 @@ function check(engine: Engine, id: string, typed: string, { json }: JsonFlag): v
   const place = workspace.locate(typed.replaceAll('\\', '/'), process.cwd());
   const { path } = place;
   const inScope = path !== undefined && owns(intent, path);
-  const owners = openIntents(intents)
-    .filter((one) => path !== undefined && owns(one, path))
-    .map((one) => one.id);
+  const owners = path === undefined ? [] : ownersAmong(openIntents(intents), path).map((one) => one.id);
   const free = workspace.files.governed([place]).length === 0;
   const note = free
     ? ' The gate lets it pass: git ignores it, or it is outside the repository.'

@@ -1,13 +1,14 @@
-import { storedPaths } from '../../engine/describe.js';
+import { inRepository, storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
 import { isOn } from '../../engine/settings/settings.js';
 import type { Place } from '../../engine/workspace/workspace.js';
-import { type Intent, openIntents, owns } from './intent.js';
+import { type Intent, openIntents } from './intent.js';
 import { intentsOf } from './load.js';
 import { gateMode } from './options.js';
 import { selectedBy } from './orch-command.js';
 import { isProtected } from './protected.js';
+import { ownedAmong } from './scope-match.js';
 import { selectedAt } from './selection.js';
 import { noIntentMessage, outOfScopeMessage } from './wording.js';
 
@@ -22,7 +23,15 @@ export function isEnforcing(step: Step): boolean {
 
 /** Ignored files and files outside the repository are free. Git is asked about those only when it would matter. */
 export function outsideScope({ workspace }: Step, intent: Intent | undefined, places: readonly Place[]): string[] {
-  const outside = places.filter(({ path }) => path !== undefined && !(intent && owns(intent, path)));
+  const inside = inRepository(places);
+  const owned = new Set(
+    intent &&
+      ownedAmong(
+        intent,
+        inside.map(({ path }) => path),
+      ),
+  );
+  const outside = inside.filter(({ path }) => !owned.has(path));
   return storedPaths(workspace.files?.governed(outside) ?? []);
 }
 

@@ -36,9 +36,3 @@ export function findIntent({ all }: Intents, id: string | undefined): Intent | u
     all.find((intent) => intent.id.toLowerCase() === wanted?.toLowerCase())
   );
 }
-
-/** `path` is resolved, and relative to the project's root. */
-export function owns({ include, exclude }: Intent, path: string): boolean {
-  const name = path.normalize();
-  return (!include || new RegExp(include, 's').test(name)) && !(exclude && new RegExp(exclude, 's').test(name));
-}

@@ -1,10 +1,14 @@
 import { globs } from '../../platform/libraries.cjs';
+import { firstSlowToCompile } from '../../platform/regex-trial.js';
 import type { Intent } from './intent.js';
 
 const MAX_GLOB_CHARS = 300;
 /** Matching time grows as a power of the wildcards in one name. */
 const MAX_STARS_IN_NAME = 4;
 const MAX_GLOBSTARS = 4;
+/** A scope with no more alternatives and globs than these is sure to compile quickly. */
+const MAX_PLAIN_CHOICES = 8;
+const MAX_PLAIN_GLOBS = 100;
 
 /** Forward slashes, from the project's root, however it was typed. */
 export function tidyGlob(typed: string): string {
@@ -55,4 +59,17 @@ export function compileScope(scope: readonly string[]): Pick<Intent, 'include' |
     include: source(scope.filter((glob) => !glob.startsWith('!'))),
     exclude: source(scope.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))),
   };
+}
+
+const choicesIn = (glob: string): number => glob.replace(/[^,+]/g, '').length;
+
+/** The first intent whose scope cannot be compiled in time, and the glob that is most likely why. */
+export function firstTooIntricate(intents: readonly Intent[]): { intent: Intent; glob: string } | undefined {
+  const doubtful = intents.filter(
+    ({ scope }) => scope.length > MAX_PLAIN_GLOBS || choicesIn(scope.join('')) > MAX_PLAIN_CHOICES,
+  );
+  const sourcesIn = ({ include, exclude }: Intent): string[] => [include ?? [], exclude ?? []].flat();
+  const slow = firstSlowToCompile(doubtful.flatMap(sourcesIn));
+  const intent = doubtful.find((one) => slow !== undefined && sourcesIn(one).includes(slow));
+  return intent && { intent, glob: intent.scope.reduce((a, b) => (choicesIn(b) > choicesIn(a) ? b : a)) };
 }

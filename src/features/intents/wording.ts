@@ -2,7 +2,8 @@
 
 import { SENDER } from '../../engine/signal.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
-import { findIntent, type Intent, type Intents, openIntents, owns } from './intent.js';
+import { findIntent, type Intent, type Intents, openIntents } from './intent.js';
+import { ownersAmong } from './scope-match.js';
 
 const LISTED_INTENTS = 8;
 /** Five such lines keep the prompt section under 300 tokens. An id is never cut. */
@@ -63,9 +64,7 @@ export function cannotSelect(intents: Intents, id: string): string {
 }
 
 function ownersOf(intents: Intents, path: string): string[] {
-  return openIntents(intents)
-    .filter((intent) => owns(intent, path))
-    .map((intent) => titleOf(intent, 60));
+  return ownersAmong(openIntents(intents), path).map((intent) => titleOf(intent, 60));
 }
 
 export function noIntentMessage(intents: Intents, path: string, asked: string | undefined): string {

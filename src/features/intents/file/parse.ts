@@ -1,6 +1,6 @@
-import { clip, oneLine } from '../../../platform/text.js';
+import { clip, grouped, oneLine } from '../../../platform/text.js';
 import type { Intent, Intents } from '../intent.js';
-import { compileScope, flawInGlob, tidyGlob } from '../scope.js';
+import { compileScope, firstTooIntricate, flawInGlob, tidyGlob } from '../scope.js';
 import type { IntentEntry } from './format.js';
 import { scopeOf } from './scope-shapes.js';
 import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
@@ -40,19 +40,30 @@ function intentOf(text: string, { node, id }: Entry): Intent {
 }
 
 const MAX_INTENTS = 1000;
+/** Each is compiled, and aliases can repeat a long list for every intent. */
+const MAX_GLOBS = 10_000;
 
 /** Throws an `InputError` that names the file, the line and the cause. */
 export function parseIntents(text: string): Intents {
   const documents = parseYaml(text);
   const entries = documents.flatMap((document) => entriesIn(text, document));
   const ids = new Set<string>();
-  for (const { id } of entries) {
+  let globs = 0;
+  for (const { id, node } of entries) {
     if (ids.size === ids.add(id.value.trim()).size) failAt(text, id.start, `duplicate intent id ${id.value}`);
     if (ids.size > MAX_INTENTS) failAt(text, id.start, `there are more than ${MAX_INTENTS} intents`);
+    globs += scopeOf(text, node).length;
+    if (globs > MAX_GLOBS) failAt(text, id.start, `the scopes have more than ${grouped(MAX_GLOBS)} globs`);
   }
   const selected = defaultsIn(documents).find(([, node]) => !isEmpty(node))?.[1];
+  const all = entries.map((entry) => intentOf(text, entry));
+  const slow = firstTooIntricate(all);
+  if (slow) {
+    const at = entries[all.indexOf(slow.intent)]?.id.start ?? 0;
+    failAt(text, at, `the scope ${clip(JSON.stringify(slow.glob), 120)} has too many alternatives to match in time`);
+  }
   return {
-    all: entries.map((entry) => intentOf(text, entry)),
+    all,
     defaultId: selected?.kind === 'scalar' ? selected.value.trim() : undefined,
   };
 }
