@@ -1,3 +1,4 @@
+import { patternBudget } from '../analysis/secrets/project-patterns.js';
 import { messageOf } from '../platform/errors.js';
 import type { Journal, Projections, Stamper } from '../store/index.js';
 import { type CallFacts, describeCall, NOTHING_KNOWN } from './describe.js';
@@ -20,7 +21,7 @@ export function middlewareOf(features: readonly Feature[]): Middleware[] {
 export function stamperOf(world: Pick<World, 'settings' | 'workspace' | 'nowMs' | 'idFor'>): Stamper {
   const { settings, workspace, nowMs, idFor } = world;
   const patterns = settings.privacy.patterns.map((source) => new RegExp(source, 'g'));
-  return { nowMs, idFor, masking: { ...workspace.masking, patterns } };
+  return { nowMs, idFor, masking: { ...workspace.masking, patterns, budget: patternBudget() } };
 }
 
 export interface Decided {

@@ -21,6 +21,8 @@ export function mcpActionOf(tool: string, input: JsonObject, server: RegExp): Ac
   // With a repository or an owner named, the file is on a forge and not here.
   if (!match || !server.test(tool.slice(0, match.index)) || input.repo || input.owner) return { kind: 'other' };
   const mode = match[1] === 'write' || match[1] === 'create' ? 'replace' : 'modify';
-  const paths = stringsOf(input.path, input.file_path, input.relative_path, input.source, input.destination);
+  // To any tool but a move, `source` is the file's text.
+  const moved = match[1] === 'move' ? [input.source, input.destination] : [];
+  const paths = stringsOf(input.path, input.file_path, input.relative_path, ...moved);
   return { kind: 'write', edits: paths.map((path) => ({ path, mode })) };
 }

@@ -1,4 +1,5 @@
-import { type MaskOptions, maskName, maskText } from '../analysis/secrets/mask.js';
+import { isForeignPath } from '../analysis/secrets/foreign-paths.js';
+import { MASK, type MaskOptions, maskName, maskText } from '../analysis/secrets/mask.js';
 import { isObject } from '../platform/json.js';
 import { sha256 } from '../platform/sha256.js';
 import { clip } from '../platform/text.js';
@@ -15,14 +16,14 @@ const OWN = new Set(
 const NAMES = new Set(['tool', 'host', 'model', 'agentType', 'intent', 'otherIntent']);
 const PATHS = new Set(['files', 'dir', 'path']);
 
-type Rewrite = (text: string, sort: 'name' | 'path' | 'text') => string;
+type Rewrite = (text: string, sort: 'name' | 'path' | 'command' | 'text') => string;
 
 /** A copy of `value` with every string that came from outside rewritten and capped, and undefined fields dropped. */
 export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''): T {
   if (typeof value === 'string') {
     if (OWN.has(field)) return value;
     if (NAMES.has(field)) return clip(rewrite(value, 'name'), MAX_NAME) as T;
-    return clip(rewrite(value, PATHS.has(field) ? 'path' : 'text'), MAX_TEXT) as T;
+    return clip(rewrite(value, PATHS.has(field) ? 'path' : field === 'command' ? 'command' : 'text'), MAX_TEXT) as T;
   }
   if (Array.isArray(value)) return value.map((item) => rewriteStrings(item, rewrite, field)) as T;
   if (!isObject(value)) return value;
@@ -33,7 +34,10 @@ export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''
 
 /** The one door into the ledger: a field added later is masked as free text unless it is listed above. */
 export function redact<T>(draft: T, options: MaskOptions): T {
-  return rewriteStrings(draft, (text, sort) => (sort === 'text' ? maskText : maskName)(text, options));
+  return rewriteStrings(draft, (text, sort) => {
+    if (sort === 'command' || sort === 'text') return maskText(text, { ...options, isProse: sort === 'text' });
+    return sort === 'path' && isForeignPath(text) ? MASK : maskName(text, options);
+  });
 }
 
 /** A host's id as it may be stored. An odd one is hashed instead of masked, so that two never become one. */

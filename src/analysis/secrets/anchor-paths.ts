@@ -6,7 +6,9 @@ export function anchorPaths(text: string, root?: string, home?: string): string 
   let result = text;
   if (root) result = replaceFolder(result, root, '.');
   if (home) result = replaceFolder(result, home, '~');
-  if (hasAny(result, ['/home/', '/home\\/', 'Users', '\\users\\'])) result = replaceHomes(result);
+  if (hasAny(result, ['/home/', '/home\\/', 'Users', '\\users\\', ':/users/', 'USERS', '\\home\\']))
+    result = replaceHomes(result);
+  if (result.includes('~')) result = result.replace(/(?<=^|[\s=])~[a-z][\w.-]*(?=\/)/g, '~');
   // Hosts name a project's folder of transcripts after its path, with a dash for each other character.
   if (home && result.includes('-')) result = replaceEncoded(result, home);
   if (result.includes('-Users-') || result.includes('-home-')) {
@@ -18,10 +20,17 @@ export function anchorPaths(text: string, root?: string, home?: string): string 
 function replaceHomes(text: string): string {
   // A Windows user name may have spaces, but only a following backslash shows where it ends.
   const windows =
-    /(?<![A-Za-z0-9])[A-Za-z]:[\\/]{1,4}[Uu]sers[\\/]{1,4}(?:[^\s\\/"':;]+(?: [^\s\\/"':;]+){1,2}(?=\\)|[^\s\\/"'`:;,|&<>()]+)/g;
+    /(?<![A-Za-z0-9])[A-Za-z]:[\\/]{1,4}(?:[Uu]sers|USERS)[\\/]{1,4}(?:[^\s\\/"':;]+(?: [^\s\\/"':;]+){1,2}(?=\\)|[^\s\\/"'`:;,|&<>()]+)/g;
   const unix =
     /(?:\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/[a-z]|\/var|\/usr|\/export)?\\?\/(?:home|Users)\\?\/[^\s\\/"'`:;,|&<>()[\]{}*$#]+/g;
-  const rest = hasAny(text, [':\\', ':/U', ':/u']) ? text.replace(windows, '~') : text;
+  // On a share, in WSL, or on the current drive.
+  const driveless =
+    /(?<![^\s"'=])(?:\\{2,4}[\w.$-]+(?:\\{1,2}[\w.$-]+)?)?\\{1,2}(?:[Uu]sers|home)\\{1,2}[^\s\\/"'`:;,|&<>()]+/g;
+  // Where a shell has eaten the backslashes, nothing shows where the name ends.
+  const joined = /(?<![A-Za-z0-9])[A-Za-z]:Users[^\s"'`:;,|&<>()]+/g;
+  const rest = hasAny(text, ['\\', ':/U', ':/u', ':U'])
+    ? text.replace(windows, '~').replace(driveless, '~').replace(joined, '~')
+    : text;
   return rest.replace(unix, (path: string, at: number) =>
     startsPath(rest, at) || rest.endsWith('s/', at) ? '~' : path,
   );

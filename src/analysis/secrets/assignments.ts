@@ -1,6 +1,6 @@
 import { NAME_HINTS, secrecyOf } from './names.js';
 import { hasAny, type Span } from './spans.js';
-import { closingQuote, endsWord, isQuote, secretIn, valueEnd } from './values.js';
+import { closesQuote, closingQuote, isQuote, secretIn, valueEnd } from './values.js';
 
 const SIGNS = [':=', '=>', '?=', '==', '=~', '::', ':/', '=', ':', ','];
 const NOT_ASSIGNING = ['==', '=~', '::', ':/'];
@@ -42,6 +42,8 @@ function isNameChar(char: string): boolean {
 
 function assignmentAt(text: string, name: string, nameAt: number): Assignment | undefined {
   let at = nameAt + name.length;
+  // A form's field, as in `user[password]=x`.
+  if (text[at] === ']' && text[nameAt - 1] === '[') at++;
   if (text.startsWith('\\"', at)) at++;
   const isNameQuoted = text[at] === '"' || text[at] === "'";
   if (isNameQuoted) at += text[at + 1] === ']' ? 2 : 1;
@@ -89,14 +91,6 @@ function assignedEnd(text: string, { name, nameAt, isNameQuoted, sign, valueAt }
     return closingQuote(text, nameAt - 1);
   }
   return valueEnd(text, valueAt, isNameQuoted ? ',}' : ';&|');
-}
-
-/** True for the last quote of `grep "password=" src`, which opens no value. */
-function closesQuote(text: string, at: number): boolean {
-  if (!isQuote(text[at]) || !endsWord(text[at + 1])) return false;
-  let isOpen = false;
-  for (let i = text.indexOf(text[at] as string); i < at; i = text.indexOf(text[at] as string, i + 1)) isOpen = !isOpen;
-  return isOpen;
 }
 
 function startsLine(text: string, at: number): boolean {

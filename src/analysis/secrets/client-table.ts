@@ -57,7 +57,9 @@ export const CLIENTS: readonly Client[] = [
   { programs: 'dotnet', when: 'user-secrets', operands: 'last' },
   { programs: 'dotnet', when: 'nuget', flags: '-k' },
   { programs: 'rabbitmqctl', when: 'add_user', operands: 'last' },
-  { programs: 'setx setenv ngrok ENV', operands: 'after-secret-name' },
+  { programs: 'ngrok', operands: 'after-secret-name' },
+  { programs: 'chamber', when: 'write', operands: 'last' },
+  { programs: 'keyring', when: 'set', stdin: true },
   { programs: 'sudo', when: '-S', stdin: true },
   { programs: 'chpasswd passwd smbpasswd kinit base64', stdin: true },
 ];

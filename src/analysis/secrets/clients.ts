@@ -2,17 +2,17 @@ import { CLIENTS, type Client, STDIN_FLAGS } from './client-table.js';
 import { secrecyOf } from './names.js';
 import { hasAny, type Span } from './spans.js';
 import { isQuote, isReference, secretIn } from './values.js';
-import { type Pipeline, pipelinesOf, type Word } from './words.js';
+import { inputSecrets, type Pipeline, type Word } from './words.js';
 
 /**
  * Secrets that are known only by the program that takes them: `mysql -px`, `echo x | sudo -S`.
  * If the text was cut, its last pipeline may have lost such a reader, and is taken to have one.
  */
-export function findClientSecrets(text: string, isCut: boolean): Span[] {
+export function findClientSecrets(text: string, pipelines: () => Pipeline[], isCut: boolean): Span[] {
   const clients = mentionedClients(text);
   const spans: Span[] = [];
   if (clients.length === 0 && !isCut && !hasAny(text, STDIN_FLAGS)) return spans;
-  for (const pipeline of pipelinesOf(text)) {
+  for (const pipeline of pipelines()) {
     let readsSecret = isCut && pipeline.at(-1)?.at(-1)?.end === text.length;
     for (const words of pipeline) {
       readsSecret ||= words.some((word) => STDIN_FLAGS.includes(word.raw));
@@ -122,20 +122,4 @@ function operandSecrets(text: string, { operands, when }: Client, args: Word[]):
 function isSettingName(raw: string): boolean {
   if (raw.includes('=') || raw.includes(' ')) return false;
   return raw.endsWith('requirepass') || raw.includes('-token.') || raw.includes('oauth.') || secrecyOf(raw) !== 'none';
-}
-
-/** What `echo`, `printf` or a here-string feeds into a pipeline. */
-function inputSecrets(text: string, pipeline: Pipeline): Span[] {
-  return pipeline.flatMap((words, stage) => {
-    const echo = stage < pipeline.length - 1 || words.at(-1)?.end === text.length ? words.findIndex(isEcho) : -1;
-    return words.flatMap(({ raw, start, end }, i) => {
-      if (raw.startsWith('<<<')) return secretIn(text, start + 3, end);
-      const isEchoed = echo >= 0 && i > echo && !/^(?:-[neE]+|["']?%s(?:\\n)?["']?|…)$/.test(raw);
-      return isEchoed || words[i - 1]?.raw === '<<<' ? secretIn(text, start, end) : [];
-    });
-  });
-}
-
-function isEcho({ raw }: Word): boolean {
-  return raw === 'echo' || raw === 'printf';
 }

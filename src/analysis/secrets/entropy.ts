@@ -44,7 +44,7 @@ function randomParts(word: string, start: number, separators: readonly string[])
 }
 
 /** Such as a review thread's `PRRT_kwDO…`, which `gh api graphql` commands are full of. */
-function isGitHubNodeId(word: string): boolean {
+export function isGitHubNodeId(word: string): boolean {
   return word.includes('_kwDO') && /^[A-Z]{1,5}_kwDO[\w-]{8,24}$/.test(word);
 }
 

@@ -1,15 +1,22 @@
+import { lazy } from '../../platform/lists.js';
+import type { TimeBudget } from '../../platform/time-budget.js';
 import { anchorPaths } from './anchor-paths.js';
 import { findAssignments } from './assignments.js';
 import { findClientSecrets } from './clients.js';
 import { findEmails } from './emails.js';
 import { findEmbeddedPasswords } from './embedded.js';
 import { findRandomWords, MIN_RANDOM_CHARS } from './entropy.js';
+import { findFieldValues, findTypedText, TYPING_HINTS } from './fields.js';
 import { findHeaders } from './headers.js';
 import { NAME_HINTS } from './names.js';
+import { findProjectPatterns } from './project-patterns.js';
+import { findSettings, SETTER_HINTS } from './setters.js';
 import { shortenPaths } from './shorten-paths.js';
 import { hasAny, hide, MASK, type Span } from './spans.js';
 import { findKeyBlocks, findTokens } from './tokens.js';
 import { findUrlSecrets } from './urls.js';
+import { findVariables } from './variables.js';
+import { pipelinesOf } from './words.js';
 
 export { MASK };
 
@@ -18,18 +25,22 @@ export const MAX_TEXT_CHARS = 8192;
 
 const MAX_PASSES = 8;
 const CUT_MARK = '…';
-const PATH_HINTS = ['/', '\\', '-Users-', '-home-'];
+const PATH_HINTS = ['/', '\\', '-Users-', '-home-', ':Users'];
 
 type Finder = (text: string, options: MaskOptions) => Span[];
 type Pass = (text: string, options: MaskOptions) => string;
 
 export interface MaskOptions {
-  /** The project's own patterns. Each whole match is masked. Their running time is their author's concern. */
+  /** The project's own patterns. Each whole match is masked. If they run out of time, the whole text is. */
   patterns?: readonly RegExp[];
+  /** The time that `patterns` have left, shared by all texts that are masked with these options. */
+  budget?: TimeBudget;
   /** The project folder. Paths under it become relative. */
   root?: string;
   /** The home folder. Paths under it start with `~`. */
   home?: string;
+  /** The text is no command, so `mode=fast` and `config set works` give no value to a name. */
+  isProse?: boolean;
 }
 
 /**
@@ -68,30 +79,30 @@ function maskWith(find: Finder, text: string, options: MaskOptions): string {
 /** Runs each rule whose hint is in the text. Checking here spares a hook compiling the others. */
 function findSecrets(text: string, options: MaskOptions): Span[] {
   const lower = text.toLowerCase();
+  const { isProse = false } = options;
+  const pipelines = lazy(() => pipelinesOf(text));
   return findKnown(text, options).concat(
     hasAny(text, ['PRIVATE KEY', 'PuTTY']) ? findKeyBlocks(text) : [],
     hasAny(lower, NAME_HINTS) ? findAssignments(text) : [],
-    hasAny(lower, ['</', 'identified ', 'machine ', ' is ', 'password `']) ? findEmbeddedPasswords(text, lower) : [],
+    hasAny(lower, ['</', 'identified ', ' like ', '-securestring ', 'machine ', ' is ', 'password `'])
+      ? findEmbeddedPasswords(text, lower)
+      : [],
     hasAny(lower, ['authorization', 'cookie', 'bearer ']) ? findHeaders(text, lower) : [],
     hasAny(text, ['://', '.com/', '@tcp(']) ? findUrlSecrets(text) : [],
-    findClientSecrets(text, text.endsWith(CUT_MARK)),
+    hasAny(text, ['=', '":', "':", '(']) ? findVariables(text, isProse) : [],
+    hasAny(lower, SETTER_HINTS) || hasAny(lower, NAME_HINTS) ? findSettings(text, pipelines(), isProse) : [],
+    findFieldValues(text, lower),
+    !isProse && hasAny(lower, TYPING_HINTS) ? findTypedText(text, pipelines()) : [],
+    findClientSecrets(text, pipelines, text.endsWith(CUT_MARK)),
     text.length >= MIN_RANDOM_CHARS ? findRandomWords(text) : [],
   );
 }
 
-function findKnown(text: string, { patterns }: MaskOptions): Span[] {
+function findKnown(text: string, { patterns, budget }: MaskOptions): Span[] {
   return findTokens(text).concat(
     text.includes('@') || text.includes('%40') ? findEmails(text) : [],
-    patterns?.length ? findProjectPatterns(text, patterns) : [],
+    patterns?.length ? findProjectPatterns(text, patterns, budget) : [],
   );
-}
-
-function findProjectPatterns(text: string, patterns: readonly RegExp[]): Span[] {
-  return patterns.flatMap((pattern) => {
-    // A copy, so that neither a missing `g` nor a stale `lastIndex` lets a match slip by.
-    const copy = new RegExp(pattern, `${pattern.flags.replace('g', '').replace('y', '')}g`);
-    return [...text.matchAll(copy)].map((match) => ({ start: match.index, end: match.index + match[0].length }));
-  });
 }
 
 /** Repeats a pass until nothing changes. If it throws or keeps changing, the whole text is masked. */

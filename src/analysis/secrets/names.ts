@@ -6,7 +6,8 @@ export const NAME_HINTS: readonly string[] =
 
 const ENDINGS =
   'password passwd passphrase passcode secret token apikey accesskey secretkey privatekey masterkey'.split(' ');
-const WORDS = 'credential credentials jwt bearer mnemonic sshpass storepass keypass phpsessid jsessionid'.split(' ');
+const WORDS =
+  'credential credentials jwt bearer mnemonic sshpass pgpass dbpass storepass keypass phpsessid jsessionid'.split(' ');
 /** Secret in `DB_PASS` or `--auth=x`, but as often prose, as in `PASS: TestLogin` or `auth: fix the redirect`. */
 const WEAK_WORDS = 'pass pwd pw auth authorization creds cookie cookies salt webhook dsn pat pin otp'.split(' ');
 const KEY_KINDS = (
@@ -44,6 +45,11 @@ export function secrecyOf(name: string): Secrecy {
     return previous && (last === 'pass' || last === 'pwd') && name.includes('_') ? 'strong' : 'weak';
   if (previous === 'webhook' && last === 'url') return 'weak';
   return isVariable && !ABOUT.includes(last) && words.some(isStrong) ? 'weak' : 'none';
+}
+
+/** Written as an environment variable is: `PGPASS`, `TF_VAR_db`, `Db__Host`. */
+export function isVariable(name: string): boolean {
+  return /^(?:_?[A-Z][A-Z\d]*(?:_\w*)?|[A-Z]\w*__\w+)$/.test(name);
 }
 
 function isStrong(word: string): boolean {

@@ -3,7 +3,7 @@ import { hasAny } from './spans.js';
 import { closingQuote, isQuote } from './values.js';
 
 /** Folders at the top of a file system. Under any other, a path may as well be a route or a regex. */
-const TOP_FOLDERS = (
+export const TOP_FOLDERS = (
   'Applications Library System Volumes bin boot builds cygdrive data dev etc lib lib64 media mnt nix opt private proc ' +
   'root run sbin scratch snap srv sys tmp usr var work workspace workspaces'
 ).split(' ');

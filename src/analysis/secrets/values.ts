@@ -76,3 +76,11 @@ export function isReference(value: string): boolean {
     value,
   );
 }
+
+/** True for the last quote of `grep "password=" src`, which opens no value. */
+export function closesQuote(text: string, at: number): boolean {
+  if (!isQuote(text[at]) || !endsWord(text[at + 1])) return false;
+  let isOpen = false;
+  for (let i = text.indexOf(text[at] as string); i < at; i = text.indexOf(text[at] as string, i + 1)) isOpen = !isOpen;
+  return isOpen;
+}

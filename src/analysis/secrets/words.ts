@@ -1,5 +1,5 @@
 import type { Span } from './spans.js';
-import { closingBracket, closingQuote, isQuote } from './values.js';
+import { closingBracket, closingQuote, isQuote, secretIn } from './values.js';
 
 export interface Word extends Span {
   /** As typed, quotes included. */
@@ -60,4 +60,20 @@ export function pipelinesOf(text: string, offset = 0, depth = 0): Pipeline[] {
 
 function endsCommand(text: string, at: number): boolean {
   return '\n;|`)'.includes(text[at] as string) || (text[at] === '&' && text[at - 1] !== '>');
+}
+
+/** What `echo`, `printf` or a here-string feeds into a pipeline. */
+export function inputSecrets(text: string, pipeline: Pipeline): Span[] {
+  return pipeline.flatMap((words, stage) => {
+    const echo = stage < pipeline.length - 1 || words.at(-1)?.end === text.length ? words.findIndex(isEcho) : -1;
+    return words.flatMap(({ raw, start, end }, i) => {
+      if (raw.startsWith('<<<')) return secretIn(text, start + 3, end);
+      const isEchoed = echo >= 0 && i > echo && !/^(?:-[neE]+|["']?%s(?:\\n)?["']?|…)$/.test(raw);
+      return isEchoed || words[i - 1]?.raw === '<<<' ? secretIn(text, start, end) : [];
+    });
+  });
+}
+
+function isEcho({ raw }: Word): boolean {
+  return raw === 'echo' || raw === 'printf';
 }

@@ -2,11 +2,15 @@ import type { ErrorObject } from 'ajv';
 import schema from '../../../schemas/hook_registry.schema.json';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { parseJsonObject, refuseRepeatedKeys } from '../../platform/jsonc.js';
+import { firstSlowToCompile } from '../../platform/regex-trial.js';
+import { clip } from '../../platform/text.js';
 import { conform } from './conform.js';
 import type { Registry } from './registry.js';
 import { validateRegistry } from './validators.generated.js';
 
 const LABEL = '.orchestration/hook_registry.json';
+const MAX_PLAIN_CHOICES = 8;
+const MAX_PLAIN_CHARS = 500;
 
 function explain({ instancePath, keyword, params, message, parentSchema }: ErrorObject): string {
   const field = instancePath.slice(1).replaceAll('/', '.');
@@ -16,20 +20,40 @@ function explain({ instancePath, keyword, params, message, parentSchema }: Error
   return `"${field && `${field}.`}${params.additionalProperty}" is not a setting; known here: ${known.join(', ')}`;
 }
 
+/** With a few choices and no counted group, a pattern has too few ways through it to be slow on empty text. */
+function isIntricate(source: string): boolean {
+  return (
+    (source.match(/[|*+{]|(?<!\()\?/g)?.length ?? 0) > MAX_PLAIN_CHOICES ||
+    /\)\{|\\\(\?/.test(source) ||
+    source.length > MAX_PLAIN_CHARS
+  );
+}
+
+function checkPatterns(sources: readonly string[]): void {
+  const refuse = (source: string, cause: string): never => {
+    throw new InputError(`${LABEL}: "privacy.patterns.${sources.indexOf(source)}" cannot be used: ${cause}`);
+  };
+  const patterns = sources.map((source) => {
+    if (source.includes('\b')) refuse(source, 'JSON reads \\b as a backspace; write \\\\b');
+    if (source.includes('\ufffd')) refuse(source, 'a letter in it is unreadable; save the file as UTF-8');
+    try {
+      return { source, pattern: new RegExp(source) };
+    } catch (cause) {
+      return refuse(source, messageOf(cause));
+    }
+  });
+  const slow = firstSlowToCompile(sources.filter(isIntricate));
+  if (slow !== undefined)
+    refuse(slow, `${clip(slow, 120)} is too slow even on empty text; give it fewer optional parts`);
+  for (const { source, pattern } of patterns) if (pattern.test('')) refuse(source, 'it matches empty text');
+}
+
 export function parseRegistry(text: string): Registry {
   const value = conform(parseJsonObject(text, LABEL), schema);
   refuseRepeatedKeys(text, LABEL);
   const error = validateRegistry(value) ? undefined : validateRegistry.errors?.[0];
   if (error) throw new InputError(`${LABEL}: ${explain(error)}`);
   const registry = value as Registry;
-  registry.privacy?.patterns?.forEach((source, index) => {
-    try {
-      if (source.includes('\b')) throw new Error('JSON reads \\b as a backspace; write \\\\b');
-      if (source.includes('\ufffd')) throw new Error('a letter in it is unreadable; save the file as UTF-8');
-      if (new RegExp(source).test('')) throw new Error('it matches empty text');
-    } catch (cause) {
-      throw new InputError(`${LABEL}: "privacy.patterns.${index}" cannot be used: ${messageOf(cause)}`);
-    }
-  });
+  checkPatterns(registry.privacy?.patterns ?? []);
   return registry;
 }

@@ -1,3 +1,4 @@
+import { isForeignPath } from '../../analysis/secrets/foreign-paths.js';
 import { type CallFacts, storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, SignalOf, Step } from '../../engine/middleware.js';
 import { subagentOf, windowOf } from '../../engine/session.js';
@@ -16,6 +17,7 @@ function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts)
   const { kind, shell, growth } = facts;
   const full = settings.privacy.commands === 'masked';
   const programs = shell && unique(shell.analysis.commands.map(({ program }) => program)).join(' ');
+  const files = storedPaths(changesFiles(kind) ? facts.writes : [...facts.reads, ...facts.searches]);
   return {
     type: 'tool.requested',
     agent: signal.agent,
@@ -23,7 +25,7 @@ function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts)
     tool: call.tool,
     kind,
     inputChars: call.inputChars,
-    files: unlessEmpty(storedPaths(changesFiles(kind) ? facts.writes : [...facts.reads, ...facts.searches])),
+    files: unlessEmpty(files.filter((path) => !isForeignPath(path))),
     command: full ? shell?.analysis.text : programs,
     dir: shell && storedPaths([shell.start])[0],
     query: full ? facts.query : undefined,

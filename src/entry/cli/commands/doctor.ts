@@ -10,6 +10,7 @@ import { warning } from '../../doctor/finding.js';
 import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts, wiredHook } from '../../doctor/hosts.js';
 import { checkConfig, checkFaults, checkLedger, checkPacking } from '../../doctor/project.js';
+import { checkPatterns } from '../../doctor/patterns.js';
 import { checkRuns } from '../../doctor/runs.js';
 import { wiringsOf } from '../../doctor/wirings.js';
 import { here } from '../here.js';
@@ -28,6 +29,7 @@ function doctor({ json }: JsonFlag): void {
       ...checkRuns(runs, wirings, env, home),
       tryHook(wiredHook(wirings)),
       ...checkConfig(project),
+      ...checkPatterns(project),
       ...checkLedger(project),
       ...checkPacking(project),
       ...checkFaults(project),
