@@ -9,7 +9,18 @@ const SUSPECT_LIMIT_MS = 5;
 /** For all texts of one signal. */
 const SIGNAL_LIMIT_MS = 250;
 
+const MAX_CLEARED = 5000;
+const MAX_CLEARED_CHARS = 500;
+
 const stopped = new Set<string>();
+/** Texts in which the latest patterns found nothing. Names and paths recur, and each bounded run starts a thread. */
+let cleared = { of: '', texts: new Set<string>() };
+
+function clearedBy(patterns: readonly RegExp[]): Set<string> {
+  const of = patterns.join('\n');
+  if (cleared.of !== of || cleared.texts.size > MAX_CLEARED) cleared = { of, texts: new Set() };
+  return cleared.texts;
+}
 
 export const patternBudget = (): TimeBudget => new TimeBudget(SIGNAL_LIMIT_MS);
 
@@ -30,6 +41,8 @@ export function findProjectPatterns(
   patterns: readonly RegExp[],
   budget: TimeBudget = patternBudget(),
 ): Span[] {
+  const texts = clearedBy(patterns);
+  if (texts.has(text)) return [];
   let running = -1;
   const limitMs = patterns.some(({ source }) => stopped.has(source)) ? SUSPECT_LIMIT_MS : TEXT_LIMIT_MS;
   const spans = budget.run(limitMs, () =>
@@ -38,6 +51,7 @@ export function findProjectPatterns(
       return matchesOf(text, pattern);
     }),
   );
+  if (spans?.length === 0 && text.length <= MAX_CLEARED_CHARS) texts.add(text);
   if (spans) return spans;
   const source = patterns[running]?.source;
   if (source !== undefined) {

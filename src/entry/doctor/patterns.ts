@@ -9,6 +9,7 @@ import type { Project } from '../../platform/project.js';
 import { TimeBudget } from '../../platform/time-budget.js';
 import { type Finding, warning } from './finding.js';
 
+const SHOWN = 5;
 const PROBING_MS = 1500;
 const PROBE_CHARS = 120;
 const USUAL_RUNS = ['a', 'A', '0', ' ', 'a ', 'a.', 'a-', 'a/'];
@@ -51,5 +52,5 @@ function slowGlobs(project: Project): Finding[] {
 
 /** One that only real text makes slow is named by the fault log, once a hook has had to stop it. */
 export function checkPatterns(project: Project): Finding[] {
-  return [...slowPatterns(project), ...slowGlobs(project)];
+  return [...slowPatterns(project).slice(0, SHOWN), ...slowGlobs(project).slice(0, SHOWN)];
 }
