@@ -1,6 +1,7 @@
 import type { ParseError } from 'jsonc-parser';
 import { InputError } from './errors.js';
 import { isObject, type JsonObject } from './json.js';
+import { mistakeOf } from './json-mistakes.js';
 import { jsonc } from './libraries.cjs';
 import { splitLines } from './text.js';
 
@@ -28,10 +29,8 @@ export function parseJsonObject(text: string, label: string): JsonObject {
   }
   const [error] = errors;
   if (error) {
-    const cause = jsonc()
-      .printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, ' $&');
-    throw new InputError(`${label}:${splitLines(text.slice(0, error.offset)).length}: ${cause.toLowerCase()}`);
+    const { offset, cause } = mistakeOf(text, error);
+    throw new InputError(`${label}:${splitLines(text.slice(0, offset)).length}: ${cause}`);
   }
   if (value !== undefined && !isObject(value)) throw new InputError(`${label}: must hold a JSON object`);
   return value ?? {};
