@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readCache, writeCache } from '../platform/cache-file.js';
 import { InputError } from '../platform/errors.js';
-import { readText } from '../platform/files.js';
+import { keepAsPrivate, readText } from '../platform/files.js';
 import { unlinked } from '../platform/links.js';
 import { lastGoodDir, ORCHESTRATION, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
@@ -36,6 +36,7 @@ function meaningOf<T>(project: Project, file: ConfigFile<T>, text: string): T {
   const cached = readCache<{ text: string; value: T }>(path);
   if (cached?.text === text) return cached.value;
   const value = file.parse(text);
+  keepAsPrivate(join(project.dir, file.name), path);
   writeCache(path, { text, value });
   return value;
 }
@@ -56,7 +57,10 @@ export function loadConfig<T>(project: Project, file: ConfigFile<T>): Loaded<T> 
     );
     if (text === undefined) return { value: lastGood(project, file), missing: true };
     const value = meaningOf(project, file, text);
-    if (text !== lastGoodText(project, file.name)) tryWriteState(lastGoodPath(project, file.name), { text });
+    if (text !== lastGoodText(project, file.name)) {
+      keepAsPrivate(join(project.dir, file.name), lastGoodPath(project, file.name));
+      tryWriteState(lastGoodPath(project, file.name), { text });
+    }
     return { value };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   closeSync,
   constants,
   mkdirSync,
@@ -102,6 +103,17 @@ export function writeAtomic(path: string, data: string | Buffer): void {
 /** Writes over the start of a file and leaves the rest: a truncating or renaming write costs a thousand times as much. */
 export function overwrite(path: string, text: string): void {
   inFolder(path, () => withFile(path, constants.O_WRONLY | constants.O_CREAT, (fd) => writeSync(fd, text, 0)));
+}
+
+/** Leaves `copy` no wider permissions than `source` has, creating it empty if need be. Call it before writing the copy. */
+export function keepAsPrivate(source: string, copy: string): void {
+  try {
+    const allowed = (statSync(source).mode & 0o666) | 0o600;
+    overwrite(copy, '');
+    chmodSync(copy, statSync(copy).mode & allowed);
+  } catch {
+    // A copy that cannot be made is for its writer to deal with, and some file systems have no modes.
+  }
 }
 
 /** Removes the entries of a folder that have not been written for `ageMs`. */
