@@ -5,6 +5,7 @@ import { firstTime } from '../engine/faults.js';
 import type { Signal } from '../engine/signal.js';
 import { findIntent, openIntents } from '../features/intents/intent.js';
 import { INTENTS_FILE, loadIntents } from '../features/intents/load.js';
+import { isLocalOnly } from '../platform/local-only.js';
 import { ORCHESTRATION, type Project } from '../platform/project.js';
 import { findRepository } from '../platform/repository.js';
 import { listed, oneLine } from '../platform/text.js';
@@ -25,13 +26,16 @@ export const isInside = (project: Project, main: Project): boolean =>
   project.root.startsWith(`${main.repository?.top}${sep}`);
 
 /** A work tree inside the main checkout, from a commit without the folder, falls to the project above it. */
-function borrowedProject({ repository, root }: Project, cwd: string): Advice[] {
+function borrowedProject(project: Project, cwd: string): Advice[] {
+  const { repository, root } = project;
   const own = findRepository(cwd);
   if (!own || own.commonDir !== repository?.commonDir || !own.top.startsWith(`${repository.top}${sep}`)) return [];
   return [
     {
       message: `this work tree has no ${ORCHESTRATION}, so it uses the ledger and the intents of ${root}`,
-      fix: `Commit and push ${ORCHESTRATION} there, and new work trees get their own.`,
+      fix: isLocalOnly(project)
+        ? 'Run "orch init" here to give it its own.'
+        : `Commit and push ${ORCHESTRATION} there, and new work trees get their own.`,
     },
   ];
 }
@@ -45,7 +49,9 @@ function unseenIntents(project: Project): Advice[] {
   return [
     {
       message: oneLine(`this work tree lacks ${listed(unseen, 3)}, open in ${main.root}`),
-      fix: `Commit ${ORCHESTRATION}/${INTENTS_FILE.name} there, and merge that commit here.`,
+      fix: isLocalOnly(project)
+        ? `Copy ${ORCHESTRATION}/${INTENTS_FILE.name} from there.`
+        : `Commit ${ORCHESTRATION}/${INTENTS_FILE.name} there, and merge that commit here.`,
     },
   ];
 }

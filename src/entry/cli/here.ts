@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../platform/errors.js';
+import { isLocalOnly } from '../../platform/local-only.js';
 import { findProject, ORCHESTRATION, type Project, projectAt, requireProject } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
 import { mainCheckout } from '../../platform/work-trees.js';
@@ -11,10 +12,11 @@ export function here(): Project {
   if (project) return project;
   for (const dir of ancestors(realpathSync.native(cwd))) {
     const main = mainCheckout(projectAt(dir));
-    if (main && existsSync(main.dir))
-      throw new InputError(
-        `this work tree has no ${ORCHESTRATION}, so nothing is recorded. Commit the one in ${main.root}, and merge that commit here.`,
-      );
+    if (!main || !existsSync(main.dir)) continue;
+    const fix = isLocalOnly(main)
+      ? 'Run "orch init" here.'
+      : `Commit the one in ${main.root}, and merge that commit here.`;
+    throw new InputError(`this work tree has no ${ORCHESTRATION}, so nothing is recorded. ${fix}`);
   }
   return requireProject(cwd);
 }
