@@ -9,7 +9,7 @@ import type { JsonEdit } from '../install/json-edit.js';
 import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, type Wired, wireHook } from '../install/wiring.js';
-import { wirePlugin, wireServer, wireUserServer } from './plugin.js';
+import { unwireLocalParts, wirePlugin, wireServer, wireUserServer } from './plugin.js';
 
 /** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
 const EVENTS = [
@@ -38,16 +38,16 @@ function wireHooks(settings: JsonEdit, scope: Wired['scope']): void {
 /** The local settings at the top of the work tree are the only ones that load wherever the client starts. */
 export function install(plan: Plan): void {
   const path = join(plan.top, '.claude', 'settings.local.json');
-  const shared = plan.isTracked(path);
+  const shared = !plan.canHide(path);
   plan.editJson(path, (settings) => {
     wireHooks(settings, shared ? 'shared' : 'local');
-    if (shared) return;
+    if (shared) return unwireLocalParts(plan, settings);
     wirePlugin(plan, settings);
     wireServer(plan, settings);
   });
   if (shared)
     plan.notes.push(
-      `Git tracks ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower. Agents select intents from the shell, and the mod is left out.`,
+      `Git does not ignore ${plan.label(path)}, so its hooks look for "orch" on the PATH, which is slower. Agents select intents from the shell, and the mod is left out.`,
     );
   else plan.exclude(path);
 }

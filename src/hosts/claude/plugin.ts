@@ -20,11 +20,11 @@ const marketplaceDir = (plan: Plan): string => join(plan.project.common, 'claude
 const nameOf = (dir: string): string => `orch-${fileKey(dir)}`;
 const pluginPath = (plan: Plan, ...parts: string[]): string => join(marketplaceDir(plan), 'orch', ...parts);
 
-/** A repository that was moved or copied brings along settings that name the plugin in its old place. */
-function dropStrayPlugins(plan: Plan, settings: JsonEdit): void {
+/** Takes our plugins out of the settings, where they are named by this machine's paths, unless one `stays`. */
+function unwirePlugins(settings: JsonEdit, stays?: (dir: string) => boolean): void {
   for (const [name, entry] of Object.entries(objectOf(settings.get(['extraKnownMarketplaces'])))) {
     const dir = stringOf(objectOf(objectOf(entry).source).path);
-    if (!dir || name !== nameOf(dir) || dirname(dirname(dir)) === dirname(plan.project.common)) continue;
+    if (!dir || name !== nameOf(dir) || stays?.(dir)) continue;
     settings.set(['extraKnownMarketplaces', name], undefined);
     settings.set(['enabledPlugins', `orch@${name}`], undefined);
   }
@@ -42,7 +42,22 @@ export function wirePlugin(plan: Plan, settings: JsonEdit): void {
   plan.write(pluginPath(plan, 'hooks', 'register.js'), command + readFileSync(distPath('claude-mod.js'), 'utf8'));
   settings.set(['extraKnownMarketplaces', name], { source: { source: 'directory', path: dir } });
   settings.set(['enabledPlugins', `orch@${name}`], settings.get(['enabledPlugins', `orch@${name}`]) ?? true);
-  dropStrayPlugins(plan, settings);
+  // A repository that was moved or copied brings along settings that name the plugin in its old place.
+  unwirePlugins(settings, (other) => dirname(dirname(other)) === dirname(plan.project.common));
+}
+
+const serversPath = (plan: Plan): string => join(plan.project.root, '.mcp.json');
+
+function unwireSharedServer(plan: Plan): void {
+  const path = serversPath(plan);
+  if (!plan.obstacleTo(path) && mentionsOrch(plan.read(path) ?? '') && plan.isShared(path))
+    plan.editJson(path, unwireServer);
+}
+
+/** For settings that have become the team's: takes out all that names this machine's paths. */
+export function unwireLocalParts(plan: Plan, settings: JsonEdit): void {
+  unwirePlugins(settings);
+  unwireSharedServer(plan);
 }
 
 function allowTools(settings: JsonEdit, server: string): void {
@@ -54,11 +69,11 @@ function allowTools(settings: JsonEdit, server: string): void {
  * A team's own `.mcp.json` stays as it is, and teammates without `orch` see no failing server.
  */
 export function wireServer(plan: Plan, settings: JsonEdit): void {
-  const path = join(plan.project.root, '.mcp.json');
-  const inPlugin = plan.isShared(path);
+  const path = serversPath(plan);
+  const inPlugin = plan.obstacleTo(path) !== undefined || plan.isShared(path);
   if (inPlugin) {
     plan.write(pluginPath(plan, '.mcp.json'), json({ mcpServers: { orch: serverCommand() } }));
-    if (mentionsOrch(plan.read(path) ?? '')) plan.editJson(path, unwireServer);
+    unwireSharedServer(plan);
   } else {
     plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], serverCommand()));
     plan.exclude(path);

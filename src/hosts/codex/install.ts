@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Environment, Scope } from '../host.js';
+import { addInstructions } from '../install/instructions.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, serverCommand, type Wired, wireHook } from '../install/wiring.js';
 import { codexHome, hooksTop, TRUST_HOOKS } from './trust.js';
@@ -70,8 +71,14 @@ export function install(plan: Plan): void {
   wireServer(plan, join(plan.top, '.codex', 'config.toml'), 'project');
   // Where an override has any text, the client reads it in place of AGENTS.md.
   const override = join(plan.project.root, 'AGENTS.override.md');
-  const instructions = plan.read(override)?.trim() ? override : join(plan.project.root, 'AGENTS.md');
-  plan.block(instructions, INSTRUCTIONS, (line) => `<!-- ${line} -->`);
+  const instructions =
+    plan.obstacleTo(override) || plan.read(override)?.trim() ? override : join(plan.project.root, 'AGENTS.md');
+  addInstructions(
+    plan,
+    instructions,
+    INSTRUCTIONS,
+    'Codex delegates only if your prompt or your own AGENTS.md allows it.',
+  );
   plan.notes.push(`Codex needs your trust: start it here, trust the project, then ${TRUST_HOOKS}`);
 }
 

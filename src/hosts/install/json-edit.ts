@@ -3,6 +3,7 @@ import { InputError } from '../../platform/errors.js';
 import { isObject, objectOf } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
 import { jsonc } from '../../platform/libraries.cjs';
+import { DEFAULT_STYLE, indentOf, joinEditedLists, type Style } from './json-layout.js';
 import type { Step } from './receipt.js';
 
 /** What follows a value when only comments are left on its line. */
@@ -49,7 +50,7 @@ function withoutEntry(text: string, entry: Node, parent: Node): string {
   return rest.slice(0, inside) + rest.slice(inside).replace(/^\s+(?=[\]}])/, '');
 }
 
-/** Edits a person's JSON file where it must, keeping its comments, indentation and line ends. */
+/** Edits a person's JSON file where it must, keeping its comments, indentation and line ends. `style` decides the rest. */
 export class JsonEdit {
   text: string;
   /** What was asked for, and whether the file lacked it. */
@@ -58,9 +59,10 @@ export class JsonEdit {
   constructor(
     text: string | undefined,
     private readonly label: string,
+    private readonly style: Style = DEFAULT_STYLE,
   ) {
     parseJsonObject(text ?? '', label);
-    this.text = text?.trim() ? text : '{}\n';
+    this.text = text?.trim() ? text : `{}${style.eol}`;
   }
 
   get(path: JSONPath): unknown {
@@ -113,14 +115,15 @@ export class JsonEdit {
   }
 
   private apply(path: JSONPath, value: unknown, isArrayInsertion: boolean): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
+    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? indentOf(this.style);
     const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
     const { text } = this;
     const [bare] = jsonc().modify(text, path, value, { isArrayInsertion });
     const appends = bare?.content.startsWith(',');
-    this.text =
+    const edited =
       (bare && appends ? belowComment(text, bare.offset, bare.content.slice(1), formattingOptions) : undefined) ??
       jsonc().applyEdits(text, jsonc().modify(text, path, value, { formattingOptions, isArrayInsertion }));
+    this.text = joinEditedLists(text, edited, this.style);
     if (JSON.stringify(this.get(path)) !== JSON.stringify(value)) this.refuseRepeatedKey(path);
   }
 

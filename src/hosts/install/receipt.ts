@@ -1,8 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import { unlessMissing, writeAtomic } from '../../platform/files.js';
+import { replaceFile, unlessMissing } from '../../platform/files.js';
 import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
+import { unlinked } from '../../platform/links.js';
 import { unique } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { everyWorkTree } from '../../platform/work-trees.js';
@@ -36,7 +37,7 @@ export interface Receipt {
   files: FileReceipt[];
 }
 
-const receiptPath = (project: Project): string => join(project.local, 'receipt.json');
+const receiptPath = (project: Project): string => unlinked(project, join(project.local, 'receipt.json'));
 
 export function readReceipt(project: Project): Receipt {
   const held = objectOf(parseOrUndefined(unlessMissing(() => readFileSync(receiptPath(project), 'utf8')) ?? ''));
@@ -59,8 +60,9 @@ export function addToReceipt(project: Project, hosts: readonly string[], written
   writeReceipt(project, { hosts: unique([...receipt.hosts, ...hosts]), files: [...files.values()] });
 }
 
+/** Only its owner may read it, since it holds copies of settings, which may hold keys. */
 export function writeReceipt(project: Project, receipt: Receipt): void {
-  writeAtomic(receiptPath(project), JSON.stringify(receipt));
+  replaceFile(receiptPath(project), (temporary) => writeFileSync(temporary, JSON.stringify(receipt), { mode: 0o600 }));
 }
 
 /** Has another work tree take these files back when it is unwired. */

@@ -9,6 +9,7 @@ import { ancestors } from '../../platform/repository.js';
 import { sha256 } from '../../platform/sha256.js';
 import { decode } from '../../platform/text.js';
 import { JsonEdit } from './json-edit.js';
+import { isLink, obstacleTo } from './obstacles.js';
 import type { Change } from './plan.js';
 import type { FileReceipt, Step } from './receipt.js';
 import { isOurHandler } from './wiring.js';
@@ -77,12 +78,15 @@ function restored({ file, original, written, steps }: FileReceipt, current: Buff
 /** Removes `dir` if it is empty, and then each folder above it that this leaves empty. */
 export function removeEmpty(dir: string, mayRemove: (dir: string) => boolean): void {
   for (const one of ancestors(dir)) {
-    if (namesIn(one).length > 0 || realPath(one) !== one || !mayRemove(one)) break;
+    if (namesIn(one).length > 0 || isLink(one) || !mayRemove(one)) break;
     unlessMissing(() => rmdirSync(one));
   }
 }
 
-/** Takes back what the receipts describe. Nothing is written until every file has been worked out. */
+/**
+ * Takes back what the receipts describe. Nothing is written until every file has been worked out.
+ * A path that has since come to lead elsewhere is left alone.
+ */
 export function takeBack(
   project: Project,
   receipts: readonly FileReceipt[],
@@ -90,6 +94,7 @@ export function takeBack(
 ): Change[] {
   const work = receipts.flatMap((receipt) => {
     const path = resolve(project.root, receipt.file);
+    if (obstacleTo(project, path)) return [];
     const current = unlessMissing(() => readFileSync(path));
     const bytes = current && restored(receipt, current);
     return bytes === undefined || (current && bytes?.equals(current)) ? [] : [{ file: receipt.file, path, bytes }];

@@ -2,11 +2,14 @@ import { join } from 'node:path';
 import { LESSONS_FILE } from '../../features/lessons/file.js';
 import { namesIn, statOf } from '../../platform/files.js';
 import { objectOf, parseOrUndefined } from '../../platform/json.js';
-import type { Plan } from '../install/plan.js';
+import { addInstructions, unformatted } from '../install/instructions.js';
+import { type Plan, WouldShow } from '../install/plan.js';
 import { isLocalServer, serverCommand } from '../install/wiring.js';
 
 const RULES_NAME = 'orch.md';
 const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+
+const GLOBAL_SERVER = 'For the tools, add the server "orch mcp" to Roo\'s global MCP settings.';
 
 const RULES = `# orch
 
@@ -17,16 +20,14 @@ This project uses orch. Where neither its MCP server nor the \`orch\` command is
   with the one that fits your task (or run \`orch intent show ID\`), and change only files in its scope.
 - Read a file again before you overwrite it: other agents may work here too.
 - Record a lasting, non-obvious finding with \`record_lesson\`.
-- Commit new files under \`.orchestration/agent_trace\` along with your work, and do not edit or delete them.
 `;
+const COMMIT_RULE =
+  '- Commit new files under `.orchestration/agent_trace` along with your work, and do not edit or delete them.\n';
 
 /** Roo reads a legacy rules file only while `.roo/rules` is empty, so a file of ours there would switch it off. */
-function writeRules(plan: Plan): void {
-  const { root } = plan.project;
-  const dir = join(root, '.roo', 'rules');
+function legacyRules(root: string): string | undefined {
   const legacy = ['.roorules', '.clinerules'].map((name) => join(root, name)).find((path) => statOf(path)?.isFile());
-  if (legacy && namesIn(dir).length === 0) plan.block(legacy, RULES, (line) => `<!-- ${line} -->`);
-  else plan.own(join(dir, RULES_NAME), RULES);
+  return namesIn(join(root, '.roo', 'rules')).length === 0 ? legacy : undefined;
 }
 
 function wireServer(plan: Plan): void {
@@ -45,8 +46,14 @@ function wireServer(plan: Plan): void {
 }
 
 export function install(plan: Plan): void {
-  writeRules(plan);
-  wireServer(plan);
+  const { root } = plan.project;
+  const [legacy, rules] = [legacyRules(root), plan.isLocalOnly ? RULES : RULES + COMMIT_RULE];
+  if (legacy) addInstructions(plan, legacy, rules, 'Roo is not told of the intents and lessons.');
+  else plan.own(join(root, '.roo', 'rules', RULES_NAME), unformatted(rules));
+  const obstacle = plan.attempt(() => wireServer(plan));
+  if (obstacle && !(obstacle instanceof WouldShow)) throw obstacle;
+  if (obstacle && legacy) throw new WouldShow(obstacle.reason, GLOBAL_SERVER);
+  if (obstacle) plan.notes.push(`${obstacle.reason}, so agents use the shell. ${GLOBAL_SERVER}`);
   plan.notes.push(
     'Stock Roo Code has no hooks, so the gate is advisory there and no tool call is recorded. A fork that adds "orch-ledger/roo" enforces and records.',
   );
