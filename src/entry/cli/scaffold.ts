@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { REGISTRY_FILE } from '../../engine/settings/settings.js';
 import { INTENTS_FILE } from '../../features/intents/load.js';
 import { LESSONS_FILE, NOTES_FILE } from '../../features/lessons/file.js';
+import { styleFor } from '../../hosts/install/formatters.js';
+import { printJsonFile } from '../../hosts/install/json-layout.js';
 import { SCHEMAS_DIR } from '../../hosts/install/package-files.js';
 import type { Plan } from '../../hosts/install/plan.js';
 import { installedMark } from '../../platform/project.js';
 import { viewPath } from '../../store/index.js';
+import { writeAttributes, writeIgnoreRules } from './git-rules.js';
 
-const LESSONS_RULE = '/lessons/CLAUDE.md';
-const TRACK_RULE = `!${LESSONS_RULE}`;
 const SCHEMAS = ['hook_registry.schema.json', 'active_intents.schema.json'];
 
 const INTENTS_TEMPLATE = `# yaml-language-server: $schema=./schemas/${SCHEMAS[1]}
@@ -18,36 +19,42 @@ const INTENTS_TEMPLATE = `# yaml-language-server: $schema=./schemas/${SCHEMAS[1]
 active_intents: []
 `;
 
+/** Each of these tools takes its settings from the folder nearest to a file, so the project's own stay as they are. */
+const FOR_OTHER_TOOLS = {
+  '.ignore': "# Keeps the ledger out of ripgrep's results, and so out of agents' searches.\n/agent_trace/\n",
+  '.npmignore': '# Keeps this folder out of npm packages.\n*\n',
+  '.prettierrc': `# Has Prettier skip this folder. Its JSON parser knows no pragma, so YAML's stands in.
+requirePragma: true
+overrides:
+  - files: ["*.json", ".prettierrc"]
+    options: { parser: yaml }
+`,
+  '.typos.toml': `# Has typos skip this folder, where it would take hashes and ids for misspelled words.
+[default]
+check-file = false
+check-filename = false
+`,
+  // Biome 1 would reject this under the name without the dot.
+  '.biome.json': '{ "root": false, "formatter": { "enabled": false } }\n',
+};
+
 /** The files of `.orchestration`. Those that exist are people's, and stay. */
 export function scaffold(plan: Plan, trackLessons: boolean): void {
   const { project } = plan;
   const { dir, root } = project;
+  const style = styleFor(project, join(root, REGISTRY_FILE.name));
   // Defaults stay in the code, so that better ones reach every project.
-  const registry = { $schema: `./schemas/${SCHEMAS[0]}` };
-  plan.create(join(dir, REGISTRY_FILE.name), `${JSON.stringify(registry, null, 2)}\n`);
+  plan.create(join(dir, REGISTRY_FILE.name), printJsonFile({ $schema: `./schemas/${SCHEMAS[0]}` }, style));
   plan.create(join(dir, INTENTS_FILE.name), INTENTS_TEMPLATE);
   plan.create(join(root, NOTES_FILE), '');
-  for (const name of SCHEMAS) plan.write(join(dir, 'schemas', name), readFileSync(join(SCHEMAS_DIR, name), 'utf8'));
-
-  const ignore = join(dir, '.gitignore');
-  const tracked = trackLessons || !!plan.read(ignore)?.includes(TRACK_RULE);
-  const rules = [
-    '/agent_trace/agent_trace.jsonl',
-    '/schemas/',
-    '/.local/',
-    '*.tmp',
-    tracked ? TRACK_RULE : LESSONS_RULE,
-  ];
-  plan.editLines(
-    ignore,
-    ['# Generated or local. "orch replay" and "orch init" bring them back.', ...rules],
-    tracked ? [LESSONS_RULE] : [],
-  );
-  plan.editLines(join(dir, '.gitattributes'), ['agent_trace/**/*.jsonl -text linguist-generated']);
-  plan.create(
-    join(dir, '.ignore'),
-    "# Keeps the ledger out of ripgrep's results, and so out of agents' searches.\n/agent_trace/\n",
-  );
+  for (const name of SCHEMAS)
+    plan.write(
+      join(dir, 'schemas', name),
+      printJsonFile(JSON.parse(readFileSync(join(SCHEMAS_DIR, name), 'utf8')), style),
+    );
+  const tracked = writeIgnoreRules(plan, trackLessons);
+  writeAttributes(plan);
+  for (const [name, text] of Object.entries(FOR_OTHER_TOOLS)) plan.create(join(dir, name), text);
 
   // A branch from before `init` has no .gitignore for the generated files.
   plan.exclude(viewPath(project));

@@ -11,6 +11,7 @@ import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts, wiredHook } from '../../doctor/hosts.js';
 import { checkPatterns } from '../../doctor/patterns.js';
 import { checkConfig, checkFaults, checkLedger, checkPacking } from '../../doctor/project.js';
+import { checkNeighbours } from '../../doctor/neighbours.js';
 import { checkRuns } from '../../doctor/runs.js';
 import { wiringsOf } from '../../doctor/wirings.js';
 import { here } from '../here.js';
@@ -32,6 +33,7 @@ function doctor({ json }: JsonFlag): void {
       ...checkPatterns(project),
       ...checkLedger(project),
       ...checkPacking(project),
+      ...checkNeighbours(project),
       ...checkFaults(project),
     ];
   });
@@ -49,7 +51,9 @@ function doctor({ json }: JsonFlag): void {
 function register(program: Command): void {
   program
     .command('doctor')
-    .description('check the wiring, the hook, the config, the ledger and the fault log; exit 1 if any is broken')
+    .description(
+      'check the wiring, the hook, the config, the ledger, other tools and the fault log; exit 1 if any is broken',
+    )
     .option(...JSON_FLAG)
     .action(doctor);
 }

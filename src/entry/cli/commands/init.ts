@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
@@ -7,20 +7,27 @@ import { isDisabledHere, requireSettings } from '../../../engine/settings/settin
 import { openEngine } from '../../../features/index.js';
 import type { Host } from '../../../hosts/host.js';
 import { DEFAULT_HOST, HOSTS, nameOf } from '../../../hosts/index.js';
-import { isVisible, Plan } from '../../../hosts/install/plan.js';
+import { isVisible, Plan, WouldShow } from '../../../hosts/install/plan.js';
 import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
 import { choose, JSON_FLAG } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
+import { namesIn } from '../../../platform/files.js';
+import { linksIn, unlinked } from '../../../platform/links.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
 import { mainCheckout } from '../../../platform/work-trees.js';
+import { checkNeighbours } from '../../doctor/neighbours.js';
+import { chooseLocal, seedFromMainCheckout, setLocalOnly, takeBackWhatGitSees } from '../local-mode.js';
 import { replayLedger } from '../replaying.js';
 import { scaffold } from '../scaffold.js';
+import { refuseSparse } from '../sparse.js';
 import { changeLine, initUser, type UserFlags } from '../user-wiring.js';
 
 interface Flags extends UserFlags {
   trackLessons?: boolean;
+  local?: boolean;
+  shared?: boolean;
 }
 
 /** The project that this folder already belongs to, within its own repository; else a new one here. */
@@ -33,25 +40,72 @@ function projectToSetUp(): Project {
   return fresh;
 }
 
-function hostsToWire(plan: Plan, typed: readonly string[] | undefined): Host[] {
+function hostsToWire(project: Project, typed: readonly string[] | undefined): Host[] {
   const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, HOSTS.map(nameOf), 'a host'));
   // A linked work tree lacks the signs that git ignores.
-  const wired = [plan.project, mainCheckout(plan.project)].flatMap((tree) => (tree ? readReceipt(tree).hosts : []));
+  const wired = [project, mainCheckout(project)].flatMap((tree) => (tree ? readReceipt(tree).hosts : []));
+  const signs = namesIn(project.repository?.top ?? project.root);
   const isUsed = (host: Host): boolean =>
-    wired.includes(nameOf(host)) || host.signs.some((sign) => existsSync(join(plan.top, sign)));
+    wired.includes(nameOf(host)) || host.signs.some((sign) => signs.includes(sign));
   const chosen = HOSTS.filter((host) => (names ? names.includes(nameOf(host)) : isUsed(host)));
   return chosen.length > 0 ? chosen : [DEFAULT_HOST];
 }
 
-async function init({ host: typed, trackLessons = false, json }: Flags): Promise<void> {
+/** A host with an obstacle is left out with a note, unless the person named it or no other is left. */
+function planSetUp(
+  project: Project,
+  wanted: readonly Host[],
+  flags: Flags,
+  isLocal: boolean,
+): { plan: Plan; hosts: Host[] } {
+  const plan = new Plan(project, isLocal);
+  scaffold(plan, flags.trackLessons ?? false);
+  const skipped = wanted.flatMap((host) => {
+    const obstacle = plan.attempt(() => host.install(plan));
+    if (obstacle) plan.notes.push(`${host.title} is not wired here: ${obstacle.message}`);
+    return obstacle ? [{ host, obstacle }] : [];
+  });
+  // The user's wiring can stand in for a file that git would see, and it needs the folder.
+  const blocked = skipped.filter(({ obstacle }) => !(obstacle instanceof WouldShow));
+  const [first] = blocked;
+  if (first && (flags.host || blocked.length === wanted.length))
+    throw new InputError(`${first.host.title} cannot be wired, so nothing was changed: ${first.obstacle.message}`);
+  plan.restyle();
+  return { plan, hosts: wanted.filter((host) => !skipped.some((one) => one.host === host)) };
+}
+
+function nextSteps(isLocal: boolean, trackLessons: boolean = false): string[] {
+  const importing = 'To start with lessons and statistics from your past sessions here, run "orch import".';
+  if (isLocal)
+    return [
+      'Work with your agent as usual. Git sees nothing of orch in this clone, until you run "orch init --shared".',
+      importing,
+    ];
+  return [
+    'Work with your agent as usual, and commit .orchestration. Teammates run "orch init" once.',
+    importing,
+    `agent_trace.jsonl ${trackLessons ? 'is' : 'and lessons/CLAUDE.md are'} generated and ignored, because a file that`,
+    'keeps changing blocks checkouts. "orch replay" rebuilds them in any clone.',
+  ];
+}
+
+async function init(flags: Flags): Promise<void> {
   const project = projectToSetUp();
-  const plan = new Plan(project);
-  const hosts = hostsToWire(plan, typed);
+  for (const link of linksIn(project)) unlinked(project, join(project.root, link));
+  refuseSparse(project);
+  const isLocal = chooseLocal(project, flags);
+  const wanted = hostsToWire(project, flags.host);
+  let { plan, hosts } = planSetUp(project, wanted, flags, isLocal);
+  requireSettings(project);
+  // Only now that nothing can be refused does anything change. Planning again takes those changes in.
+  const takenBack = isLocal ? takeBackWhatGitSees(project) : [];
+  if (isLocal) seedFromMainCheckout(project);
+  if (setLocalOnly(project, isLocal)) ({ plan, hosts } = planSetUp(project, wanted, flags, isLocal));
   const settings = requireSettings(project);
-  scaffold(plan, trackLessons);
-  for (const host of hosts) host.install(plan);
   const written = plan.apply();
-  const changes = written.filter(({ file }) => isVisible(file)).map(({ file, action }) => ({ file, action }));
+  const changes = [...takenBack, ...written]
+    .filter(({ file }) => isVisible(file))
+    .map(({ file, action }) => ({ file, action }));
   // The folder itself is the ledger's, and outlives an uninstall.
   const wiring = written.filter(({ file }) => !file.startsWith(`${ORCHESTRATION}/`) || file.includes('/.local/'));
   addToReceipt(
@@ -66,22 +120,18 @@ async function init({ host: typed, trackLessons = false, json }: Flags): Promise
   if (!project.repository)
     plan.notes.push('This folder is not in a git repository. Run "orch init" again after "git init".');
   if (isDisabledHere(project) || !settings.enabled) plan.notes.push('orch is switched off here: see "orch enable".');
-  if (json) {
-    printJson({ root: project.root, hosts: hosts.map(nameOf), changes, notes: plan.notes });
+  for (const { message, fix } of checkNeighbours(project)) plan.notes.push(`${message}. ${fix}`);
+  if (flags.json) {
+    printJson({ root: project.root, hosts: hosts.map(nameOf), local: isLocal, changes, notes: plan.notes });
     return;
   }
+  const titles = hosts.map(({ title }) => title).join(', ');
   print(
-    paint(
-      'bold',
-      `orch is ${changes.length > 0 ? 'now' : 'already'} set up for ${hosts.map(({ title }) => title).join(', ')}.`,
-    ),
+    paint('bold', `orch is ${changes.length > 0 ? 'now' : 'already'} set up${titles && ` for ${titles}`}.`),
     ...changes.map(changeLine),
     ...plan.notes.map((note) => paint('yellow', oneLine(note))),
     '',
-    'Work with your agent as usual, and commit .orchestration. Teammates run "orch init" once.',
-    'To start with lessons and statistics from your past sessions here, run "orch import".',
-    `agent_trace.jsonl ${trackLessons ? 'is' : 'and lessons/CLAUDE.md are'} generated and ignored, because a file that`,
-    'keeps changing blocks checkouts. "orch replay" rebuilds them in any clone.',
+    ...nextSteps(isLocal, flags.trackLessons),
   );
 }
 
@@ -91,13 +141,19 @@ function register(program: Command): void {
     .description('set up .orchestration and wire the hooks; safe to repeat')
     .option('--host <name...>', `${HOSTS.map(nameOf).join(', ')} (default: those in use here)`)
     .option('--track-lessons', 'let git track lessons/CLAUDE.md')
-    .addOption(new Option('--user', 'wire the hosts once, for all your projects').conflicts('trackLessons'))
+    .addOption(
+      new Option('--local', 'keep all of orch out of git, in this clone').conflicts(['shared', 'trackLessons']),
+    )
+    .option('--shared', 'undo --local, so that .orchestration can be committed')
+    .addOption(
+      new Option('--user', 'wire the hosts once, for all your projects').conflicts(['trackLessons', 'local', 'shared']),
+    )
     .option(...JSON_FLAG)
     .action((flags: Flags) => (flags.user ? initUser(flags) : init(flags)));
 }
 
 export const initCommand: Subcommand = {
   job: 'setup',
-  examples: ['orch init', 'orch init --user', 'orch init --track-lessons'],
+  examples: ['orch init', 'orch init --user', 'orch init --local', 'orch init --track-lessons'],
   register,
 };

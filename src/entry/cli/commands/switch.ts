@@ -7,11 +7,14 @@ import { Plan } from '../../../hosts/install/plan.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { writeAtomic } from '../../../platform/files.js';
 import { objectOf } from '../../../platform/json.js';
+import { unlinked } from '../../../platform/links.js';
+import { isLocalOnly } from '../../../platform/local-only.js';
 import { print, printJson } from '../../../platform/terminal.js';
 import { here } from '../here.js';
 
 function flip(on: boolean, { shared = false, json }: JsonFlag & { shared?: boolean }): void {
   const project = here();
+  const mark = unlinked(project, disabledMark(project));
   if (shared) {
     const plan = new Plan(project);
     plan.editJson(join(project.dir, REGISTRY_FILE.name), (registry) => {
@@ -20,15 +23,15 @@ function flip(on: boolean, { shared = false, json }: JsonFlag & { shared?: boole
     });
     plan.apply();
   }
-  if (on) rmSync(disabledMark(project), { force: true });
-  else if (!shared) writeAtomic(disabledMark(project), '');
+  if (on) rmSync(mark, { force: true });
+  else if (!shared) writeAtomic(mark, '');
   const enabled = on && requireSettings(project).enabled;
   if (on && !enabled) process.exitCode = 1;
   if (json) printJson({ enabled, shared });
   else if (on && !enabled) print('orch is still off for everyone, in hook_registry.json. Use "orch enable --shared".');
   else
     print(
-      `orch is ${on ? 'on' : 'off'} ${shared ? 'for everyone, once you commit hook_registry.json' : 'in this clone'}.`,
+      `orch is ${on ? 'on' : 'off'} ${shared && !isLocalOnly(project) ? 'for everyone, once you commit hook_registry.json' : 'in this clone'}.`,
     );
 }
 

@@ -4,6 +4,7 @@ import { resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
 import { HOSTS, nameOf } from '../../../hosts/index.js';
+import { obstacleTo } from '../../../hosts/install/obstacles.js';
 import { isVisible } from '../../../hosts/install/plan.js';
 import {
   bequeath,
@@ -17,10 +18,13 @@ import { unrecorded } from '../../../hosts/install/unrecorded.js';
 import { homeAsProject } from '../../../hosts/user-folder.js';
 import { JSON_FLAG } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
+import { isLocalOnly } from '../../../platform/local-only.js';
 import { installedMark, type Project } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
+import { oneLine } from '../../../platform/text.js';
 import { everyWorkTree, mainCheckout } from '../../../platform/work-trees.js';
 import { here } from '../here.js';
+import { excludeFolder } from '../local-mode.js';
 import { changeLine, type UserFlags, uninstallUser } from '../user-wiring.js';
 
 const USER_WIRING_STAYS =
@@ -54,10 +58,16 @@ function uninstall({ host: typed, json }: UserFlags): void {
   const found = HOSTS.flatMap((host) => unrecorded(project, files, host.install));
   const left = leftToOthers(project, files);
   const receipts = [...bequeathShared(project, files), ...found].filter(({ file }) => !left.includes(file));
+  const notes = receipts.flatMap(({ file }) => {
+    const obstacle = obstacleTo(project, resolve(project.root, file));
+    return obstacle ? [`${file} is left alone: ${obstacle.reason}.`] : [];
+  });
   const changes = takeBack(project, receipts).filter(({ file }) => isVisible(file));
   dropReceipt(project);
+  // The folder stays, and so must stay out of git's sight.
+  if (isLocalOnly(project)) excludeFolder(project, true);
   for (const path of [installedMark(project), project.cache]) rmSync(path, { recursive: true, force: true });
-  if (json) printJson({ changes });
+  if (json) printJson({ changes, notes });
   else {
     const isUserWired = readReceipt(homeAsProject(homedir())).hosts.length > 0;
     print(
@@ -66,6 +76,7 @@ function uninstall({ host: typed, json }: UserFlags): void {
         changes.length > 0 ? 'orch is no longer wired into any host here.' : 'orch was not wired into any host here.',
       ),
       ...changes.map(changeLine),
+      ...notes.map((note) => paint('yellow', oneLine(note))),
       'The ledger, intents and notes stay in .orchestration. Restart any agent that is running.',
       ...(isUserWired ? [paint('yellow', USER_WIRING_STAYS)] : []),
     );
