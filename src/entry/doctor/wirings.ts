@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Environment, Host, Scope } from '../../hosts/host.js';
 import { HOSTS, nameOf } from '../../hosts/index.js';
-import { type Pending, Plan } from '../../hosts/install/plan.js';
+import { Obstacle } from '../../hosts/install/obstacles.js';
+import { type Pending, Plan, WouldShow } from '../../hosts/install/plan.js';
 import { readReceipt } from '../../hosts/install/receipt.js';
 import { isOurHandler, mentionsOrch, wiredPaths } from '../../hosts/install/wiring.js';
 import { homeAsProject } from '../../hosts/user-folder.js';
@@ -83,9 +84,12 @@ function inspect(host: Host, scope: Scope, place: Project, install: (plan: Plan)
   const expected = readReceipt(place).hosts.includes(nameOf(host));
   const plan = new Plan(place);
   try {
-    install(plan);
+    const obstacle = plan.attempt(() => install(plan));
+    if (obstacle) throw obstacle;
   } catch (error) {
-    const finding = (expected ? broken : warning)(subject, messageOf(error), `Fix that file. ${rerun}`);
+    const [cause, fix] =
+      error instanceof Obstacle ? [error.reason, error.fix] : [messageOf(error), `Fix that file. ${rerun}`];
+    const finding = (expected && !(error instanceof WouldShow) ? broken : warning)(subject, cause, fix);
     return { host, scope, isPresent: false, finding, paths: [] };
   }
   return { host, scope, ...compare(plan, subject, rerun, expected) };
