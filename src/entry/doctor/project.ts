@@ -4,10 +4,9 @@ import { isDisabledHere, loadSettings } from '../../engine/settings/settings.js'
 import { findIntent, isOpen, openIntents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
 import { parseTime } from '../../platform/arguments.js';
-import { ignoredAmong, isTracked } from '../../platform/git.js';
 import type { Project } from '../../platform/project.js';
 import { plural } from '../../platform/text.js';
-import { PACK_AFTER, packable, TRACE_PATH, VIEW, verify } from '../../store/index.js';
+import { PACK_AFTER, packable, verify } from '../../store/index.js';
 import { broken, type Finding, ok, warning } from './finding.js';
 
 const SHOWN = 5;
@@ -46,7 +45,6 @@ function isReadOnly(dir: string): boolean {
 }
 
 export function checkLedger(project: Project): Finding[] {
-  const { root, repository } = project;
   const { events, problems } = verify(project);
   // A gap is usual, since a session's events stay with their branches.
   const listed = problems.listed.filter(({ kind }) => kind !== 'gap');
@@ -59,20 +57,6 @@ export function checkLedger(project: Project): Finding[] {
   if (listed.length > SHOWN) findings.push(warning('ledger', 'has more problems', 'Run "orch verify".'));
   for (const dir of [project.dir, project.trace, project.local].filter(isReadOnly)) {
     findings.push(broken('ledger', `${dir} cannot be written to`, 'Give your user write access to it.'));
-  }
-  if (repository && ignoredAmong(root, [`${TRACE_PATH}/month/segment.jsonl`]).length > 0) {
-    findings.push(
-      warning(
-        'ledger',
-        'git ignores its files, so they are never committed',
-        `Remove the rule that "git check-ignore -v ${TRACE_PATH}/a/b.jsonl" names.`,
-      ),
-    );
-  }
-  if (repository && isTracked(root, `${TRACE_PATH}/${VIEW}`)) {
-    findings.push(
-      warning('ledger', `git tracks the generated ${VIEW}`, `Run "git rm --cached ${TRACE_PATH}/${VIEW}".`),
-    );
   }
   return findings.length > 0 ? findings : [ok('ledger', `${plural(events, 'event')}, all sound`)];
 }
