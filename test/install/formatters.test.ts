@@ -77,9 +77,9 @@ describe('what init writes for every host', () => {
   });
 
   it('takes a block of an earlier release, however it has been wrapped since, for its own', () => {
-    const repo = repoWith({ '.prettierrc': 'proseWrap: always\n' });
-    repo.orch('init', '--host', 'codex');
-    repo.write('AGENTS.md', repo.read('AGENTS.md').replace(/<!-- prettier.*\n/g, ''));
+    const repo = repoWith({ '.prettierrc': 'proseWrap: always\n', '.roorules': 'Use tabs.\n' });
+    repo.orch('init', '--host', 'codex', 'roo');
+    for (const file of ['AGENTS.md', '.roorules']) repo.write(file, repo.read(file).replace(/<!-- prettier.*\n/g, ''));
     runTool(repo, 'prettier', '--write', 'AGENTS.md');
     expect(repo.json('init').changes).toEqual([]);
     expect(

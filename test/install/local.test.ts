@@ -96,6 +96,15 @@ describe('orch init --local', () => {
     expect([seenByGit(main), seenByGit(tree)]).toEqual(['', '']);
   });
 
+  it('leaves wiring that the team has committed as it is, also at an uninstall', () => {
+    const repo = repoWith({ 'AGENTS.md': 'Use tabs.\n', '.gemini/settings.json': '{}\n' });
+    repo.orch('init', '--host', 'codex', 'gemini');
+    repo.git('commit', '-qam', 'Wire the hosts');
+    expect(repo.json('init', '--local').hosts).toEqual(['codex', 'gemini']);
+    repo.orch('uninstall');
+    expect(seenByGit(repo)).toBe('');
+  });
+
   it('hides a project in a subfolder', () => {
     const repo = repoWith();
     expect(new Repo(repo.path('apps/[web] app')).orch('init', '--local', ...ALL_HOSTS).status).toBe(0);

@@ -139,7 +139,8 @@ export class Plan {
     const eol = held === '' ? styleFor(this.project, path).eol : held.includes('\r\n') ? '\r\n' : '\n';
     const ours = [begin, ...splitLines(text.replace(/\n$/, ''))].join(eol) + (endsInline ? ' ' : eol) + end;
     const [from, to] = [held.indexOf(begin), held.indexOf(end)];
-    if (path.endsWith('.md') && from >= 0 && wordsOf(held.slice(from, to + end.length)) === wordsOf(ours)) return;
+    const isProse = begin.startsWith('<!--');
+    if (isProse && from >= 0 && wordsOf(held.slice(from, to + end.length)) === wordsOf(ours)) return;
     if (from >= 0 && to > from) this.write(path, held.slice(0, from) + ours + held.slice(to + end.length));
     else
       this.write(path, `${held}${held === '' ? '' : eol}${held.endsWith('\n') || held === '' ? '' : eol}${ours}${eol}`);

@@ -18,6 +18,7 @@ import { unrecorded } from '../../../hosts/install/unrecorded.js';
 import { homeAsProject } from '../../../hosts/user-folder.js';
 import { JSON_FLAG } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
+import { isTracked } from '../../../platform/git.js';
 import { isLocalOnly } from '../../../platform/local-only.js';
 import { installedMark, type Project } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
@@ -57,7 +58,11 @@ function uninstall({ host: typed, json }: UserFlags): void {
   const { files } = readReceipt(project);
   const found = HOSTS.flatMap((host) => unrecorded(project, files, host.install));
   const left = leftToOthers(project, files);
-  const receipts = [...bequeathShared(project, files), ...found].filter(({ file }) => !left.includes(file));
+  // In a project that is kept local, what git tracks is the team's.
+  const isTeams = (file: string): boolean => isLocalOnly(project) && isTracked(project.root, file);
+  const receipts = [...bequeathShared(project, files), ...found].filter(
+    ({ file }) => !left.includes(file) && !isTeams(file),
+  );
   const notes = receipts.flatMap(({ file }) => {
     const obstacle = obstacleTo(project, resolve(project.root, file));
     return obstacle ? [`${file} is left alone: ${obstacle.reason}.`] : [];
@@ -67,7 +72,7 @@ function uninstall({ host: typed, json }: UserFlags): void {
   // The folder stays, and so must stay out of git's sight.
   if (isLocalOnly(project)) excludeFolder(project, true);
   for (const path of [installedMark(project), project.cache]) rmSync(path, { recursive: true, force: true });
-  if (json) printJson({ changes, notes });
+  if (json) printJson(notes.length > 0 ? { changes, notes } : { changes });
   else {
     const isUserWired = readReceipt(homeAsProject(homedir())).hosts.length > 0;
     print(
