@@ -87,6 +87,8 @@ export function replaceFile(path: string, fill: (temporary: string) => void): vo
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     inFolder(path, () => {
+      // The name is easy to guess, and a link that had it would be written through.
+      rmSync(temporary, { force: true });
       fill(temporary);
       renameSync(temporary, path);
     });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../platform/errors.js';
+import { linkInState } from '../../platform/links.js';
 import type { Project } from '../../platform/project.js';
 import { type ConfigFile, loadConfig } from '../config-file.js';
 import { parseRegistry } from './parse-registry.js';
@@ -71,7 +72,7 @@ export function disabledMark(project: Project): string {
 }
 
 export function isDisabledHere(project: Project): boolean {
-  return existsSync(disabledMark(project));
+  return existsSync(disabledMark(project)) || linkInState(project) !== undefined;
 }
 
 export function isSwitchedOff(project: Project): boolean {

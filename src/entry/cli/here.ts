@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../platform/errors.js';
 import { isLocalOnly } from '../../platform/local-only.js';
+import { withUnlinkedState } from '../../platform/links.js';
 import { findProject, ORCHESTRATION, type Project, projectAt, requireProject } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
 import { mainCheckout } from '../../platform/work-trees.js';
@@ -9,7 +10,7 @@ import { mainCheckout } from '../../platform/work-trees.js';
 export function here(): Project {
   const cwd = process.cwd();
   const project = findProject(cwd);
-  if (project) return project;
+  if (project) return withUnlinkedState(project);
   for (const dir of ancestors(realpathSync.native(cwd))) {
     const main = mainCheckout(projectAt(dir));
     if (!main || !existsSync(main.dir)) continue;

@@ -14,6 +14,7 @@ import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { jsonLength, stringsOf } from '../../platform/json.js';
+import { withUnlinkedState } from '../../platform/links.js';
 import { requireProject } from '../../platform/project.js';
 import { audit, read, rebuild, rescue, storableId } from '../../store/index.js';
 import { memberFor } from './custom.js';
@@ -49,7 +50,7 @@ const toolCallOf = ({ id, tool, action }: Call): ToolCall => ({ id, tool, action
 
 /** Opens the project at or above `dir`. Throws if there is none: `orch init` makes one. */
 export function openProject(dir: string = process.cwd(), options: Options = {}): Orch {
-  const project = requireProject(dir);
+  const project = withUnlinkedState(requireProject(dir));
   const dialect = dialectFor(options);
   const added: Middleware[] = [];
 

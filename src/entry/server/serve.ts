@@ -3,6 +3,7 @@ import { reportFault } from '../../engine/faults.js';
 import { openEngine } from '../../features/index.js';
 import { watchLessons } from '../../features/lessons/watch.js';
 import { messageOf } from '../../platform/errors.js';
+import { linkInState } from '../../platform/links.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { Background } from './background.js';
 import { Desk } from './desk.js';
@@ -42,7 +43,7 @@ export async function serve(cwd: string, { user }: { user?: boolean }): Promise<
   const project = findProject(cwd);
   const background = new Background();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit());
-  const stop = project && attend(project, background);
+  const stop = project && !linkInState(project) ? attend(project, background) : undefined;
   await serveTools(cwd, user && !project ? undefined : background);
   process.stdin.once('end', async () => (await stop)?.());
 }

@@ -8,6 +8,7 @@ import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { loadIntents } from '../../features/intents/load.js';
 import { addLesson, MAX_LESSON_CHARS } from '../../features/lessons/curate.js';
+import { withUnlinkedState } from '../../platform/links.js';
 import { type Project, requireProject } from '../../platform/project.js';
 import { oneLine } from '../../platform/text.js';
 import type { Background } from './background.js';
@@ -44,7 +45,7 @@ function record(project: Project, text: string): CallToolResult {
 /** The project is looked up for each call, so the server starts anywhere. */
 function registerTools(server: McpServer, cwd: string, background: Background): void {
   const ready = async (): Promise<Project> => {
-    const project = requireProject(cwd);
+    const project = withUnlinkedState(requireProject(cwd));
     await background.whenQuick(project);
     return project;
   };
@@ -62,7 +63,7 @@ function registerTools(server: McpServer, cwd: string, background: Background): 
   server.registerTool(
     'list_intents',
     { description: "List the project's intents, with their status and scope.", annotations: { readOnlyHint: true } },
-    () => list(requireProject(cwd)),
+    () => list(withUnlinkedState(requireProject(cwd))),
   );
   server.registerTool(
     'record_lesson',

@@ -17,6 +17,7 @@ import { withProgress } from '../../../history/import/progress.js';
 import { newTally } from '../../../history/import/transcript-file.js';
 import { JSON_FLAG, type JsonFlag, repeatable } from '../../../platform/arguments.js';
 import { unlessMissing } from '../../../platform/files.js';
+import { unlinked, withUnlinkedState } from '../../../platform/links.js';
 import { unique } from '../../../platform/lists.js';
 import { findProject, type Project } from '../../../platform/project.js';
 import { paint, percent, print, printJson } from '../../../platform/terminal.js';
@@ -33,7 +34,8 @@ interface Flags extends JsonFlag {
 
 /** Read afresh, since the usual way leaves a cache behind. */
 function settingsOf(project: Project | undefined): Settings {
-  const bytes = project && unlessMissing(() => readFileSync(join(project.dir, REGISTRY_FILE.name)));
+  const path = project && unlinked(withUnlinkedState(project), join(project.dir, REGISTRY_FILE.name));
+  const bytes = path && unlessMissing(() => readFileSync(path));
   return settingsFrom(bytes ? REGISTRY_FILE.parse(decode(bytes)) : {});
 }
 

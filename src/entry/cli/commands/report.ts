@@ -9,6 +9,7 @@ import { renderMarkdown } from '../../../history/report/markdown.js';
 import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { writeAtomic } from '../../../platform/files.js';
+import { unlinked } from '../../../platform/links.js';
 import { print, toJson } from '../../../platform/terminal.js';
 import { grouped, oneLine, plural } from '../../../platform/text.js';
 import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
@@ -37,7 +38,7 @@ function report(range: string | undefined, flags: Flags): void {
   const { out = format === 'html' ? DEFAULT_FILE : '-' } = flags;
   if (out === '-') return void process.stdout.write(text);
   // A named file may be a pipe or a device. The default one is replaced, so a link that came with a clone is not followed.
-  (flags.out === undefined ? writeAtomic : writeFileSync)(resolve(out), text);
+  (flags.out === undefined ? writeAtomic : writeFileSync)(unlinked(project, resolve(out)), text);
   const size = `${grouped(Math.ceil(Buffer.byteLength(text) / 1000))} KB`;
   print(`Wrote ${oneLine(resolve(out))} (${plural(gathered.stats.sessions, 'session')}, ${size}).`);
 }

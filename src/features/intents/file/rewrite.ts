@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../platform/errors.js';
 import { encodedLike, unlessMissing, writeAtomic } from '../../../platform/files.js';
+import { unlinked } from '../../../platform/links.js';
 import type { Project } from '../../../platform/project.js';
 import { ORCHESTRATION } from '../../../platform/project.js';
-import { realPath } from '../../../platform/real-path.js';
 import { decode } from '../../../platform/text.js';
 import type { Intents } from '../intent.js';
 import { INTENTS_FILE, requireIntents } from '../load.js';
@@ -19,7 +19,7 @@ export function rewriteIntents(
 ): Intents {
   const others = ({ all }: Intents): string => JSON.stringify(all.filter(({ id }) => id !== changed));
   const before = others(requireIntents(project));
-  const path = join(project.dir, INTENTS_FILE.name);
+  const path = unlinked(project, join(project.dir, INTENTS_FILE.name));
   const bytes = unlessMissing(() => readFileSync(path));
   const text = edit(bytes ? decode(bytes) : '');
   const after = parseIntents(text);
@@ -28,6 +28,6 @@ export function rewriteIntents(
       `${ORCHESTRATION}/${INTENTS_FILE.name} has a layout that orch cannot edit safely; please make this change by hand`,
     );
   }
-  writeAtomic(realPath(path), encodedLike(bytes, text));
+  writeAtomic(path, encodedLike(bytes, text));
   return after;
 }
