@@ -21,6 +21,7 @@ export type {
 } from './projection.js';
 export { type Choice, filesHolding, findToPurge, purge, type Remains } from './purge.js';
 export { type GitRange, resolveRange } from './range.js';
+export { eventsRecordedHere } from './recorded-here.js';
 export { storableId } from './redact.js';
 export { inspectLedger, rebuild } from './replay.js';
 export { describeRescue, rescue } from './rescue.js';

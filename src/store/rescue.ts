@@ -4,7 +4,7 @@ import { decodeTime, isValid, ulid } from 'ulid';
 import { inFolder, statOf, unlessMissing } from '../platform/files.js';
 import { isTracked } from '../platform/git.js';
 import { branchOf } from '../platform/git-head.js';
-import { linkOnWayTo } from '../platform/links.js';
+import { linkInLocal } from '../platform/links.js';
 import { sumOf } from '../platform/lists.js';
 import { acquireLock } from '../platform/lock.js';
 import { localWithoutGit, type Project } from '../platform/project.js';
@@ -59,7 +59,9 @@ function lackingDecisions(project: Project): { name: string; urgent: boolean }[]
 /** After `git init`, moves what was kept inside the project to where git cannot clean it away. */
 export function adoptLocalState(project: Project): void {
   const old = localWithoutGit(project.dir);
-  if (!project.repository || !existsSync(old) || linkOnWayTo(project, old) || isTracked(project.root, old)) return;
+  if (!project.repository || !existsSync(old)) return;
+  // One that came by git would pass a stranger's events off as this clone's own.
+  if (linkInLocal(project) || isTracked(project.root, old)) return;
   for (const name of ['kept', 'installed', 'disabled']) {
     const options = { recursive: true, force: false, preserveTimestamps: true };
     unlessMissing(() => cpSync(join(old, name), join(project.common, name), options));
