@@ -36,6 +36,12 @@ function brief({ context, features, attempt }: EdgeWork, listener: Listener): st
   return features.flatMap((feature) => attempt(() => feature.brief?.(context, listener)) ?? []);
 }
 
+/** Where nobody attends, nothing counts as said, so a prompt would only repeat the start. */
+function notices({ context, features, attempt }: EdgeWork, { kind, agent, attended }: Signal): string[] {
+  if (agent || !(kind === 'session-start' || (kind === 'turn-start' && attended))) return [];
+  return features.flatMap((feature) => attempt(() => feature.notices?.(context, attended)) ?? []);
+}
+
 export function workAtEdge(work: EdgeWork, signal: Signal, verdict: Verdict): void {
   const { context, attempt } = work;
   const owed = owedMark(context, signal.session);
@@ -64,4 +70,5 @@ export function workAtEdge(work: EdgeWork, signal: Signal, verdict: Verdict): vo
       verdict.context.push(...brief(work, { ...signal, occasion: 'late' }));
       break;
   }
+  verdict.notices.push(...notices(work, signal));
 }

@@ -21,6 +21,8 @@ export interface Feature {
   refresh?(context: Context, by: Author): void;
   /** What an agent should know before it works. */
   brief?(context: Context, listener: Listener): string[];
+  /** What the person should know when a session starts or they prompt. Unless `attended`, nobody may read it. */
+  notices?(context: Context, attended: boolean): string[];
 }
 
 /** Who wants generated files written. A `hook` leaves tracked files alone, and `nobody` writes none. */
