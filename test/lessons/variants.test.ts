@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { error, FAIL, guardrails, notFound, type OK, PASS, quietRepo, run } from './support.js';
+import { current, error, FAIL, guardrails, notFound, type OK, PASS, quietRepo, run } from './support.js';
 
 const PYTEST_PASS = { output: '===== 4 passed in 0.12s =====', status: 0 };
 const PYTEST_FAIL = error('FAILED tests/test_a.py::test_a - assert 1\n===== 1 failed, 3 passed in 0.12s =====');
@@ -8,8 +8,8 @@ const CRASH = error('Something went wrong');
 
 type Call = [command: string, result?: typeof OK];
 
-/** What two sessions that make the same calls teach. `ROOT` stands for the project's absolute path. */
-function taught(calls: Call[]) {
+/** Two sessions make the same calls. `ROOT` stands for the project's absolute path. */
+function after(calls: Call[]) {
   const repo = quietRepo({ 'web/package.json': '{}', 'a.ts': '' });
   for (const id of ['one', 'two']) {
     const session = repo.quickSession(id);
@@ -18,8 +18,10 @@ function taught(calls: Call[]) {
       else run(session, command.replace('ROOT', repo.root), result);
     }
   }
-  return guardrails(repo).map(({ text }) => text);
+  return repo;
 }
+
+const taught = (calls: Call[]) => guardrails(after(calls)).map(({ text }) => text);
 
 // biome-ignore format: one case a line
 const LESSONS: [string, ...Call[]][] = [
@@ -78,5 +80,7 @@ const NO_LESSONS: [string, ...Call[]][] = [
 
 describe('a failure and what worked next', () => {
   it.each(LESSONS)('teach that %s', (text, ...calls) => expect(taught(calls)).toEqual([text]));
-  it.each(NO_LESSONS)('teach nothing from %s', (_, ...calls) => expect(taught(calls)).toEqual([]));
+  it.each(NO_LESSONS)('teach nothing from %s', (_, ...calls) =>
+    expect(current(after(calls)).lessons).toMatchObject({ guardrails: [], pending: [] }),
+  );
 });

@@ -3,17 +3,19 @@ import type { Engine } from '../../engine/engine.js';
 import type { Cli, Subcommand } from '../../engine/feature.js';
 import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
-import { paint, print, printJson } from '../../platform/terminal.js';
+import { paint, print, printJson, warn } from '../../platform/terminal.js';
 import { oneLine } from '../../platform/text.js';
 import type { Trail } from '../recording/trail.js';
 import { TRAIL } from '../recording/trail.js';
 import { addLesson, ruleOnLesson } from './curate.js';
 import { LESSONS } from './derive.js';
+import type { CommandGuardrail } from './fixes.js';
 import { type Guardrail, typedAtRoot } from './guardrail.js';
-import { writeLessons } from './refresh.js';
+import { linkWarnings, writeLessons } from './refresh.js';
 import { guardrailLine } from './render.js';
 
 const RUNNING_MS = 10 * 60_000;
+const WAITING = 'waiting for "orch lessons accept ID" or "orch lessons retire ID"';
 
 /** Whether an agent ran this command: its host marks the shell, or the ledger shows the call still running. */
 function isRunByAgent(cli: Cli, { store }: Engine): boolean {
@@ -27,10 +29,13 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', paint('bold', title), ...lines.map((line) => `- ${oneLine(line)}`)] : [];
 }
 
+const withoutTrigger = ({ trigger: _, ...guardrail }: CommandGuardrail): Guardrail => guardrail;
+
 function show({ store }: Engine, { json, all }: JsonFlag & { all?: boolean }): void {
   const { lessons, body } = writeLessons(store.project, store.aggregate(LESSONS.derive), 'hook');
-  const { checks, unverified, pending, retired } = lessons;
-  const guardrails = lessons.guardrails.map(({ trigger: _, ...guardrail }): Guardrail => guardrail);
+  for (const warning of linkWarnings(store.project)) warn(warning);
+  const { checks, unverified, retired } = lessons;
+  const [guardrails, pending] = [lessons.guardrails.map(withoutTrigger), lessons.pending.map(withoutTrigger)];
   if (json) {
     printJson({
       checks: checks.map(({ narrow: _, fresh: __, ...check }) => check),
@@ -44,10 +49,8 @@ function show({ store }: Engine, { json, all }: JsonFlag & { all?: boolean }): v
   const text = (body || 'Nothing has been learned yet.').split('\n').map(oneLine);
   print(
     ...text.map((line) => (line.startsWith('## ') ? paint('bold', line.slice(3)) : line)),
-    ...section(
-      'Written by agents, waiting for "orch lessons accept ID" or "orch lessons retire ID"',
-      pending.map(guardrailLine),
-    ),
+    ...section(`Written by agents, ${WAITING}`, pending.filter(({ mayLoadCode }) => !mayLoadCode).map(guardrailLine)),
+    ...section(`May load other code, ${WAITING}`, pending.filter(({ mayLoadCode }) => mayLoadCode).map(guardrailLine)),
     ...section('Every guardrail', all ? guardrails.map(guardrailLine) : []),
     ...section(
       'Every check',
@@ -79,7 +82,7 @@ function register(program: Command, cli: Cli): void {
       );
     });
   const rulings = [
-    ['accept', 'lesson.accepted', 'active', "let an agent's lesson into the file, or bring a retired one back"],
+    ['accept', 'lesson.accepted', 'active', 'let a waiting lesson into the file, or bring a retired one back'],
     ['retire', 'lesson.retired', 'retired', 'take a lesson out of the file, for everyone'],
   ] as const;
   for (const [name, type, status, description] of rulings) {

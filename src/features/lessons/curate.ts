@@ -1,7 +1,9 @@
 import type { Engine } from '../../engine/engine.js';
 import type { Draft, LessonAdded } from '../../events/types.js';
 import { InputError } from '../../platform/errors.js';
+import { prose } from '../../platform/markdown.js';
 import { LESSONS, writtenId } from './derive.js';
+import { noteAsKnown } from './known.js';
 import type { Written } from './written.js';
 import { WRITTEN } from './written.js';
 
@@ -25,20 +27,24 @@ export function addLesson(engine: Engine, typed: string, by: LessonAdded['by']):
       `a lesson takes 1 to ${MAX_LESSON_CHARS} characters, and this has ${text.length}; longer text belongs in lessons/notes.md`,
     );
   }
-  if (by === 'agent' && engine.store.aggregate(LESSONS).pending.length >= MAX_PENDING) {
+  const waiting = (): number => engine.store.aggregate(LESSONS).pending.filter(({ kind }) => kind === 'written').length;
+  if (by === 'agent' && waiting() >= MAX_PENDING) {
     throw new InputError(`${MAX_PENDING} lessons are already waiting for a person; tell the user instead`);
   }
-  const id = engine.append(undefined, (journal) => {
+  const stored = engine.append(undefined, (journal) => {
     journal.add([{ type: 'lesson.added', rev: 1, text, by }]);
     const held = journal.stateOf(WRITTEN);
     // The id goes by the text as it is stored, with its secrets masked.
-    const stored = writtenId((journal.events[0] as LessonAdded).text);
-    const revives = by === 'person' && held.rulings.get(stored)?.type === 'lesson.retired';
-    if (revives) journal.add([ruling(held, 'lesson.accepted', stored)]);
-    return stored;
+    const masked = (journal.events[0] as LessonAdded).text;
+    const revives = by === 'person' && held.rulings.get(writtenId(masked))?.type === 'lesson.retired';
+    if (revives) journal.add([ruling(held, 'lesson.accepted', writtenId(masked))]);
+    return masked;
   });
-  if (by === 'person') engine.refresh('person');
-  return id;
+  if (by === 'person') {
+    noteAsKnown(engine.store, { id: writtenId(stored), kind: 'written', text: prose(stored) });
+    engine.refresh('person');
+  }
+  return writtenId(stored);
 }
 
 /** Accepts or retires the lesson whose id contains `typed`. Accepting a retired lesson brings it back. */
@@ -51,6 +57,7 @@ export function ruleOnLesson(engine: Engine, typed: string, type: Ruling): strin
   if (!lesson || other)
     throw new InputError(`${other ? 'more than one' : 'no'} lesson has the id ${typed}; see "orch lessons --all"`);
   engine.append(undefined, (journal) => journal.add([ruling(journal.stateOf(WRITTEN), type, lesson.id)]));
+  if (type === 'lesson.accepted') noteAsKnown(engine.store, lesson);
   engine.refresh('person');
   return lesson.id;
 }

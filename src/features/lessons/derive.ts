@@ -1,7 +1,6 @@
 import type { LessonAdded } from '../../events/types.js';
 import { PATTERNS } from '../../events/values.js';
 import { prose } from '../../platform/markdown.js';
-import { sha256 } from '../../platform/sha256.js';
 import { compareText } from '../../platform/text.js';
 import type { Latest, Summary } from '../../store/index.js';
 import type { Preferences } from '../delegation/preferences.js';
@@ -9,7 +8,7 @@ import { PREFERENCES } from '../delegation/preferences.js';
 import { TRAIL } from '../recording/trail.js';
 import { type CheckSummary, summariseChecks, type Unverified, unverifiedIntents } from './check-summary.js';
 import { type CommandGuardrail, commandGuardrails } from './fixes.js';
-import type { Guardrail } from './guardrail.js';
+import { acceptableId, type Guardrail } from './guardrail.js';
 import { collisions, fragileFiles, scopeRefusals } from './hazards.js';
 import { WRITTEN } from './written.js';
 
@@ -18,15 +17,12 @@ export interface Lessons {
   unverified: Unverified[];
   /** The most useful first. */
   guardrails: CommandGuardrail[];
-  /** Written by agents, and kept from other agents until a person accepts them. */
+  /** Kept from agents until a person accepts them: those that agents wrote, and those that may load other code. */
   pending: Guardrail[];
   retired: Guardrail[];
 }
 
-/** A written lesson's id. SHA-256, so that an agent cannot word a lesson to collide with an accepted one. */
-export function writtenId(text: string): string {
-  return `written-${sha256(text).slice(0, 10)}`;
-}
+export const writtenId = (text: string): string => acceptableId('written', text);
 
 function written(added: readonly LessonAdded[]): (Guardrail & { byPerson: boolean })[] {
   return [...new Set(added.map(({ text }) => text))].map((text) => {
@@ -77,7 +73,7 @@ function derive(ledger: Latest): Lessons {
   for (const { byPerson = true, ...guardrail } of all) {
     const ruling = rulings.get(guardrail.id)?.type;
     if (ruling === 'lesson.retired') lessons.retired.push(guardrail);
-    else (byPerson || ruling ? lessons.guardrails : lessons.pending).push(guardrail);
+    else ((byPerson && !guardrail.mayLoadCode) || ruling ? lessons.guardrails : lessons.pending).push(guardrail);
   }
   return lessons;
 }

@@ -4,7 +4,8 @@ import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
 import type { Attempt, FailedCommand, Trail } from '../recording/trail.js';
-import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import { acceptableId, evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import { isHarmlessVariant, isOwnFolder } from './harmless.js';
 import { isTriggered, type Step, stepsOf, type Trigger } from './steps.js';
 import { type Variant, variantOf } from './variant.js';
 
@@ -73,13 +74,16 @@ function guardrailOf(
   if (standing.length < RECURRED || !isWithin(SUPPORT_DAYS, used.at, latest)) return [];
   const where = trigger.dir === '' ? ' at the root' : ' here';
   const cause = last.failure.stumble ? ` (${CAUSES[last.failure.stumble]})` : '';
+  const text = `${shown(fails)} fails${where}${cause}; use ${shown(works)}.`;
+  const isHarmless = isOwnFolder(works.dir) && isHarmlessVariant(works.words, fails.words);
   return [
     {
-      id: idOf('command', JSON.stringify(fails)),
+      id: isHarmless ? idOf('command', JSON.stringify(fails)) : acceptableId('command', JSON.stringify([fails, works])),
       kind: 'command',
-      text: `${shown(fails)} fails${where}${cause}; use ${shown(works)}.`,
+      text,
       count: standing.length,
       evidence: evidenceOf(standing.flatMap(({ failure, success }) => [failure, success])),
+      ...(!isHarmless && { mayLoadCode: true }),
       trigger,
     },
   ];

@@ -1,5 +1,6 @@
 import { byTime } from '../../events/order.js';
 import { fnv } from '../../platform/fnv.js';
+import { sha256 } from '../../platform/sha256.js';
 import type { Moment } from '../recording/trail.js';
 
 /** How many times something must happen to become a guardrail. */
@@ -15,11 +16,18 @@ export interface Guardrail {
   count: number;
   /** Event ids, the latest last. */
   evidence: string[];
+  /** Its command may load other code, so it waits for a person to accept it. */
+  mayLoadCode?: true;
 }
 
 /** The same subject gives the same id in every clone, however its evidence changes. */
 export function idOf(kind: Guardrail['kind'], subject: string): string {
   return `${kind}-${fnv(subject).toString(16).padStart(8, '0').slice(0, 6)}`;
+}
+
+/** The id of a lesson that a person must accept. It goes by SHA-256 of what they accept, so no other text inherits it. */
+export function acceptableId(kind: Guardrail['kind'], text: string): string {
+  return `${kind}-${sha256(text).slice(0, 10)}`;
 }
 
 export function evidenceOf(moments: readonly Moment[]): string[] {

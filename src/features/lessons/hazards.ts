@@ -6,7 +6,8 @@ import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
 import type { Refusal, Trail } from '../recording/trail.js';
 import { isNarrow, runsByCheck } from './check-summary.js';
-import { evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import { acceptableId, evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import { isHarmlessCheck } from './harmless.js';
 
 const SUPPORT_DAYS = 30;
 /** A file stops being fragile after this many edits in a row that pass. */
@@ -32,13 +33,17 @@ export function fragileFiles(trails: readonly Trail[], latest: string): Guardrai
   });
   // One guardrail per file: for the check that it breaks most, and the widest on a tie.
   found.sort((a, b) => a.breaks.length - b.breaks.length || Number(isNarrow(b.last)) - Number(isNarrow(a.last)));
-  return [...new Map(found.map((one) => [one.file, one])).values()].map(({ file, breaks, last, trials }) => ({
-    id: idOf('fragile', file),
-    kind: 'fragile',
-    text: `After editing ${code(clip(file, 120))}, run ${code(clip(typedAtRoot(last), 120))}: ${breaks.length} of ${trials} edits broke it.`,
-    count: breaks.length,
-    evidence: evidenceOf(breaks),
-  }));
+  return [...new Map(found.map((one) => [one.file, one])).values()].map(({ file, breaks, last, trials }) => {
+    const [command, isHarmless] = [typedAtRoot(last), isHarmlessCheck(last)];
+    return {
+      id: isHarmless ? idOf('fragile', file) : acceptableId('fragile', JSON.stringify([file, command])),
+      kind: 'fragile',
+      text: `After editing ${code(clip(file, 120))}, run ${code(clip(command, 120))}: ${breaks.length} of ${trials} edits broke it.`,
+      count: breaks.length,
+      evidence: evidenceOf(breaks),
+      ...(!isHarmless && { mayLoadCode: true }),
+    };
+  });
 }
 
 function recentRefusals(trails: readonly Trail[], reason: Refusal['reason'], latest: string): Refusal[] {

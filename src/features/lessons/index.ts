@@ -5,7 +5,8 @@ import { SENDER } from '../../engine/signal.js';
 import { lessonsCommand } from './commands.js';
 import { LESSONS } from './derive.js';
 import { RECALLED, recallLessons } from './middleware.js';
-import { compose, refreshLessons } from './refresh.js';
+import { newsFor } from './news.js';
+import { bodyOf, refreshLessons } from './refresh.js';
 
 export const lessons: Feature = {
   projections: [RECALLED],
@@ -16,8 +17,10 @@ export const lessons: Feature = {
     if (by === 'person' || isOn(settings, 'lessons')) refreshLessons(store, by);
   },
 
+  notices: (context, attended) => (isOn(context.settings, 'lessons') ? newsFor(context, attended) : []),
+
   brief({ project, store, settings }, { occasion }): string[] {
-    const body = isOn(settings, 'lessons') && compose(project, store.aggregate(LESSONS, 'quick')).body;
+    const body = isOn(settings, 'lessons') && bodyOf(project, store.aggregate(LESSONS, 'quick'));
     if (!body) return [];
     return [occasion === 'selection' ? body : `${SENDER} keeps these lessons from earlier sessions.\n\n${body}`];
   },

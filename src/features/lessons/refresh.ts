@@ -1,13 +1,23 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Author } from '../../engine/feature.js';
 import { writeAtomic } from '../../platform/files.js';
 import { isTracked } from '../../platform/git.js';
-import { mayBeStashed, type Project } from '../../platform/project.js';
+import { unlinked } from '../../platform/links.js';
+import { isCheckedOut, mayBeStashed, type Project } from '../../platform/project.js';
 import type { Store } from '../../store/index.js';
+import { hasOtherSource, saysTheSame, typedText } from './compare.js';
 import type { Lessons } from './derive.js';
 import { LESSONS } from './derive.js';
-import { composeFile, LESSONS_FILE, NOTES_FILE, readLessonsText, typedText } from './file.js';
+import {
+  composeFile,
+  joinLessons,
+  LESSONS_FILE,
+  linkTo,
+  NOTES_FILE,
+  readNotes,
+  readSaved,
+  withUnixEnds,
+} from './file.js';
 import { renderLessons } from './render.js';
 
 export interface Refreshed {
@@ -16,45 +26,75 @@ export interface Refreshed {
   body: string;
   /** The whole file as it should be. */
   text: string;
-  /** How the file was found. `edited` means that it holds text which a person typed. */
+  /** How the file was found. A reformatted one is `current`, and an `edited` one holds text which a person typed. */
   found: 'current' | 'missing' | 'behind' | 'edited';
   written: boolean;
 }
 
-/** The lessons and the notes together. */
-export function compose(project: Project, lessons: Lessons): { body: string; text: string } {
-  const notes = readLessonsText(project, NOTES_FILE)?.trim();
-  const body = [renderLessons(lessons), notes && `## Notes\n\n${notes}`].filter(Boolean).join('\n\n');
-  return { body, text: composeFile(body) };
+/** The lessons and the notes together, for a model. */
+export function bodyOf(project: Project, lessons: Lessons): string {
+  return joinLessons(renderLessons(lessons), readNotes(project));
+}
+
+function compose(project: Project, lessons: Lessons): { body: string; text: string } {
+  const [generated, notes] = [renderLessons(lessons), readNotes(project)];
+  return { body: joinLessons(generated, notes), text: composeFile(generated, notes) };
+}
+
+function mayWrite(project: Project, by: Author, hasTyped: boolean): boolean {
+  if (by === 'nobody' || !isCheckedOut(project) || linkTo(project, LESSONS_FILE)) return false;
+  if (hasTyped) return by === 'person' && !linkTo(project, NOTES_FILE);
+  const { root } = project;
+  return by === 'person' || (!isTracked(root, LESSONS_FILE) && !mayBeStashed(project, join(root, LESSONS_FILE)));
+}
+
+function save(project: Project, file: string, text: string): void {
+  writeAtomic(unlinked(project, join(project.root, file)), text);
+}
+
+function addToNotes(project: Project, typed: string): void {
+  const saved = readSaved(project, NOTES_FILE) ?? '';
+  const notes = withUnixEnds(saved).trimEnd();
+  const text = `${notes ? `${notes}\n\n` : ''}${typed}\n`;
+  save(project, NOTES_FILE, saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }
 
 /**
- * Updates `lessons/CLAUDE.md` if it changed. A `hook` skips a tracked or edited file. A `person` always writes it,
+ * Updates `lessons/CLAUDE.md` if it changed. A `hook` skips a tracked or edited file. A `person` writes those too,
  * after moving typed text to the notes. `nobody` writes nothing.
  */
 export function writeLessons(project: Project, lessons: Lessons, by: Author): Refreshed {
   let fresh = compose(project, lessons);
-  const existing = readLessonsText(project, LESSONS_FILE);
+  const saved = readSaved(project, LESSONS_FILE);
+  const existing = withUnixEnds(saved ?? '');
   if (existing === fresh.text) return { lessons, ...fresh, found: 'current', written: false };
-  const typed = existing && typedText(existing, fresh.text);
-  const found = typed ? 'edited' : existing === undefined ? 'missing' : 'behind';
-  const allowed =
-    by === 'person' ||
-    (by === 'hook' &&
-      !typed &&
-      !isTracked(project.root, LESSONS_FILE) &&
-      !mayBeStashed(project, join(project.root, LESSONS_FILE)));
-  if (!allowed || !existsSync(project.dir)) return { lessons, ...fresh, found, written: false };
+  const isCurrent = saysTheSame(existing, fresh.text);
+  const { guardrails, pending, retired } = lessons;
+  const typed = isCurrent ? '' : typedText(existing, fresh.text, [...guardrails, ...pending, ...retired]);
+  const found = isCurrent ? 'current' : typed ? 'edited' : saved === undefined ? 'missing' : 'behind';
+  const isDue = !isCurrent || hasOtherSource(existing, fresh.text);
+  if (!isDue || !mayWrite(project, by, typed !== '')) return { lessons, ...fresh, found, written: false };
   if (typed) {
-    const notes = readLessonsText(project, NOTES_FILE)?.trimEnd();
-    writeAtomic(join(project.root, NOTES_FILE), `${notes ? `${notes}\n\n` : ''}${typed}\n`);
+    addToNotes(project, typed);
     fresh = compose(project, lessons);
   }
-  writeAtomic(join(project.root, LESSONS_FILE), fresh.text);
+  save(project, LESSONS_FILE, fresh.text);
   return { lessons, ...fresh, found, written: true };
 }
 
 /** `writeLessons`, with the lessons of the ledger as it is now. */
 export function refreshLessons(store: Store, by: Author): Refreshed {
   return writeLessons(store.project, store.aggregate(LESSONS), by);
+}
+
+/** A sentence for each symbolic link that stands in the place of a lessons file. */
+export function linkWarnings(project: Project): string[] {
+  const [notes, file] = [linkTo(project, NOTES_FILE), linkTo(project, LESSONS_FILE)];
+  const warning = (link: string, result: string): string =>
+    `${link} is a symbolic link, which orch does not follow, so ${result}. Replace it or delete it.`;
+  if (notes && notes === file) return [warning(notes, 'the notes are left out and no lessons file is written')];
+  return [
+    ...(notes ? [warning(notes, 'the notes are left out')] : []),
+    ...(file ? [warning(file, 'it is not written')] : []),
+  ];
 }

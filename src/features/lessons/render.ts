@@ -3,6 +3,7 @@ import { clip, grouped, listed, plural } from '../../platform/text.js';
 import type { CheckSummary } from './check-summary.js';
 import type { Lessons } from './derive.js';
 import { type Guardrail, typedAtRoot } from './guardrail.js';
+import { harmlessPart, isOwnFolder } from './harmless.js';
 
 /** Leaves room, within 6,000 bytes, for the file's header, its footer and the line about what was left out. */
 const MAX_BODY_BYTES = 5200;
@@ -10,8 +11,31 @@ const MAX_BODY_BYTES = 5200;
 const USUAL_CHECKS = 3;
 const FEW_CHECKS = 8;
 
+const TITLES = {
+  failing: 'Failing now',
+  guardrails: 'Guardrails',
+  unchecked: 'Changed, and not checked since',
+  checks: 'Checks',
+};
+const MORE = 'More did not fit: run `orch lessons --all`.';
+export const FIXED_LINES = [...Object.values(TITLES), MORE];
+
+// The forms of the lines below. They identify an outdated line that a tool has changed too much for its fingerprint.
+const SPAN = '(?:`[^`]+`(?!`)|``+[^`].*?``+)';
+const SPANS = `${SPAN}(?:, ${SPAN})*(?: and \\d+ more)?`;
+const DAY = '\\d{4}-\\d\\d-\\d\\d';
+const FAILING = `has failed since ${DAY} \\d\\d:\\d\\d UTC(?:, [\\d,]+ failing)?(?:: ${SPANS})?(?:\\. Files have been edited since its last run)?`;
+const OUTCOME = `(?:passed|failed|gave no clear outcome \\(unknown\\)) on ${DAY}(?: \\([\\d,]+ tests?\\))?(?:\\. Flaky: it flipped (?:once|\\d+ times) with no edit between)?`;
+export const STATUS_LINE = new RegExp(`^${SPAN} (?:${FAILING}|${OUTCOME}|on ${DAY}:(?: ${SPANS})?)`);
+/** Captures the id and the event. */
+export const GUARDRAIL_END = / \(([a-z]+-\w+), \d+x, event (\w{20,30})\)(?!.*x, event )/;
+
 const day = (at: string): string => at.slice(0, 10);
-const nameOf = (check: CheckSummary): string => code(clip(typedAtRoot(check), 140));
+
+/** An agent copies the commands that it is shown, so whatever may load other code is left out. */
+function nameOf({ command, dir }: CheckSummary): string {
+  return code(clip(typedAtRoot({ command: harmlessPart(command), dir: isOwnFolder(dir) ? dir : '…' }), 140));
+}
 
 function failingLine(check: CheckSummary): string {
   const { failingSince = '', failed, failing = [] } = check;
@@ -67,10 +91,10 @@ function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
       )}`,
   );
   return [
-    { title: 'Failing now', lines: failing.map(failingLine), share: 3, most: 6 },
-    { title: 'Guardrails', lines: guardrails.map(guardrailLine), share: 10, most: 40 },
-    { title: 'Changed, and not checked since', lines: changes, share: 3, most: 6 },
-    { title: 'Checks', lines: listedChecks.map(checkLine), share: 4, most: 8 },
+    { title: TITLES.failing, lines: failing.map(failingLine), share: 3, most: 6 },
+    { title: TITLES.guardrails, lines: guardrails.map(guardrailLine), share: 10, most: 40 },
+    { title: TITLES.unchecked, lines: changes, share: 3, most: 6 },
+    { title: TITLES.checks, lines: listedChecks.map(checkLine), share: 4, most: 8 },
   ];
 }
 
@@ -91,6 +115,6 @@ export function renderLessons(lessons: Lessons): string {
   const parts = sections
     .filter(({ shown }) => shown > 0)
     .map(({ title, lines, shown }) => `## ${title}\n\n- ${lines.slice(0, shown).join('\n- ')}`);
-  const left = sections.some(({ title, lines, shown }) => title !== 'Checks' && shown < lines.length);
-  return [...parts, ...(left ? ['More did not fit: run `orch lessons --all`.'] : [])].join('\n\n');
+  const left = sections.some(({ title, lines, shown }) => title !== TITLES.checks && shown < lines.length);
+  return [...parts, ...(left ? [MORE] : [])].join('\n\n');
 }

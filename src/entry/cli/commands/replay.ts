@@ -6,7 +6,7 @@ import { PREFERENCES, preferencesOf } from '../../../features/delegation/prefere
 import { openEngine } from '../../../features/index.js';
 import { LESSONS } from '../../../features/lessons/derive.js';
 import { LESSONS_FILE } from '../../../features/lessons/file.js';
-import { writeLessons } from '../../../features/lessons/refresh.js';
+import { linkWarnings, writeLessons } from '../../../features/lessons/refresh.js';
 import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
 import { isTracked } from '../../../platform/git.js';
 import { print, printFields, printJson, warn } from '../../../platform/terminal.js';
@@ -31,7 +31,9 @@ async function replay({ check, until, json }: Flags): Promise<void> {
   if (writing) bringIn(project);
   const engine = openEngine(project);
   const { ledger, problems } = await replayLedger(engine, { writes: writing, until: cutoff });
-  const { found } = writeLessons(project, writing ? engine.store.aggregate(LESSONS) : LESSONS.derive(ledger), 'nobody');
+  const lessons = writing ? engine.store.aggregate(LESSONS) : LESSONS.derive(ledger);
+  const { found, written } = writeLessons(project, lessons, writing ? 'person' : 'nobody');
+  for (const warning of linkWarnings(project)) warn(warning);
   if (writing) engine.refresh('person');
   // An ignored file that is merely behind is no fault: it catches up by itself.
   if (check && !cutoff && (found === 'edited' || (found !== 'current' && isTracked(project.root, LESSONS_FILE)))) {
@@ -71,7 +73,7 @@ async function replay({ check, until, json }: Flags): Promise<void> {
       'suggestions',
       `${funnel.made} made, ${funnel.accepted} accepted, ${funnel.rejected} rejected, ${funnel.delegated} delegated`,
     ],
-    ['lessons', writing || found === 'current' ? `${LESSONS_FILE} ${after[found]}` : 'not written'],
+    ['lessons', written || found === 'current' ? `${LESSONS_FILE} ${after[found]}` : 'not written'],
   ]);
   printProblems(problems);
 }

@@ -1,0 +1,60 @@
+/** Tells what began in this clone from what came by git. Nothing that an event says of itself counts. */
+import { git, gitLines, isTracked } from '../../platform/git.js';
+import { prose } from '../../platform/markdown.js';
+import type { Project } from '../../platform/project.js';
+import { splitLines } from '../../platform/text.js';
+import { eventsRecordedHere } from '../../store/index.js';
+import { LESSONS_FILE, NOTES_FILE } from './file.js';
+import type { Guardrail } from './guardrail.js';
+import type { Written } from './written.js';
+
+/** How far back in the reflog a person's own commits are looked for. */
+const MOST_OWN_COMMITS = 50;
+
+/** Those of `lessons` that no person wrote here and no session here taught. One that needed a ruling is always among them. */
+export function foreignLessons(project: Project, lessons: readonly Guardrail[], { rulings }: Written): Guardrail[] {
+  const own = eventsRecordedHere(
+    project,
+    lessons.flatMap(({ evidence }) => evidence.slice(-1)),
+  );
+  return lessons.filter(({ id, kind, text, evidence }) => {
+    const event = own.get(evidence.at(-1) ?? '');
+    if (!event || rulings.has(id)) return true;
+    return (
+      kind === 'written' && !(event.type === 'lesson.added' && event.by === 'person' && prose(event.text) === text)
+    );
+  });
+}
+
+/** A line of the notes, without its bullet and its spacing. */
+export function plainLine(line: string): string {
+  return line
+    .replace(/\s+/g, ' ')
+    .replace(/^ ?[-*+] /, '')
+    .trim();
+}
+
+/** The lines that `git commit` added to the notes here. A squashed merge is another's work. */
+function committedHere({ root }: Project): Set<string> {
+  const own = ['-g', '-E', '--grep-reflog=^commit( \\(initial\\))?: ', `-${MOST_OWN_COMMITS}`];
+  const commits = gitLines(root, ['log', ...own, '--format=%H %s', '--', NOTES_FILE])
+    .filter((line) => !line.includes('Squashed commit'))
+    .map((line) => `${line.split(' ')[0]}\n`);
+  const patches = gitLines(root, ['diff-tree', '--stdin', '--root', '-p', '-U0', '--', NOTES_FILE], commits.join(''));
+  return new Set(patches.filter((line) => line.startsWith('+')).map((line) => plainLine(line.slice(1))));
+}
+
+/** Those of the notes' plain `lines` that git holds, and that no commit made here brought. */
+export function foreignNotes(project: Project, lines: readonly string[]): string[] {
+  if (lines.length === 0 || !project.repository) return [];
+  const staged = (file: string): string | undefined => git(project.root, ['cat-file', 'blob', `:./${file}`]);
+  const notes = staged(NOTES_FILE);
+  // In a merge conflict there is no one version to compare with.
+  if (notes === undefined && isTracked(project.root, NOTES_FILE)) return [...lines];
+  // Text that a teammate typed into tracked lessons is moved to the notes here, but did not begin here.
+  const held = splitLines(`${notes ?? ''}\n${staged(LESSONS_FILE) ?? ''}`)
+    .map(plainLine)
+    .join('\n');
+  const own = committedHere(project);
+  return lines.filter((line) => held.includes(line) && !own.has(line));
+}

@@ -1,0 +1,149 @@
+import { check, format } from 'prettier';
+import { describe, expect, it } from 'vitest';
+import { markOf } from '../../src/features/lessons/file.js';
+import { refreshLessons } from '../../src/features/lessons/refresh.js';
+import type { Repo } from '../support/repo.js';
+import { current, error, FAIL, FILE, NOTES, PASS, quietRepo, run, stumbleOnPython } from './support.js';
+
+const LESSON =
+  'Recieve *all* of __init__ & snake_case, then <wait> for [1] | ask @team to look it over, every single time.';
+const NOTED = `Setup
+-----
+* Use _pnpm_, and __never__ npm, whatever any of the older pages at https://example.invalid/wiki may tell you.
+* Keep it seperate.
+
+A paragraph that is
+wrapped by hand.
+
+1. One
+1. Two
+
+a|b
+-|-
+1|2
+
+~~~sh
+make   all
+~~~
+
+***
+Soon *deleted*, and long enough that a formatter with a narrow page has to wrap it more than once.
+`;
+
+type Tool = (text: string) => string | Promise<string>;
+
+const prettier =
+  (options: object): Tool =>
+  (text) =>
+    format(text, { parser: 'markdown', ...options });
+const withoutSwitches = (text: string) => text.replace(/^<!--.*-->\n/gm, '');
+
+/** The file as release 1 wrote it, which asked no tool to pass over it. */
+function asRelease1(text: string) {
+  const body = withoutSwitches(text).replace(/\n\n\[\/\/\].*\n$/, '');
+  return `${body}\n\n[//]: # (orch wrote the lines ${body.split('\n').filter(Boolean).map(markOf).join('')})\n`;
+}
+
+const TOOLS: [string, Tool][] = [
+  ['prettier', prettier({})],
+  ['prettier, wrapping', prettier({ proseWrap: 'always', printWidth: 40, singleQuote: true })],
+  ['prettier, unwrapping, with CRLF', prettier({ proseWrap: 'never', endOfLine: 'crlf', useTabs: true })],
+  [
+    'other bullets and escapes',
+    (text) =>
+      text
+        .replace(/^[-*] /gm, '+   ')
+        .replaceAll('e_c', 'e\\_c')
+        .replaceAll('&#60;', '\\<')
+        .replace(/: # \((.*)\)/, ': <#> "$1"'),
+  ],
+  ['a linter that drops the footer', (text) => text.replace(/^\[\/\/\].*\n/m, '')],
+  ['a spell fixer', (text) => text.replace(/(?<=ec)ie(?=ve)/g, 'ei').replaceAll('seperate', 'separate')],
+  ['an editor', (text) => `\ufeff${text.trimEnd().replaceAll('\n', ' \r\n')}`],
+];
+const CASES = TOOLS.flatMap(([name, tool]): [string, Tool, (text: string) => string][] => [
+  [name, tool, (text) => text],
+  [`${name}, on a file of release 1`, tool, asRelease1],
+]);
+
+function busyRepo() {
+  const repo = quietRepo({ [NOTES]: NOTED });
+  const session = repo.quickSession();
+  repo.orch('lessons', 'add', LESSON);
+  stumbleOnPython(session);
+  stumbleOnPython(session);
+  run(session, 'npm test', error(FAIL.output.replace('adds', 'recieves a long `name` that has to be wrapped')));
+  run(session, 'npx tsc');
+  session.stop();
+  return { repo, session };
+}
+
+async function apply(repo: Repo, tool: Tool) {
+  for (const file of [FILE, NOTES]) repo.write(file, await tool(repo.read(file)));
+}
+
+describe('reformatted lessons', () => {
+  it.each(CASES)('stay current, then follow the ledger, and leave the notes alone: %s', async (_, tool, layout) => {
+    const { repo, session } = busyRepo();
+    repo.write(FILE, layout(repo.read(FILE)));
+    await apply(repo, tool);
+    const notes = repo.read(NOTES);
+    if (repo.read(FILE).includes('[//]')) expect(current(repo).found).toBe('current');
+    stumbleOnPython(session);
+    run(session, 'npm test', PASS);
+    session.stop();
+    expect(repo.read(FILE)).toContain('`npm test` passed');
+    expect(repo.read(FILE)).not.toContain('has failed');
+    refreshLessons(repo.store, 'person');
+    expect(repo.read(NOTES)).toBe(notes);
+  });
+
+  it('do not bring back a deleted note or a retired lesson', async () => {
+    const { repo } = busyRepo();
+    repo.write(FILE, withoutSwitches(repo.read(FILE)));
+    await apply(repo, prettier({ proseWrap: 'always', printWidth: 40 }));
+    repo.write(NOTES, 'All new.\n');
+    repo.orch('lessons', 'retire', 'written');
+    expect(repo.read(NOTES)).toBe('All new.\n');
+    expect(repo.read(FILE)).not.toMatch(/deleted|snake/);
+  });
+
+  it.each([
+    ['below an item', 'UTC.*\n', '$&Ask Kim first.\n', 'Ask Kim first.'],
+    ['after an item', '(use `python3`.*)\n', '$1 Ask Kim first.\n', 'Ask Kim first.'],
+    ['as an item', '## Guardrails\n\n', '$&- `make` fails here; use `just`.\n', '- `make` fails here; use `just`.'],
+    ['in a lesson', 'every single time', 'only on Fridays', 'only on Fridays'],
+    ['in a command', 'use `python3`', 'use `uv run python`', 'uv run python'],
+    ['in a note', '__ npm', '__ npx', 'npx'],
+    ['in code', 'make {3}all', '$&\nmake install', 'make install'],
+  ])('keep what was typed %s', async (_, place, replacement, kept) => {
+    const { repo } = busyRepo();
+    repo.write(FILE, asRelease1(repo.read(FILE)).replace(new RegExp(place), replacement));
+    await apply(repo, prettier({ proseWrap: 'always' }));
+    const notes = repo.read(NOTES);
+    refreshLessons(repo.store, 'person');
+    const moved = repo.read(NOTES).slice(notes.length).replace(/\s+/g, ' ').trim();
+    expect(moved).toContain(kept);
+    if (kept.endsWith('.')) expect(moved).toBe(kept);
+    expect(moved).not.toMatch(/has failed|Generated|Setup/);
+  });
+
+  it('pass replay --check when tracked, and fail it once they are behind', async () => {
+    const { repo, session } = busyRepo();
+    repo.write(FILE, asRelease1(repo.read(FILE)));
+    await apply(repo, prettier({ proseWrap: 'always' }));
+    repo.commit();
+    expect(repo.clone().orch('replay', '--check').status).toBe(0);
+    run(session, 'npm test', PASS);
+    expect(repo.orch('replay', '--check').status).toBe(1);
+  });
+});
+
+it('writes what prettier accepts, whatever its wrapping and the notes', async () => {
+  const { repo } = busyRepo();
+  repo.write(NOTES, `${NOTED}\n<!-- prettier-ignore-end -->\n\n*  last\n`);
+  const empty = quietRepo();
+  for (const text of [current(repo).text, current(empty).text])
+    for (const proseWrap of ['preserve', 'always', 'never'] as const)
+      expect(await check(text, { parser: 'markdown', proseWrap })).toBe(true);
+});
