@@ -1,16 +1,18 @@
 import { basename } from 'node:path';
 import type { Engine } from '../../engine/engine.js';
-import { isDecision, type LedgerEvent } from '../../events/types.js';
+import { type Decision, isDecision, type LedgerEvent } from '../../events/types.js';
 import type { Intents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
 import { LESSONS } from '../../features/lessons/derive.js';
 import type { Guardrail } from '../../features/lessons/guardrail.js';
+import { WRITTEN } from '../../features/lessons/written.js';
 import { gitLines } from '../../platform/git.js';
 import { stringsOf } from '../../platform/json.js';
 import type { Project } from '../../platform/project.js';
 import { compareText, grouped, plural } from '../../platform/text.js';
 import { type Filter, selectEvents } from '../queries/select.js';
 import { type Stats, StatsCounter } from '../queries/stats.js';
+import { type DecisionRow, decisionRows } from './decisions.js';
 import { evolveTrack, newTrack, type Track } from './track.js';
 import { MOST_NAMES, type Work, WorkCounter } from './work.js';
 
@@ -18,13 +20,15 @@ export const MOST_SESSIONS = 500;
 
 export interface Summary extends Work {
   stats: Stats;
+  decisions: Decision[];
   /** The latest first. */
   sessions: Track[];
   /** Sentences about what the counting could not hold. */
   leftOut: string[];
 }
 
-export interface Report extends Summary {
+export interface Report extends Omit<Summary, 'decisions'> {
+  decisions: DecisionRow[];
   project: string;
   /** The filters in force, in words. */
   selection: string[];
@@ -37,10 +41,14 @@ export function summarise(events: Iterable<LedgerEvent>, intents: Intents, inDif
   const [stats, work] = [new StatsCounter(), new WorkCounter(intents)];
   const tracks = new Map<string, Track>();
   const dropped = new Set<string>();
+  const decisions: Decision[] = [];
   let current: Track | undefined;
   for (const event of events) {
     stats.add(event);
-    if (isDecision(event)) continue;
+    if (isDecision(event)) {
+      decisions.push(event);
+      continue;
+    }
     work.add(event);
     if (current?.session !== event.session) {
       current = tracks.get(event.session) ?? newTrack(event, dropped.delete(event.session));
@@ -55,6 +63,7 @@ export function summarise(events: Iterable<LedgerEvent>, intents: Intents, inDif
   }
   return {
     stats: stats.result(),
+    decisions,
     ...work.result(inDiff),
     sessions: [...tracks.values()].sort((a, b) => compareText(b.to, a.to) || compareText(a.session, b.session)),
     leftOut: stringsOf(
@@ -84,13 +93,14 @@ function changedInRange({ root }: Project, filter: Filter): string[] {
 }
 
 export function gatherReport({ project, store }: Engine, filter: Filter): Report {
-  const { guardrails, pending } = store.aggregate(LESSONS.derive);
+  const { guardrails, pending, retired } = store.aggregate(LESSONS.derive);
   const { intents, error } = loadIntents(project);
   const summary = summarise(selectEvents(project, filter), intents, changedInRange(project, filter));
   return {
     project: basename(project.root),
     selection: inWords(filter),
     ...summary,
+    decisions: decisionRows(summary.decisions, [...guardrails, ...pending, ...retired], store.aggregate(WRITTEN).added),
     lessons: { guardrails, pending: pending.length },
     leftOut: stringsOf(
       ...summary.leftOut,

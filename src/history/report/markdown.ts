@@ -5,7 +5,7 @@ import { clip, grouped, listed, plural } from '../../platform/text.js';
 import type { Report } from './gather.js';
 import { type CheckRow, type FileRow, type IntentRow, strayWording } from './work.js';
 
-/** Four sections of this size fit the 65,536 characters of a pull request's description. */
+/** Five sections of this size fit the 65,536 characters of a pull request's description. */
 const MOST_SECTION_CHARS = 12_000;
 const MOST_LINES = 40;
 
@@ -49,7 +49,16 @@ function checkLine({ command, latest, passed, failed, unknown, failing, editedSi
   ).join('; ');
 }
 
-export function renderMarkdown({ stats, selection, intents, files, outOfScope, checks, leftOut }: Report): string {
+export function renderMarkdown({
+  stats,
+  selection,
+  intents,
+  files,
+  outOfScope,
+  checks,
+  decisions,
+  leftOut,
+}: Report): string {
   const among = selection.length > 0 ? ` for ${selection.map(quoted).join(', ')}` : '';
   const used = intents.filter((intent) => intent.used);
   const parts = stringsOf(
@@ -57,6 +66,7 @@ export function renderMarkdown({ stats, selection, intents, files, outOfScope, c
     stats.events === 0
       ? `The ledger has no events${among}. A range holds only the events that its commits add to \`.orchestration\`.`
       : `The ledger records ${plural(stats.calls, 'tool call')} in ${plural(stats.sessions, 'session')}${among}.`,
+    decisions.length > 0 && section('Decisions', decisions, ({ text }) => text, ''),
     section('Intents', used, intentLine, 'None was selected.'),
     section('Files', files, fileLine, 'No change is on record.'),
     section(

@@ -10,7 +10,7 @@ import { contextSection } from './context.js';
 import { delegationSection } from './delegation.js';
 import { html, Markup } from './markup.js';
 import { Cuts, note, percent, short } from './parts.js';
-import { checksSection, intentsSection, lessonsSection } from './review.js';
+import { checksSection, decisionsSection, intentsSection, lessonsSection } from './review.js';
 import { sessionsSection } from './sessions.js';
 
 /** The built script and style of `../page/`. */
@@ -36,6 +36,7 @@ const SECTIONS: readonly Section[] = [
   ['Delegation', 'Work that was handed to subagents.', delegationSection],
   ['Intents', 'What the work was for, and whether it stayed in scope.', intentsSection],
   ['Checks', 'Tests, linters, type checks and builds, the most used first.', checksSection],
+  ['Decisions', 'Lessons, preferences and purges that were recorded.', decisionsSection],
   ['Lessons', 'What the next agent is told, whatever the filters of this report.', lessonsSection],
 ];
 
@@ -73,10 +74,11 @@ function policy({ script, style }: Assets): string {
 
 /** The whole page. The same ledger gives the same bytes. */
 export function renderHtml(report: Report, assets: Assets): string {
-  const { project, stats, selection, intents, lessons } = report;
+  const { project, stats, selection, intents, decisions, lessons } = report;
   const idle = stats.sessions === 0;
   const evenIdle = stringsOf(
     intents.length > 0 && 'Intents',
+    decisions.length > 0 && 'Decisions',
     lessons.guardrails.length + lessons.pending > 0 && 'Lessons',
   );
   const sections = SECTIONS.filter(([title]) => !idle || evenIdle.includes(title));

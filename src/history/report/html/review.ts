@@ -1,11 +1,11 @@
-/** The sections on intents, checks and lessons. */
+/** The sections on intents, checks, decisions and lessons. */
 import type { ToolRefused } from '../../../events/types.js';
 import { clip, grouped, listed, plural } from '../../../platform/text.js';
 import type { Report } from '../gather.js';
 import { REASONS } from '../steps.js';
 import { type IntentRow, strayWording } from '../work.js';
 import { type Content, fromMarkdown, html, type Markup } from './markup.js';
-import { badge, bars, type Cuts, card, none, note, table } from './parts.js';
+import { badge, bars, type Cuts, card, minute, none, note, table } from './parts.js';
 
 const code = (text: string): Markup => html`<code>${clip(text, 160)}</code>`;
 const small = (text: Content): Markup => html`<small>${text}</small>`;
@@ -64,6 +64,17 @@ export function checksSection({ checks }: Report, cuts: Cuts): Markup {
   return html`<div class="card">${checks.length > 0 ? list : none('No test, lint, type check or build is on record.')}</div>`;
 }
 
+export function decisionsSection({ decisions }: Report, cuts: Cuts): Markup {
+  const list = cuts.list(
+    decisions,
+    40,
+    'decisions',
+    (rows) =>
+      html`<ul class="rows">${rows.map(({ at, text }) => html`<li>${fromMarkdown(text)}${small(minute(at))}</li>`)}</ul>`,
+  );
+  return html`<div class="card">${decisions.length > 0 ? list : none('No decision is on record.')}</div>`;
+}
+
 export function lessonsSection({ lessons: { guardrails, pending } }: Report, cuts: Cuts): Markup {
   const list = cuts.list(
     guardrails,
@@ -73,5 +84,5 @@ export function lessonsSection({ lessons: { guardrails, pending } }: Report, cut
       html`<ul class="rows">${rows.map(({ id, text, count }) => html`<li>${fromMarkdown(clip(text, 2000))}${small(`${id} · seen ${count === 1 ? 'once' : `${grouped(count)} times`}`)}</li>`)}</ul>`,
   );
   return html`<div class="card">${guardrails.length > 0 ? list : none('No lesson yet. They come from mistakes that recur, and from "orch lessons add".')}
-    ${pending > 0 && note(`${plural(pending, 'lesson')} by agents, not yet accepted: see "orch lessons".`)}</div>`;
+    ${pending > 0 && note(`${plural(pending, 'lesson')} not yet accepted: see "orch lessons".`)}</div>`;
 }
