@@ -111,6 +111,22 @@ describe('the notes', () => {
     expect(shown().split('\n').slice(1)).toEqual([`- \`${TEXT}\``]);
   });
 
+  it('are shown in another encoding, and in a merge conflict', () => {
+    const { theirs, mine, pull, shown } = team();
+    theirs.write(NOTES, Buffer.from(`\ufeff${TEXT}\n`, 'utf16le'));
+    pull();
+    expect(shown()).toContain(TEXT);
+    theirs.write(NOTES, 'Base.\n');
+    pull();
+    mine.write(NOTES, 'Mine.\n');
+    mine.commit();
+    theirs.write(NOTES, 'Theirs.\n');
+    expect(pull).toThrow('conflict');
+    const notice = shown();
+    expect(notice).toContain('Theirs.');
+    expect(notice).not.toContain('Mine.');
+  });
+
   it('are shown after a squashed merge, and when a teammate typed them into tracked lessons', () => {
     const { theirs, mine, pull, shown } = team();
     theirs.write(FILE, 'Typed there.\n');

@@ -3,6 +3,7 @@ import { firstTime } from '../../engine/faults.js';
 import type { Context } from '../../engine/feature.js';
 import { unique } from '../../platform/lists.js';
 import { code, prose } from '../../platform/markdown.js';
+import type { Project } from '../../platform/project.js';
 import { clip, grouped, plural, splitLines } from '../../platform/text.js';
 import { LESSONS } from './derive.js';
 import { readNotes } from './file.js';
@@ -32,14 +33,21 @@ function lessonLine({ id, text }: Guardrail, { added }: Written): string {
   return `${typed === undefined ? text : quoted(typed)} (${id})`;
 }
 
+/** Notes that cannot be read are a fault, which the briefing reports. It must not hide the lessons. */
+function linesOfNotes(project: Project): string[] {
+  try {
+    return unique(splitLines(readNotes(project)).map(plainLine)).filter((line) => /[\p{L}\p{N}\p{Cf}]/u.test(line));
+  } catch {
+    return [];
+  }
+}
+
 /** With nobody `attending`, the news is kept for a session that has a person. */
 export function newsFor({ project, store }: Context, attending: boolean): string[] {
   const known = new Set(readKnown(project));
   const written = store.aggregate(WRITTEN);
   const { guardrails } = store.aggregate(LESSONS, 'quick');
-  const notes = unique(splitLines(readNotes(project)).map(plainLine)).filter((line) =>
-    /[\p{L}\p{N}\p{Cf}]/u.test(line),
-  );
+  const notes = linesOfNotes(project);
   const newLessons = guardrails.filter((lesson) => !known.has(digestOfLesson(lesson, written)));
   const newNotes = notes.filter((line) => !known.has(digestOf(line)));
   const links = linkWarnings(project).filter((warning) => !attending || firstTime(project, warning));

@@ -1,8 +1,7 @@
 /** Tells what began in this clone from what came by git. Nothing that an event says of itself counts. */
-import { git, gitLines, isTracked } from '../../platform/git.js';
+import { git, gitLines } from '../../platform/git.js';
 import { prose } from '../../platform/markdown.js';
 import type { Project } from '../../platform/project.js';
-import { splitLines } from '../../platform/text.js';
 import { eventsRecordedHere } from '../../store/index.js';
 import { LESSONS_FILE, NOTES_FILE } from './file.js';
 import type { Guardrail } from './guardrail.js';
@@ -34,27 +33,32 @@ export function plainLine(line: string): string {
     .trim();
 }
 
+function addedBy(patch: readonly string[]): string[] {
+  return patch.filter((line) => line.startsWith('+')).map((line) => plainLine(line.slice(1)));
+}
+
 /** The lines that `git commit` added to the notes here. A squashed merge is another's work. */
-function committedHere({ root }: Project): Set<string> {
+function committedHere({ root }: Project): string[] {
   const own = ['-g', '-E', '--grep-reflog=^commit( \\(initial\\))?: ', `-${MOST_OWN_COMMITS}`];
   const commits = gitLines(root, ['log', ...own, '--format=%H %s', '--', NOTES_FILE])
     .filter((line) => !line.includes('Squashed commit'))
     .map((line) => `${line.split(' ')[0]}\n`);
-  const patches = gitLines(root, ['diff-tree', '--stdin', '--root', '-p', '-U0', '--', NOTES_FILE], commits.join(''));
-  return new Set(patches.filter((line) => line.startsWith('+')).map((line) => plainLine(line.slice(1))));
+  return addedBy(gitLines(root, ['diff-tree', '--stdin', '--root', '-U0', '--', NOTES_FILE], commits.join('')));
 }
 
-/** Those of the notes' plain `lines` that git holds, and that no commit made here brought. */
+/** Those of `lines` that git has not been given. A merge conflict has none. */
+function unstaged({ root }: Project, lines: readonly string[]): string[] {
+  const isUntracked = gitLines(root, ['ls-files', '--others', '--', NOTES_FILE]).includes(NOTES_FILE);
+  const added = isUntracked ? lines : addedBy(gitLines(root, ['diff-files', '-0', '-U0', '--', NOTES_FILE]));
+  if (added.length === 0) return [];
+  // Text that a teammate typed into tracked lessons is moved to the notes here, but did not begin here.
+  const tracked = plainLine(git(root, ['cat-file', 'blob', `:./${LESSONS_FILE}`]) ?? '');
+  return added.filter((line) => !tracked.includes(line));
+}
+
+/** Those of the notes' plain `lines` that git does not show to have been typed here. */
 export function foreignNotes(project: Project, lines: readonly string[]): string[] {
   if (lines.length === 0 || !project.repository) return [];
-  const staged = (file: string): string | undefined => git(project.root, ['cat-file', 'blob', `:./${file}`]);
-  const notes = staged(NOTES_FILE);
-  // In a merge conflict there is no one version to compare with.
-  if (notes === undefined && isTracked(project.root, NOTES_FILE)) return [...lines];
-  // Text that a teammate typed into tracked lessons is moved to the notes here, but did not begin here.
-  const held = splitLines(`${notes ?? ''}\n${staged(LESSONS_FILE) ?? ''}`)
-    .map(plainLine)
-    .join('\n');
-  const own = committedHere(project);
-  return lines.filter((line) => held.includes(line) && !own.has(line));
+  const own = new Set([...unstaged(project, lines), ...committedHere(project)]);
+  return lines.filter((line) => !own.has(line));
 }
