@@ -22,6 +22,7 @@ describe('a variant', () => {
     ['npm install', 'npm install --legacy-peer-deps x'], ['x test', 'npx x test'], ['pytest', 'npx pytest'],
     ['pytest', 'tools/pytest'], ['pytest', 'pytest-x'], ['npm test', 'npm install test'], ['ls', 'rm'], ['npm test', 'node x'],
     ['npm test', 'npm test `x`'], ['LD_PRELOAD=x npm test', 'LD_PRELOAD=x npm test --ci'], ['yarn add x', 'npm add x'],
+    ['npx x', 'CI=1 npx x'],
   ])('that replaces %s with %s is in doubt', (fails, works) => expect(isHarmless(fails, works)).toBe(false));
 
   // biome-ignore format: a table
@@ -71,7 +72,8 @@ describe('a check', () => {
     ['pytest -k login tests/test_a.py::test_b', undefined],
     ['npx vitest run src/a.test.ts', undefined],
     ['go test -race ./...', undefined],
-    ['npx tsc --noEmit', undefined],
+    ['npx tsc --noEmit -p web', undefined],
+    ['eslint . --max-warnings 0', undefined],
     ['node -r ./x.js --test', 'node …'],
     ['pytest tests -p plugin', 'pytest tests …'],
     ['npx jest --config x.js', 'npx jest …'],

@@ -3,6 +3,7 @@
  * program load other code, so these lists say what is plainly harmless and all else is in doubt.
  */
 
+/** Matches a whole word against patterns that have spaces between them. */
 const anyOf = (patterns: string): RegExp => new RegExp(`^(?:${patterns.trim().split(/\s+/).join('|')})$`);
 
 const SETTING = anyOf(String.raw`
@@ -32,20 +33,18 @@ const PREFIXES: readonly [prefix: RegExp, next?: RegExp][] = [
   [/^(uvx|pipx run)(?= )/, anyOf(PYTHON_TOOLS)],
 ];
 
-const FLAG = anyOf(
-  String.raw`-- -v+ -[qx] -j\d* -(race|short|count=\d+) --(
-  runInBand|run|ci|legacy-peer-deps|frozen-lockfile|locked|offline|no-(cache|watch|daemon|color|pager|coverage|threads|file-parallelism)|
-  watch(All)?=false|noEmit|check|strict|coverage|headless|forceExit|release|workspace|all(-targets|-features)?|name-only|stat|oneline|
-  verbose|quiet|silent|pool=(forks|threads)|(maxWorkers|workers|jobs|timeout|testTimeout|test-threads|max-warnings)(=\d+)?)`.replace(
-    /(?<=[(|])\s+/g,
-    '',
-  ),
-);
+const FLAG = anyOf(String.raw`
+  -- -v+ -[qx] -j\d* -race -short -count=\d+ --runInBand --run --ci --legacy-peer-deps --frozen-lockfile --locked --offline
+  --no-(cache|watch|daemon|color|pager|coverage|threads|file-parallelism) --watch(All)?=false --noEmit --check --strict
+  --coverage --headless --forceExit --release --workspace --all(-targets|-features)? --name-only --stat --oneline
+  --verbose --quiet --silent --pool=(forks|threads) --(maxWorkers|workers|jobs|timeout|testTimeout|max-warnings)(=\d+)?`);
 /** These pick tests, so what follows is a name. */
-const PICKS = anyOf('-k -t -run --test --grep --testNamePattern --filter');
+const PICKS = anyOf('-k -t -w -run --test --grep --testNamePattern --filter');
+/** Unlike other tools' configuration, TypeScript's runs nothing. */
+const TSC_FLAG = anyOf('-p -b --project --build');
 const JOB = anyOf('run compose test t check lint typecheck build vet fmt format clippy verify');
 /** After these, a word names something to fetch or to run. */
-const LAUNCHES = anyOf(`npx bunx pnpx uvx pipx dlx exec x install i add get create init source \\. eval sh bash zsh env
+const LAUNCHES = anyOf(`npx bunx pnpx uvx pipx dlx exec x install i add get create init source eval sh bash zsh env
   curl wget sudo xargs`);
 
 const isName = (word: string): boolean => /^\w[\w:.-]*$/.test(word);
@@ -83,12 +82,11 @@ export function isHarmlessVariant(works: readonly string[], fails: readonly stri
   const isSameProgram = program === meant[0] && isInProject(program);
   const unversioned = program.replace(INSTALLED, '').replace(/[\d.]+$/, '');
   if (!isSameProgram && !isTool(program) && !(isName(unversioned) && unversioned === meant[0])) return false;
-  const isChanged = !isSameProgram || args.some((word) => !word.startsWith('-') && !isMeant(word));
   const runsScripts = /^(npm|pnpm|yarn)$/.test(program);
   return args.every((word, at) => {
     const before = args[at - 1] ?? program;
     if (word.startsWith('-')) return FLAG.test(word) || (READER.test(program) && /^-[a-zA-Z]+$/.test(word));
-    if (isChanged && [program, ...args.slice(0, at)].some((earlier) => LAUNCHES.test(earlier))) return false;
+    if ([program, ...args.slice(0, at)].some((earlier) => LAUNCHES.test(earlier))) return false;
     const isScript = runsScripts && (before === 'run' || JOB.test(word.split(':')[0] ?? '')) && isName(word);
     return isMeant(word) || isScript || JOB.test(word) || /^\d+$/.test(word);
   });
@@ -101,6 +99,7 @@ export function harmlessPart(command: string): string {
   const doubt = words.findIndex((word, at) => {
     if (at < start) return false;
     if (at > start && LAUNCHES.test(words[at - 1] ?? '')) return true;
+    if (words[start] === 'tsc' && TSC_FLAG.test(word)) return false;
     return !(isInProject(word) || FLAG.test(word) || PICKS.test(word));
   });
   return doubt < 0 ? command : [...words.slice(0, doubt), '…'].join(' ');
