@@ -112,6 +112,7 @@ describe('reformatted lessons', () => {
     ['below an item', 'UTC.*\n', '$&Ask Kim first.\n', 'Ask Kim first.'],
     ['after an item', '(use `python3`.*)\n', '$1 Ask Kim first.\n', 'Ask Kim first.'],
     ['as an item', '## Guardrails\n\n', '$&- `make` fails here; use `just`.\n', '- `make` fails here; use `just`.'],
+    ['beside a note like it', 'seperate.\n', '$&* Keep it seperated.\n', '- Keep it seperated.'],
     ['in a lesson', 'every single time', 'only on Fridays', 'only on Fridays'],
     ['in a command', 'use `python3`', 'use `uv run python`', 'uv run python'],
     ['in a note', '__ npm', '__ npx', 'npx'],

@@ -40,17 +40,20 @@ export function hasOtherSource(text: string, fresh: string): boolean {
 /** Knows what `orch` wrote, by a footer's fingerprints, by what it would write now, or by the form of its lines. */
 class Generated {
   private readonly keys: Set<string>;
+  /** The words of each fresh block that the file lacks, by their number. Only those can have been respelled. */
   private readonly byLength: Map<number, string[][]>;
 
   constructor(
     private readonly marks: ReadonlySet<string>,
+    found: readonly Block[],
     fresh: readonly Block[],
     private readonly guardrails: readonly Guardrail[],
   ) {
     const fixed = [TITLE, BYLINE, NOTHING_YET, NOTES_HEADING, ...FIXED_LINES];
     this.keys = new Set([...fixed.map(keyOf), ...fresh.map(({ key }) => key)]);
+    const present = new Set(found.map(({ key }) => key));
     this.byLength = groupBy(
-      fresh.map(({ lines }) => wordsOf(lines)),
+      fresh.filter(({ key }) => !present.has(key)).map(({ lines }) => wordsOf(lines)),
       (words) => words.length,
     );
   }
@@ -104,7 +107,7 @@ class Generated {
 export function typedText(text: string, fresh: string, guardrails: readonly Guardrail[]): string {
   const [found, wanted, marks] = [blocksIn(text), blocksIn(fresh), marksIn(text)];
   if (marks.size === 0 && !found.some(({ key }) => key.includes(keyOf(BYLINE)))) return text.trim();
-  const generated = new Generated(new Set([...marks, ...marksIn(fresh)]), wanted, guardrails);
+  const generated = new Generated(new Set([...marks, ...marksIn(fresh)]), found, wanted, guardrails);
   const [times, timesWanted] = [groupBy(found, ({ key }) => key), groupBy(wanted, ({ key }) => key)];
   // Typed text may repeat what the file already had, such as a command in the notes.
   const isSurplus = ({ key }: Block): boolean =>

@@ -14,8 +14,8 @@ import { linkWarnings } from './refresh.js';
 import { WRITTEN, type Written } from './written.js';
 
 const MOST_SHOWN = 8;
-/** As long as an event's text can be, so that no lesson is cut. */
-const MOST_CHARS = 500;
+/** As long as an event's text can be in UTF-16, so that no lesson is cut. */
+const MOST_CHARS = 1000;
 
 /** Neither a terminal nor a chat that shows Markdown acts on it. */
 const quoted = (text: string): string => code(clip(text, MOST_CHARS));
