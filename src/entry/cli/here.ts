@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../platform/errors.js';
-import { isLocalOnly } from '../../platform/local-only.js';
 import { withUnlinkedState } from '../../platform/links.js';
+import { isLocalOnly } from '../../platform/local-only.js';
 import { findProject, ORCHESTRATION, type Project, projectAt, requireProject } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
 import { mainCheckout } from '../../platform/work-trees.js';

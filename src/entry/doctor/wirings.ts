@@ -66,6 +66,13 @@ function compare(plan: Plan, subject: string, rerun: string, expected: boolean):
       return (expected ? broken : warning)(subject, message, rerun);
     }
     if (pending.length === 0) return ok(subject, 'is wired');
+    if (pending.every(({ isGenerated }) => isGenerated)) {
+      return warning(
+        subject,
+        `its wiring in ${pending.map(({ file }) => file).join(', ')} is incomplete or out of date`,
+        rerun,
+      );
+    }
     const gain = startsNode ? ', but starts Node for each hook; a new one is faster' : '';
     return warning(subject, `its wiring is from an earlier release. It works${gain}`, rerun);
   };
