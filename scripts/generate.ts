@@ -73,3 +73,4 @@ function generateIntents(): void {
 generateEvents();
 generateRegistry();
 generateIntents();
+publish('rules', schemaOf('src/features/rules/file/format.ts', 'RulesFile'));

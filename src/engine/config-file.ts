@@ -30,15 +30,26 @@ function lastGoodText(project: Project, name: string): string | undefined {
   return readState<{ text: string }>(lastGoodPath(project, name), ({ text }) => typeof text === 'string')?.text;
 }
 
+interface Meaning<T> {
+  text: string;
+  value: T;
+}
+
+/** For a process that stays. By the path of the cache. */
+const remembered = new Map<string, Meaning<unknown>>();
+
 /** Parses only when the text has changed, which spares most hooks the parser. */
 function meaningOf<T>(project: Project, file: ConfigFile<T>, text: string): T {
   const path = join(project.cache, file.name);
-  const cached = readCache<{ text: string; value: T }>(path);
-  if (cached?.text === text) return cached.value;
-  const value = file.parse(text);
-  keepAsPrivate(join(project.dir, file.name), path);
-  writeCache(path, { text, value });
-  return value;
+  const held = remembered.get(path) as Meaning<T> | undefined;
+  const cached = held?.text === text ? held : readCache<Meaning<T>>(path);
+  const meaning = cached?.text === text ? cached : { text, value: file.parse(text) };
+  if (meaning !== cached) {
+    keepAsPrivate(join(project.dir, file.name), path);
+    writeCache(path, meaning);
+  }
+  remembered.set(path, meaning);
+  return meaning.value;
 }
 
 function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
@@ -87,4 +98,11 @@ export function configReader(
     }
     return values.get(file) as T | undefined;
   };
+}
+
+/** For commands: a broken file is bad input, and a missing one says nothing. */
+export function requireConfig<T>(project: Project, file: ConfigFile<T>): T | undefined {
+  const { value, error, missing } = loadConfig(project, file);
+  if (error) throw new InputError(error);
+  return missing ? undefined : value;
 }

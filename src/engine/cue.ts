@@ -7,12 +7,12 @@ import { type CallFacts, inRepository } from './describe.js';
 import type { Signal } from './signal.js';
 
 function stagesLedger(command: SimpleCommand, start: string, { dir }: Project): boolean {
-  const { verb, rest = [] } = gitStep(command) ?? {};
+  const { verb, rest = [], chdir = [] } = gitStep(command) ?? {};
   const has = (flag: RegExp): boolean => rest.some((word) => flag.test(word));
   if ((verb !== 'add' && verb !== 'stage') || has(/^(-[a-zA-Z]*[unNpi]|--(update|dry-run|patch|intent))/)) return false;
   const paths = rest.filter((word) => !word.startsWith('-'));
   const covers = (path: string): boolean => {
-    const named = resolve(start, command.dir ?? '.', path) + sep;
+    const named = resolve(start, command.dir ?? '.', ...chdir, path) + sep;
     return path === ':/' || (dir + sep).startsWith(named) || named.startsWith(`${dir}${sep}agent_trace`);
   };
   return paths.length > 0 ? paths.some(covers) : has(/^(-[a-zA-Z]*A|--all)/);

@@ -1,5 +1,6 @@
 import { basename, normalize } from 'node:path';
 import { analyseShell } from '../analysis/shell/analyse.js';
+import { gitStep } from '../analysis/shell/git-step.js';
 import type { ShellAnalysis, SimpleCommand } from '../analysis/shell/types.js';
 import type { CallKind } from '../events/values.js';
 import { sumOf, unique } from '../platform/lists.js';
@@ -26,7 +27,8 @@ export interface CallFacts {
 
 export const NOTHING_KNOWN: CallFacts = { kind: 'other', reads: [], searches: [], writes: [], unforeseen: [] };
 
-const SEARCHERS = new Set(['grep', 'egrep', 'rg', 'ag', 'ack']);
+/** Programs that print what they find inside files. */
+export const SEARCHERS = new Set(['grep', 'egrep', 'rg', 'ag', 'ack']);
 
 function queryOf({ commands }: ShellAnalysis): string | undefined {
   const search = commands.find((command) => SEARCHERS.has(command.program));
@@ -44,9 +46,8 @@ function growthOf({ commands }: ShellAnalysis): number | undefined {
 }
 
 /** What a checkout, a pull or a stash brings into the work tree is not the agent's work. */
-function movesTree({ program, args }: SimpleCommand): boolean {
-  const verb = args.find((argument, index) => !argument.startsWith('-') && !/^-[Cc]$/.test(args[index - 1] ?? ''));
-  return program === 'git' && /^(checkout|switch|pull|merge|rebase|stash|reset)$/.test(verb ?? '');
+function movesTree(command: SimpleCommand): boolean {
+  return /^(checkout|switch|pull|merge|rebase|stash|reset)$/.test(gitStep(command)?.verb ?? '');
 }
 
 function kindOfWrites(writes: readonly Target[]): CallKind {

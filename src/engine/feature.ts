@@ -65,6 +65,13 @@ export interface Subcommand {
   register(program: Command, cli: Cli): void;
 }
 
+export interface PastCall {
+  at: string;
+  session: string;
+  callId: string;
+  facts: CallFacts;
+}
+
 /** What the command line gives a command. */
 export interface Cli {
   /** The engine of the project that holds the working directory. Throws if there is none. */
@@ -73,4 +80,6 @@ export interface Cli {
   dialectFor(host: string | undefined): Dialect;
   /** Whether a host has marked this shell as its agent's. */
   isAgentShell(): boolean;
+  /** Visits each tool call, once, in hosts' transcripts at `paths`. */
+  eachPastCall(paths: readonly string[], visit: (call: PastCall) => void): Promise<void>;
 }

@@ -123,6 +123,17 @@ export interface ScopeExceeded extends InSession {
   intent?: Name;
 }
 
+/** A rule matched a call, or with no `callId` the end of a turn. */
+export interface RuleFired extends Omit<InSession, 'v'> {
+  v: 2;
+  type: 'rule.fired';
+  rule: Name;
+  callId?: Name;
+  /** What came of it. Where the host cannot ask, `ask` becomes `deny`. */
+  action: 'deny' | 'ask' | 'warn';
+  files?: Paths;
+}
+
 export interface SubagentStarted extends InSession {
   type: 'subagent.started';
   agent: Name;
@@ -234,6 +245,7 @@ export type SessionEvent =
   | ToolRefused
   | IntentSelected
   | ScopeExceeded
+  | RuleFired
   | LessonRecalled
   | SubagentStarted
   | SubagentFinished

@@ -3,14 +3,26 @@ import type { Feature } from '../engine/feature.js';
 import type { Project } from '../platform/project.js';
 import { checks } from './checks/index.js';
 import { delegation } from './delegation/index.js';
+import { guard } from './guard/index.js';
 import { intents } from './intents/index.js';
 import { lessons } from './lessons/index.js';
 import { provenance } from './provenance/index.js';
 import { recording } from './recording/index.js';
+import { rules } from './rules/index.js';
 import { staleWrites } from './stale-writes/index.js';
 
 /** Every feature. One may import only from those before it, and within a stage their middleware runs in this order. */
-export const FEATURES: readonly Feature[] = [recording, checks, intents, provenance, staleWrites, delegation, lessons];
+export const FEATURES: readonly Feature[] = [
+  recording,
+  checks,
+  rules,
+  intents,
+  guard,
+  provenance,
+  staleWrites,
+  delegation,
+  lessons,
+];
 
 export function openEngine(project: Project, refreshLater?: () => void): Engine {
   return new Engine(project, FEATURES, refreshLater);

@@ -45,7 +45,7 @@ export interface Found {
   remains: Remains;
 }
 
-const callOf = (event: LedgerEvent): string => ('callId' in event ? `${event.session} ${event.callId}` : event.id);
+const callOf = (event: LedgerEvent): string => ('callId' in event && event.callId ? `${event.session} ${event.callId}` : event.id);
 
 interface Query {
   isChosen(event: LedgerEvent): boolean;
@@ -103,7 +103,7 @@ export function findToPurge(project: Project, { ids, session, match, mode }: Cho
   const holds = (event: LedgerEvent): boolean => !leak || JSON.stringify(event).includes(leak);
   const isChosen = (event: LedgerEvent): boolean =>
     (ids.length === 0 || calls.has(callOf(event))) && (!session || event.session === session) && holds(event);
-  const marks = session ? [session] : named.map((event) => ('callId' in event ? event.callId : event.id));
+  const marks = session ? [session] : named.map((event) => ('callId' in event && event.callId) || event.id);
   const { events, files, remains, onlyInGit } = search(project, {
     isChosen,
     needles: leak ? [leak, match] : marks,

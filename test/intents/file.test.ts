@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { owns } from '../../src/analysis/scope/match.js';
 import { parseIntents } from '../../src/features/intents/file/parse.js';
-import { owns } from '../../src/features/intents/scope-match.js';
 import { governed, INTENTS, shapes, working, YAML } from './support.js';
 
 const one = (fields: string) => `intents:\n  - id: A\n    ${fields}\n`;

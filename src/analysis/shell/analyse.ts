@@ -12,6 +12,7 @@ export function analyseShell(line: string): ShellAnalysis {
   const found: Findings = {
     line,
     runs: [],
+    wrappers: [],
     reads: new Set(),
     searches: new Set(),
     writes: [],
@@ -28,6 +29,7 @@ export function analyseShell(line: string): ShellAnalysis {
   return {
     kind: kindOf(found),
     commands,
+    wrappers: found.wrappers,
     reads: [...found.reads],
     searches: [...found.searches],
     writes: [...new Map(found.writes.map((write) => [JSON.stringify(write), write])).values()],

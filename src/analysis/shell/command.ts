@@ -44,7 +44,7 @@ function setVariable(node: Assignment, context: Context): void {
 }
 
 function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walker): Status {
-  const { argv, chdir, placeholder, fed } = peel(typed);
+  const { argv, layers, chdir, placeholder, fed } = peel(typed);
   const [name, ...args] = argv;
   if (!name) return status();
   const context = chdir.length > 0 || placeholder ? fork(outer) : { ...outer };
@@ -63,6 +63,9 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   }
   const program = baseName(name.value);
   const script = nestedScript(program, args, streams.input);
+  for (const [wrapper, ...words] of context.dormant ? [] : [...layers, ...(script ? [argv] : [])]) {
+    context.found.wrappers.push({ program: baseName(wrapper?.value ?? ''), args: words.map((word) => word.value) });
+  }
   if (script) return runScript(script, context, walker);
 
   const effect = effectOf({ program, args: fed ? [...args, unknown('')] : args, input: streams.input?.text });

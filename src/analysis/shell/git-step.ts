@@ -1,8 +1,20 @@
-import type { SimpleCommand } from './types.js';
+import type { Invocation } from './types.js';
 
-/** A git command's subcommand and the words after it. Undefined for another program. */
-export function gitStep({ program, args }: SimpleCommand): { verb: string; rest: string[] } | undefined {
+const VALUED = /^(-[Cc]|--(git-dir|work-tree|namespace))$/;
+
+export interface GitStep {
+  verb: string;
+  /** The words after the subcommand. */
+  rest: string[];
+  /** The folders that `-C` moves to, in order. */
+  chdir: string[];
+}
+
+/** Undefined for another program than git. */
+export function gitStep({ program, args }: Invocation): GitStep | undefined {
   if (program !== 'git') return undefined;
-  const at = args.findIndex((argument, index) => !argument.startsWith('-') && !/^-[Cc]$/.test(args[index - 1] ?? ''));
-  return { verb: args[at] ?? '', rest: args.slice(at + 1) };
+  const found = args.findIndex((argument, index) => !argument.startsWith('-') && !VALUED.test(args[index - 1] ?? ''));
+  const at = found < 0 ? args.length : found;
+  const chdir = args.slice(0, at).filter((_, index) => args[index - 1] === '-C');
+  return { verb: args[at] ?? '', rest: args.slice(at + 1), chdir };
 }

@@ -1,5 +1,5 @@
 import type { CommandNode } from 'unbash';
-import type { ShellWrite } from './types.js';
+import type { Invocation, ShellWrite } from './types.js';
 
 /** A half-open range of the line. */
 export interface Span {
@@ -109,6 +109,7 @@ export interface Scope {
 export interface Findings {
   line: string;
   runs: Run[];
+  wrappers: Invocation[];
   reads: Set<string>;
   searches: Set<string>;
   writes: ShellWrite[];

@@ -1,3 +1,9 @@
+/** A program's base name, and its unquoted arguments. */
+export interface Invocation {
+  program: string;
+  args: string[];
+}
+
 /** One program run by a command line, with wrappers such as `sudo`, `env`, `timeout` and `sh -c` peeled off. */
 export interface SimpleCommand {
   /** The program's base name: `gradlew` for `./gradlew`. */
@@ -39,6 +45,8 @@ export interface ShellAnalysis {
   /** `lookup` only reads; `write` changes files, seen or scripted; the rest is `other`. */
   kind: 'lookup' | 'write' | 'other';
   commands: SimpleCommand[];
+  /** What was peeled off those: each wrapper, shell and `eval`, with all its arguments. */
+  wrappers: Invocation[];
   /** Files whose content is printed, as by `cat`, `head` or `sed -n`. */
   reads: string[];
   /** Files and folders that are searched or listed. */

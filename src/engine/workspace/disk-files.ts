@@ -1,3 +1,4 @@
+import { branchOf } from '../../platform/git-head.js';
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { statOf } from '../../platform/files.js';
@@ -84,6 +85,10 @@ export class DiskFiles implements Files {
         this.ignored.set(resolve(repository.top, path), true);
     }
     return inside.filter(({ absolute }) => !this.ignored.get(absolute));
+  }
+
+  branchAt({ absolute }: Place): string | undefined {
+    return /^refs\/heads\/(.+)/.exec(branchOf(findRepository(absolute)))?.[1];
   }
 
   changedSince(timeMs: number): Place[] {

@@ -45,6 +45,8 @@ export interface Files {
   remember(place: Place, change: (memory: FileMemory) => void): void;
   /** Those of `places` that lie in the repository and that git does not ignore. */
   governed<P extends Place>(places: readonly P[]): P[];
+  /** The short name of the branch that is checked out where `place` lies. */
+  branchAt(place: Place): string | undefined;
   /** Governed files that changed on disk since a time, by any hand. */
   changedSince(timeMs: number): Place[];
 }

@@ -22,6 +22,8 @@ function summaryOf(event: LedgerEvent): string {
       return event.intent;
     case 'scope.exceeded':
       return `${listed(event.files, 3)} (${event.intent ?? 'no intent'}, found by ${event.source})`;
+    case 'rule.fired':
+      return `${event.rule}: ${event.action} ${listed(event.files ?? [], 3)}`;
     case 'subagent.started':
       return event.agentType ?? '';
     case 'subagent.finished':

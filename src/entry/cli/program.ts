@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import type { Cli } from '../../engine/feature.js';
 import { JOBS } from '../../engine/feature.js';
 import { FEATURES, openEngine } from '../../features/index.js';
+import { eachPastCall } from '../../history/backtest/past-calls.js';
 import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
 import { codeOf, InputError, messageOf } from '../../platform/errors.js';
@@ -17,6 +18,7 @@ const CLI: Cli = {
   open: () => openEngine(here()),
   dialectFor: (name) => (hostNamed(name) ?? DEFAULT_HOST).dialect,
   isAgentShell: () => HOSTS.some(({ hooks }) => hooks && process.env[hooks.sessionVariable]),
+  eachPastCall: (paths, visit) => eachPastCall(here(), paths, visit),
 };
 
 function showExamples(command: Command, examples: readonly string[]): void {

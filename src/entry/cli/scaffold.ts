@@ -11,7 +11,7 @@ import { installedMark } from '../../platform/project.js';
 import { viewPath } from '../../store/index.js';
 import { writeAttributes, writeIgnoreRules } from './git-rules.js';
 
-const SCHEMAS = ['hook_registry.schema.json', 'active_intents.schema.json'];
+const SCHEMAS = ['hook_registry.schema.json', 'active_intents.schema.json', 'rules.schema.json'];
 
 const INTENTS_TEMPLATE = `# yaml-language-server: $schema=./schemas/${SCHEMAS[1]}
 # While an intent is pending or in progress, agents must select one and stay inside its scope.

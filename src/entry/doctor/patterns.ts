@@ -1,9 +1,10 @@
 /** Tries the project's patterns and globs on text that makes a careless one slow. */
+
+import { globTitle, namedBy } from '../../analysis/scope/match.js';
 import { patternTitle, TEXT_LIMIT_MS } from '../../analysis/secrets/project-patterns.js';
 import { loadSettings } from '../../engine/settings/settings.js';
 import { openIntents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
-import { globTitle, namedBy } from '../../features/intents/scope-match.js';
 import { unique } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
 import { TimeBudget } from '../../platform/time-budget.js';

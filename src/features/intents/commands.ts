@@ -1,5 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { flawInGlob, tidyGlob } from '../../analysis/scope/compile.js';
+import { ownersAmong, owns } from '../../analysis/scope/match.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Cli, Subcommand } from '../../engine/feature.js';
 import { requireSettings } from '../../engine/settings/settings.js';
@@ -15,8 +17,6 @@ import { addIntent, markDone, setDefault } from './file/edit.js';
 import { rewriteIntents } from './file/rewrite.js';
 import { findIntent, type Intent, type Intents, isOpen, openIntents } from './intent.js';
 import { requireIntents } from './load.js';
-import { flawInGlob, tidyGlob } from './scope.js';
-import { ownersAmong, owns } from './scope-match.js';
 import { cannotSelect, intentContext } from './wording.js';
 
 interface AddFlags extends JsonFlag {

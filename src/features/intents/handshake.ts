@@ -1,9 +1,9 @@
+import { selectedBy } from '../../analysis/shell/orch-command.js';
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
 import { isSettled } from '../../engine/session.js';
 import { expectSelection } from './expected-selection.js';
 import { findIntent, isOpen } from './intent.js';
 import { intentsOf } from './load.js';
-import { selectedBy } from './orch-command.js';
 
 function inShell({ facts }: Pick<CallStep<'pre'>, 'facts'>): string | undefined {
   return facts.shell && selectedBy(facts.shell.analysis.commands);

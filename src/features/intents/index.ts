@@ -2,7 +2,6 @@
 import type { Feature } from '../../engine/feature.js';
 import { briefOnIntents } from './briefing.js';
 import { intentCommand } from './commands.js';
-import { guard } from './guard.js';
 import { handshake } from './handshake.js';
 import { intentGate } from './intent-gate.js';
 import { scopeWatch } from './scope-watch.js';
@@ -10,7 +9,7 @@ import { CHOICES } from './selection.js';
 
 export const intents: Feature = {
   projections: [CHOICES],
-  middleware: [scopeWatch, handshake, guard, intentGate],
+  middleware: [scopeWatch, handshake, intentGate],
   commands: [intentCommand],
   brief: briefOnIntents,
 };

@@ -1,3 +1,5 @@
+import { ownedAmong } from '../../analysis/scope/match.js';
+import { selectedBy } from '../../analysis/shell/orch-command.js';
 import { inRepository, storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
@@ -6,9 +8,7 @@ import type { Place } from '../../engine/workspace/workspace.js';
 import { type Intent, openIntents } from './intent.js';
 import { intentsOf } from './load.js';
 import { gateMode } from './options.js';
-import { selectedBy } from './orch-command.js';
 import { isProtected } from './protected.js';
-import { ownedAmong } from './scope-match.js';
 import { selectedAt } from './selection.js';
 import { noIntentMessage, outOfScopeMessage } from './wording.js';
 

@@ -1,16 +1,12 @@
+import type { Scope } from '../../analysis/scope/compile.js';
+
 export type Status = 'pending' | 'in_progress' | 'blocked' | 'done' | 'abandoned';
 
-export interface Intent {
-  id: string;
+export interface Intent extends Scope {
   name: string;
   status: Status;
-  /** As people read it. */
-  scope: string[];
   constraints: string[];
   criteria: string[];
-  /** The scope as regular expressions, so that a hook needs no glob library. No `include` covers everything. */
-  include?: string;
-  exclude?: string;
 }
 
 export interface Intents {

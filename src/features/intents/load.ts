@@ -1,7 +1,6 @@
 import type { ConfigFile } from '../../engine/config-file.js';
-import { explainBroken, loadConfig } from '../../engine/config-file.js';
+import { explainBroken, loadConfig, requireConfig } from '../../engine/config-file.js';
 import type { World } from '../../engine/middleware.js';
-import { InputError } from '../../platform/errors.js';
 import type { Project } from '../../platform/project.js';
 import { parseIntents } from './file/parse.js';
 import { type Intents, NO_INTENTS } from './intent.js';
@@ -28,7 +27,5 @@ export function loadIntents(project: Project): { intents: Intents; error: string
 
 /** For commands: a broken file is bad input. */
 export function requireIntents(project: Project): Intents {
-  const { value, error, missing } = loadConfig(project, INTENTS_FILE);
-  if (error) throw new InputError(error);
-  return (!missing && value) || NO_INTENTS;
+  return requireConfig(project, INTENTS_FILE) ?? NO_INTENTS;
 }

@@ -14,8 +14,6 @@ export interface Options {
   'intent-prompt'?: Switch;
   /** Records the intent that an agent selects. */
   handshake?: Switch;
-  /** Leaves changes to the ledger, the registry and the scopes to the person, while the gate enforces. */
-  guard?: Switch;
   /** Keeps changes inside the selected intent. */
   'intent-gate'?: GateOptions;
 }

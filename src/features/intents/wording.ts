@@ -1,9 +1,9 @@
 /** What agents are told about intents. People's text stays on one line, so it cannot pose as another section. */
 
+import { ownersAmong } from '../../analysis/scope/match.js';
 import { SENDER } from '../../engine/signal.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
 import { findIntent, type Intent, type Intents, openIntents } from './intent.js';
-import { ownersAmong } from './scope-match.js';
 
 const LISTED_INTENTS = 8;
 /** Five such lines keep the prompt section under 300 tokens. An id is never cut. */

@@ -35,7 +35,7 @@ function identityOf(signal: TimedSignal, draft: Draft): string {
   return [signal.session, signal.agent, draft.type, subject, 'source' in draft ? draft.source : ''].join('\n');
 }
 
-export function workspaceOf({ cwd, reader }: Recording, { roots }: PlaybackContext): NamesWorkspace {
+export function workspaceOf({ cwd, reader }: Recording, { roots }: Pick<PlaybackContext, 'roots'>): NamesWorkspace {
   return new NamesWorkspace(cwd, roots, reader.workTreeFolders);
 }
 

@@ -35,6 +35,8 @@ export interface Stats {
   /** What subagents took in, against what their reports brought back. A report with no call on record is left out. */
   subagents: { count: number; calls: number; readChars: number; returnedChars: number };
   refusals: { reason: string; count: number }[];
+  /** How often each rule fired. */
+  rules: { id: string; hits: number }[];
   checks: { command: string; passed: number; failed: number; unknown: number; passRate: number | null }[];
   /** The sum of the ranges given for suggestions that were delegated. */
   estimates: { keptFreeTokens: { low: number; high: number } };
@@ -74,6 +76,7 @@ export class StatsCounter {
   private readonly context = new Table((kind) => ({ kind: kind as CallKind, calls: 0, inputChars: 0, resultChars: 0 }));
   private readonly files = new Table((file) => ({ file, reads: 0, resultChars: 0 }));
   private readonly refusals = new Table((reason) => ({ reason, count: 0 }));
+  private readonly rules = new Table((id) => ({ id, hits: 0 }));
   private readonly checks = new Table((command) => ({ command, passed: 0, failed: 0, unknown: 0 }));
 
   add(event: LedgerEvent): void {
@@ -99,6 +102,7 @@ export class StatsCounter {
       suggestions: { ...rated(sumFunnels(Object.values(this.acceptance))), byPattern: Object.fromEntries(byPattern) },
       subagents: this.subagents,
       refusals: this.refusals.largestFirst(({ count }) => count),
+      rules: this.rules.largestFirst(({ hits }) => hits),
       checks: checks.map((row) => ({
         ...row,
         passRate: row.passed + row.failed > 0 ? row.passed / (row.passed + row.failed) : null,
@@ -133,6 +137,9 @@ export class StatsCounter {
         break;
       case 'tool.refused':
         this.refusals.at(event.reason).count++;
+        break;
+      case 'rule.fired':
+        this.rules.at(event.rule).hits++;
         break;
       case 'subagent.started':
         this.subagents.count++;

@@ -1,8 +1,9 @@
 /** What was changed, under which intent, and how it was checked: the part of a report that a reviewer wants. */
+
+import { owns } from '../../analysis/scope/match.js';
 import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/types.js';
 import type { CheckRun, FileChange } from '../../events/values.js';
 import { findIntent, type Intent, type Intents, type Status } from '../../features/intents/intent.js';
-import { owns } from '../../features/intents/scope-match.js';
 import { typedAtRoot } from '../../features/lessons/guardrail.js';
 import { compareText } from '../../platform/text.js';
 

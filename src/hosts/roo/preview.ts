@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Middleware } from '../../engine/middleware.js';
-import { guard } from '../../features/intents/guard.js';
+import { askFirst } from '../../features/guard/index.js';
 import { intentGate } from '../../features/intents/intent-gate.js';
+import { enforceRules } from '../../features/rules/middleware.js';
 import { staleWrite } from '../../features/stale-writes/index.js';
 import { objectOf, stringOf, textOf } from '../../platform/json.js';
 import type { Agent } from './agent.js';
@@ -18,7 +19,7 @@ const previews = new WeakMap<RooTask, { id: string | undefined; path: string; ex
 
 /** The gates, with nothing to record and nothing to say. */
 function wouldBlock(agent: Agent, block: RooToolUse, path: string): boolean {
-  const silent = [guard, intentGate, staleWrite].map(
+  const silent = [enforceRules, askFirst, intentGate, staleWrite].map(
     ({ name, stage, pre }): Middleware => ({ name, stage, pre: (step) => ({ block: pre?.(step)?.block }) }),
   );
   return agent.send({ kind: 'pre', call: callOf('preview', block.name, { path }) }, silent).block !== undefined;

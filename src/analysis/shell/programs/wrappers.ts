@@ -26,6 +26,8 @@ const WRAPPERS: Readonly<Record<string, string>> = {
 export interface Peeled {
   /** The very array that was passed, if there was no wrapper. */
   argv: Arg[];
+  /** The words of each wrapper, with those of what it runs. */
+  layers: Arg[][];
   chdir: Arg[];
   /** `xargs` adds operands that cannot be known. */
   fed: boolean;
@@ -34,7 +36,7 @@ export interface Peeled {
 }
 
 export function peel(typed: Arg[]): Peeled {
-  const peeled: Peeled = { argv: typed, chdir: [], fed: false };
+  const peeled: Peeled = { argv: typed, layers: [], chdir: [], fed: false };
   for (let round = 0; round < MAX_CHAIN; round++) {
     const program = baseName(peeled.argv[0]?.value ?? '');
     if (!Object.hasOwn(WRAPPERS, program)) break;
@@ -57,6 +59,7 @@ export function peel(typed: Arg[]): Peeled {
       peeled.placeholder = mark;
       peeled.fed = !mark;
     }
+    peeled.layers.push(peeled.argv);
     peeled.argv = rest;
   }
   return peeled;

@@ -87,6 +87,10 @@ function show(stats: Stats): void {
     stats.refusals.map(({ reason, count }) => [reason, count]),
   );
   table(
+    ['Rule', 'fired'],
+    stats.rules.map(({ id, hits }) => [id, hits]),
+  );
+  table(
     ['Check', 'passed', 'failed', 'unknown', 'pass rate'],
     stats.checks.map((row) => [row.command, row.passed, row.failed, row.unknown, percent(row.passRate)]),
   );

@@ -1,32 +1,10 @@
 /** Changes to the intents file, made as splices so that people's comments and layout stay. */
-import { yaml } from '../../../platform/libraries.cjs';
+import { block, blockEnd, indentAt, lineEnd, splice } from '../../../platform/yaml/splice.js';
+import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from '../../../platform/yaml/tree.js';
 import type { IntentEntry } from './format.js';
 import { DEFAULT_KEYS, defaultsIn, entriesIn, fieldOf, holderIn, LIST_KEYS, STATUS_KEYS } from './shapes.js';
-import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from './yaml-tree.js';
 
-const CLOSER = /^(\s|#.*(?=[\r\n]))*[\]}]/;
-
-const eolOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
-const splice = (text: string, from: number, to: number, put: string): string =>
-  text.slice(0, from) + put.replaceAll('\n', eolOf(text)) + text.slice(to);
-const lineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
-const indentAt = (text: string, offset: number): string => ' '.repeat(offset - lineStart(text, offset));
 const scalarText = (value: string): string => (/^[A-Za-z][\w.-]*$/.test(value) ? value : JSON.stringify(value));
-
-function lineEnd(text: string, offset: number): number {
-  const length = text.slice(offset).search(/\r?\n/);
-  if (length === 0 && text[offset - 1] === '\r') return offset - 1;
-  return length < 0 ? text.length : offset + length;
-}
-
-/** The end of a block's last line, past the bracket that closes a flow collection at its end. */
-function blockEnd(text: string, node: Node): number {
-  let end = lineEnd(text, Math.max(node.start, node.end - 1));
-  for (let closer = CLOSER.exec(text.slice(end)); closer; closer = CLOSER.exec(text.slice(end))) {
-    end = lineEnd(text, end + closer[0].length);
-  }
-  return end;
-}
 
 function replaceValue(text: string, [key, node]: [Scalar, Node], value: string): string {
   if (node.kind === 'scalar' && node.start >= 0) {
@@ -69,10 +47,6 @@ export function setDefault(text: string, id: string): string {
   if (!top) return splice(text, text.length, text.length, `${text.endsWith('\n') ? '' : '\n'}---\n${line}`);
   if (top.flow) return addPair(text, top, 'active_intent_id', id);
   return splice(text, top.start, top.start, line + indentAt(text, top.start));
-}
-
-function block(value: unknown, indent: string): string {
-  return `\n${yaml().dump(value, { lineWidth: -1 }).trimEnd().replace(/^/gm, indent)}`;
 }
 
 const members = (list: List | Mapping): number => (list.kind === 'list' ? list.items : list.pairs).length;

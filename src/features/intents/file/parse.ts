@@ -1,12 +1,12 @@
+import { compileScope, firstTooIntricate, flawInGlob, tidyGlob } from '../../../analysis/scope/compile.js';
 import { clip, grouped, oneLine } from '../../../platform/text.js';
+import { failAt, inFile } from '../../../platform/yaml/events.js';
+import { isEmpty, parseYaml } from '../../../platform/yaml/tree.js';
 import type { Intent, Intents } from '../intent.js';
-import { compileScope, firstTooIntricate, flawInGlob, tidyGlob } from '../scope.js';
 import type { IntentEntry } from './format.js';
 import { scopeOf } from './scope-shapes.js';
 import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
 import { validateIntents } from './validators.generated.js';
-import { failAt } from './yaml-events.js';
-import { isEmpty, parseYaml } from './yaml-tree.js';
 
 /** What YAML makes of `\a`, `\n`, `\P` and their like between double quotes. */
 const ESCAPED = /[\p{Cc}\u2028\u2029]/u;
@@ -43,8 +43,7 @@ const MAX_INTENTS = 1000;
 /** Each is compiled, and aliases can repeat a long list for every intent. */
 const MAX_GLOBS = 10_000;
 
-/** Throws an `InputError` that names the file, the line and the cause. */
-export function parseIntents(text: string): Intents {
+function readIntents(text: string): Intents {
   const documents = parseYaml(text);
   const entries = documents.flatMap((document) => entriesIn(text, document));
   const ids = new Set<string>();
@@ -59,11 +58,16 @@ export function parseIntents(text: string): Intents {
   const all = entries.map((entry) => intentOf(text, entry));
   const slow = firstTooIntricate(all);
   if (slow) {
-    const at = entries[all.indexOf(slow.intent)]?.id.start ?? 0;
+    const at = entries[all.indexOf(slow.owner)]?.id.start ?? 0;
     failAt(text, at, `the scope ${clip(JSON.stringify(slow.glob), 120)} has too many alternatives to match in time`);
   }
   return {
     all,
     defaultId: selected?.kind === 'scalar' ? selected.value.trim() : undefined,
   };
+}
+
+/** Throws an `InputError` that names the file, the line and the cause. */
+export function parseIntents(text: string): Intents {
+  return inFile('.orchestration/active_intents.yaml', () => readIntents(text));
 }

@@ -1,8 +1,8 @@
 /** Finds an intent's globs. No scope means the whole repository, so one that is not understood is an error. */
 import { looseKey } from '../../../platform/text.js';
+import { failAt } from '../../../platform/yaml/events.js';
+import { isEmpty, type Mapping, type Node, pairOf, type Scalar } from '../../../platform/yaml/tree.js';
 import { fieldOf, SCOPE_KEYS } from './shapes.js';
-import { failAt } from './yaml-events.js';
-import { isEmpty, type Mapping, type Node, pairOf, type Scalar } from './yaml-tree.js';
 
 const ALLOW_KEYS = [
   'paths',

@@ -1,8 +1,8 @@
 /** Finds the intents and their fields in the shapes that people write. */
 import { looseKey } from '../../../platform/text.js';
+import { failAt } from '../../../platform/yaml/events.js';
+import { isEmpty, type Mapping, type Node, pairOf, type Scalar } from '../../../platform/yaml/tree.js';
 import type { Status } from '../intent.js';
-import { failAt } from './yaml-events.js';
-import { isEmpty, type Mapping, type Node, pairOf, type Scalar } from './yaml-tree.js';
 
 export const LIST_KEYS = ['active_intents', 'intents'];
 export const DEFAULT_KEYS = [

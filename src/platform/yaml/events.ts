@@ -1,10 +1,9 @@
 /** js-yaml's events, and syntax errors in words that say what to change. */
 import type { Event, YAMLException } from 'js-yaml';
-import { InputError } from '../../../platform/errors.js';
-import { yaml } from '../../../platform/libraries.cjs';
-import { splitLines } from '../../../platform/text.js';
+import { InputError } from '../errors.js';
+import { yaml } from '../libraries.cjs';
+import { splitLines } from '../text.js';
 
-const INTENTS_LABEL = '.orchestration/active_intents.yaml';
 export const QUOTE_GLOBS = 'a glob that starts with * or ! must be in quotes';
 
 const MAX_DEPTH = 32;
@@ -19,8 +18,20 @@ const LIKELY_CAUSES: [RegExp, string][] = [
   [/^[ -]*([\w-]+:)?\u00a0/m, 'a no-break space; use an ordinary one'],
 ];
 
+/** Its message begins with a line's number, and lacks the file's name. */
+class LineError extends InputError {}
+
+/** Runs `read`, and puts the file's name in front of what `failAt` says. */
+export function inFile<T>(label: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof LineError ? new InputError(`${label}:${error.message}`) : error;
+  }
+}
+
 export function failAt(text: string, offset: number, cause: string): never {
-  throw new InputError(`${INTENTS_LABEL}:${splitLines(text.slice(0, Math.max(0, offset))).length}: ${cause}`);
+  throw new LineError(`${splitLines(text.slice(0, Math.max(0, offset))).length}: ${cause}`);
 }
 
 /** People close a `[` under its key. The standard forbids that, and most parsers allow it. Offsets stay those of `text`. */
@@ -45,7 +56,7 @@ function explain(text: string, { mark, reason }: YAMLException): never {
   let hint = /(^|[\s[,])[*!]/.test(line) ? `; ${QUOTE_GLOBS}` : '';
   if (/^[ -]*[\w-]+: +[^\s"'[{#][^#]*:( |$)/.test(line)) hint = '; text with a colon in it must be in quotes';
   if (/"[^"]*\\/.test(line)) hint = '; inside double quotes, write paths with / rather than \\';
-  throw new InputError(`${INTENTS_LABEL}:${(mark?.line ?? 0) + 1}: invalid YAML: ${reason}${hint}`);
+  throw new LineError(`${(mark?.line ?? 0) + 1}: invalid YAML: ${reason}${hint}`);
 }
 
 export function eventsOf(text: string, lenient: boolean = false): Event[] {

@@ -1,5 +1,5 @@
 /** Recognises `orch` itself in an agent's shell command. */
-import type { SimpleCommand } from '../../analysis/shell/types.js';
+import type { SimpleCommand } from './types.js';
 
 const RUNNERS = /^(npx|npm|pnpm|pnpx|yarn|bun|bunx|node|mise)(\.exe|\.cmd)?$/;
 const ORCH = /^(.*[\\/])?orch(-ledger)?(@\S+|\.cmd|\.exe)?$|[\\/]dist[\\/]cli\.js$/;

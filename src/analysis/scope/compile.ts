@@ -1,6 +1,16 @@
 import { globs } from '../../platform/libraries.cjs';
 import { firstSlowToCompile } from '../../platform/regex-trial.js';
-import type { Intent } from './intent.js';
+
+/** A set of the project's paths, as an intent owns or a rule names. */
+export interface Scope {
+  /** Of what has the scope, for messages. */
+  id: string;
+  /** The globs, as people read them. */
+  scope: string[];
+  /** The same as regular expressions, so that a hook needs no glob library. No `include` covers everything. */
+  include?: string;
+  exclude?: string;
+}
 
 const MAX_GLOB_CHARS = 300;
 /** Matching time grows as a power of the wildcards in one name. */
@@ -53,7 +63,7 @@ function sourcesOf(glob: string): string[] {
   );
 }
 
-export function compileScope(scope: readonly string[]): Pick<Intent, 'include' | 'exclude'> {
+export function compileScope(scope: readonly string[]): Pick<Scope, 'include' | 'exclude'> {
   const source = (globs: string[]): string | undefined => globs.flatMap(sourcesOf).join('|') || undefined;
   return {
     include: source(scope.filter((glob) => !glob.startsWith('!'))),
@@ -63,13 +73,13 @@ export function compileScope(scope: readonly string[]): Pick<Intent, 'include' |
 
 const choicesIn = (glob: string): number => glob.replace(/[^,+]/g, '').length;
 
-/** The first intent whose scope cannot be compiled in time, and the glob that is most likely why. */
-export function firstTooIntricate(intents: readonly Intent[]): { intent: Intent; glob: string } | undefined {
-  const doubtful = intents.filter(
+/** The first scope that cannot be compiled in time, and the glob that is most likely why. */
+export function firstTooIntricate<S extends Scope>(all: readonly S[]): { owner: S; glob: string } | undefined {
+  const doubtful = all.filter(
     ({ scope }) => scope.length > MAX_PLAIN_GLOBS || choicesIn(scope.join('')) > MAX_PLAIN_CHOICES,
   );
-  const sourcesIn = ({ include, exclude }: Intent): string[] => [include ?? [], exclude ?? []].flat();
+  const sourcesIn = ({ include, exclude }: Scope): string[] => [include ?? [], exclude ?? []].flat();
   const slow = firstSlowToCompile(doubtful.flatMap(sourcesIn));
-  const intent = doubtful.find((one) => slow !== undefined && sourcesIn(one).includes(slow));
-  return intent && { intent, glob: intent.scope.reduce((a, b) => (choicesIn(b) > choicesIn(a) ? b : a)) };
+  const owner = doubtful.find((one) => slow !== undefined && sourcesIn(one).includes(slow));
+  return owner && { owner, glob: owner.scope.reduce((a, b) => (choicesIn(b) > choicesIn(a) ? b : a)) };
 }

@@ -1,8 +1,8 @@
 /** YAML as a tree that knows where each node stands, for errors and for edits. Every scalar is text: `007` stays `007`. */
 import type { Event } from 'js-yaml';
-import { yaml } from '../../../platform/libraries.cjs';
-import { grouped, looseKey } from '../../../platform/text.js';
-import { eventsOf, failAt, QUOTE_GLOBS } from './yaml-events.js';
+import { yaml } from '../libraries.cjs';
+import { grouped, looseKey } from '../text.js';
+import { eventsOf, failAt, QUOTE_GLOBS } from './events.js';
 
 /** Counted with aliases expanded, which is what stops an alias bomb. */
 const MAX_NODES = 100_000;

@@ -1,0 +1,75 @@
+import { orchArguments } from '../../analysis/shell/orch-command.js';
+import type { SimpleCommand } from '../../analysis/shell/types.js';
+import { storedPaths } from '../../engine/describe.js';
+/** An agent that could change what binds it would not be bound, so such calls are left to the person. */
+import type { Feature } from '../../engine/feature.js';
+import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
+import { refuse } from '../../engine/refusal.js';
+import { isOn } from '../../engine/settings/settings.js';
+import type { Place } from '../../engine/workspace/workspace.js';
+import { ORCHESTRATION, toPosix } from '../../platform/project.js';
+import { clip, oneLine } from '../../platform/text.js';
+import { isEnforcing } from '../intents/intent-gate.js';
+import { isProtected } from '../intents/protected.js';
+import { rulesOf } from '../rules/load.js';
+
+const FOR_PEOPLE =
+  /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons (accept|retire))\b/;
+
+/** These make rules, so they are the person's even where there is nothing to enforce yet. */
+const ALWAYS_FOR_PEOPLE = /^(trust|rules (add|remove))\b/;
+const RULES_FILE = /(^|\/)\.orchestration\/rules(\.local)?\.yaml$/i;
+
+/** How `grep`, `rg`, `find` and the like are told to leave the folder alone. */
+const EXCLUDED = /((--exclude(-dir)?[= ]|(-not|!) -path |grep -v )\S{0,200}?|!(\*\*\/)?)\.orchestration/g;
+
+function switchesOff(command: SimpleCommand, isEnforced: boolean): boolean {
+  const args = orchArguments(command);
+  if (!args || args.some((argument) => ['--help', '-h', '--dry-run'].includes(argument))) return false;
+  const removes = command.args
+    .slice(0, command.args.length - args.length)
+    .some((argument) => /^(uninstall|remove|rm|un|r)$/.test(argument));
+  const words = [...args.filter((one) => !one.startsWith('-')), ...args.filter((one) => one.startsWith('-'))].join(' ');
+  return ALWAYS_FOR_PEOPLE.test(words) || (isEnforced && (removes || FOR_PEOPLE.test(words)));
+}
+
+function whatItDoes(step: CallStep<'pre'>, touched: readonly Place[], isEnforced: boolean): string | undefined {
+  const { action } = step.signal.call;
+  const analysis = step.facts.shell?.analysis;
+  const command = analysis?.commands.find((one) => switchesOff(one, isEnforced));
+  if (touched[0]) return `changes ${touched[0].path ?? touched[0].absolute}`;
+  if (command) return `runs "${clip([command.program, ...command.args].join(' '), 80)}"`;
+  const unseen =
+    analysis?.kind === 'write' &&
+    analysis.writes.length === 0 &&
+    !analysis.commands.some(
+      ({ program, args }) => program === 'git' && args.some((argument) => argument.includes(ORCHESTRATION)),
+    );
+  return unseen &&
+    action.kind === 'shell' &&
+    action.command.replace(EXCLUDED, '').includes(isEnforced ? ORCHESTRATION : `${ORCHESTRATION}/rules.`)
+    ? `may change ${ORCHESTRATION}`
+    : undefined;
+}
+
+export const askFirst: Middleware = {
+  name: 'guard',
+  stage: 'judge',
+
+  pre(step): Outcome | undefined {
+    const own = step.facts.writes.filter((target) => isProtected(step, target));
+    if (!whatItDoes(step, own, true)) return undefined;
+    const isEnforced = isEnforcing(step) || (isOn(step.settings, 'rules') && rulesOf(step).length > 0);
+    const touched = own.filter(({ absolute }) => isEnforced || RULES_FILE.test(toPosix(absolute)));
+    const does = whatItDoes(step, touched, isEnforced);
+    if (!does) return undefined;
+    const what = isEnforced
+      ? "While intents or rules are enforced, only the user changes orch's ledger, settings, scopes and rules"
+      : "Only the user changes orch's rules";
+    const message = `orch: this call ${oneLine(does)}. ${what}, so they need to approve it or do it themselves.`;
+    const files = storedPaths(touched);
+    return refuse(step, { reason: 'protected', action: 'ask', ...(files.length > 0 && { files }) }, message);
+  },
+};
+
+export const guard: Feature = { middleware: [askFirst] };
