@@ -45,7 +45,8 @@ export interface Found {
   remains: Remains;
 }
 
-const callOf = (event: LedgerEvent): string => ('callId' in event && event.callId ? `${event.session} ${event.callId}` : event.id);
+const callOf = (event: LedgerEvent): string =>
+  'callId' in event && event.callId ? `${event.session} ${event.callId}` : event.id;
 
 interface Query {
   isChosen(event: LedgerEvent): boolean;

@@ -1,10 +1,10 @@
-import { branchOf } from '../../platform/git-head.js';
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { statOf } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
 import { ignoredAmong } from '../../platform/git.js';
 import { changedInRepository } from '../../platform/git-changes.js';
+import { branchOf } from '../../platform/git-head.js';
 import { isInIndex } from '../../platform/git-index.js';
 import type { JsonObject } from '../../platform/json.js';
 import { isObject } from '../../platform/json.js';

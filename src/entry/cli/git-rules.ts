@@ -18,6 +18,7 @@ const COMMITTED = [
   'agent_trace/packs/*.jsonl.gz',
   'hook_registry.json',
   'active_intents.yaml',
+  'rules.yaml',
   'lessons/notes.md',
   ...['.gitignore', '.gitattributes', '.ignore', '.npmignore', '.prettierrc', '.typos.toml', '.biome.json'],
 ];
@@ -86,7 +87,7 @@ export function writeIgnoreRules(plan: Plan, trackLessons: boolean): boolean {
   const text = plan.read(path) ?? '';
   const tracked = trackLessons || text.includes(TRACK_RULE);
   overrideWiderRules(plan, path);
-  const generated = ['/agent_trace/agent_trace.jsonl', '/schemas/', '/.local/', '*.tmp'];
+  const generated = ['/agent_trace/agent_trace.jsonl', '/schemas/', '/.local/', '/rules.local.yaml', '*.tmp'];
   plan.editLines(
     path,
     [

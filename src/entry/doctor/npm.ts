@@ -1,9 +1,11 @@
 /** npm does not read git's own exclude file, so it would ship the hosts' local files. */
+
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { type GitPlace, ignoreLine, isWithin } from '../../hosts/install/git-view.js';
+import { type GitPlace, isWithin } from '../../hosts/install/git-view.js';
 import { toolFile } from '../../hosts/install/tool-file.js';
 import { gitLines } from '../../platform/git.js';
+import { ignoreLine } from '../../platform/git-exclude.js';
 import { objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
 import { unique } from '../../platform/lists.js';
 import { isLocalOnly } from '../../platform/local-only.js';

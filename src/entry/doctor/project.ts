@@ -1,8 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs';
+import { explainBroken, loadConfig } from '../../engine/config-file.js';
 import { faultLog, readFaults } from '../../engine/faults.js';
 import { isDisabledHere, loadSettings } from '../../engine/settings/settings.js';
 import { findIntent, isOpen, openIntents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
+import { RULES_FILES } from '../../features/rules/load.js';
 import { parseTime } from '../../platform/arguments.js';
 import type { Project } from '../../platform/project.js';
 import { plural } from '../../platform/text.js';
@@ -24,6 +26,14 @@ export function checkConfig(project: Project): Finding[] {
       ? broken('intents', intentsError, 'Fix the file, then run "orch intent list".')
       : ok('intents', `${openIntents(intents).length} open of ${intents.all.length}`),
   ];
+  for (const file of RULES_FILES) {
+    const { value, error: cause, missing } = loadConfig(project, file);
+    if (cause)
+      findings.push(
+        broken('rules', explainBroken(file, { value, error: cause }), 'Fix the file, then run "orch rules".'),
+      );
+    else if (!missing) findings.push(ok('rules', `${file.name} has ${plural(value?.length ?? 0, 'rule')}`));
+  }
   if (intents.defaultId && !(chosen && isOpen(chosen)) && openIntents(intents).length > 0) {
     findings.push(
       warning('intents', `the default, ${intents.defaultId}, is not an open intent`, 'Run "orch intent select ID".'),

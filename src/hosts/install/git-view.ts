@@ -58,9 +58,6 @@ export function canHide(place: GitPlace): boolean {
   return !(rule?.pattern.startsWith('!') && /^([^/].*\/)?\.gitignore$/.test(rule.source));
 }
 
-/** The line of an ignore file at the top of the work tree that names just this path. */
-export const ignoreLine = (name: string): string => `/${name.replace(/[\\*?[]/g, '\\$&')}`;
-
 export function isSparse(top: string): boolean {
   const repository = findRepository(top);
   return repository !== undefined && existsSync(join(repository.gitDir, 'info', 'sparse-checkout'));

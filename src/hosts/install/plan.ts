@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { encodedLike, readText, unlessMissing, writeAtomic } from '../../platform/files.js';
+import { ignoreLine } from '../../platform/git-exclude.js';
 import { parseOrUndefined } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
 import { isLocalOnly as isLocalOnlyHere } from '../../platform/local-only.js';
@@ -9,7 +10,7 @@ import { realPath } from '../../platform/real-path.js';
 import { sha256 } from '../../platform/sha256.js';
 import { splitLines } from '../../platform/text.js';
 import { styleFor } from './formatters.js';
-import { canHide, ignoreLine, ignores, placeOf } from './git-view.js';
+import { canHide, ignores, placeOf } from './git-view.js';
 import { JsonEdit } from './json-edit.js';
 import { printJsonFile } from './json-layout.js';
 import { isCommittedLink, Obstacle, obstacleTo, readOnlyObstacle } from './obstacles.js';
