@@ -7,6 +7,7 @@ import { benchPack } from './pack.js';
 import { benchQueries } from './queries.js';
 import { benchReplay } from './replay.js';
 import { format, isMet, type Table } from './row.js';
+import { benchRules } from './rules.js';
 import { benchScale } from './scale.js';
 import { benchStages } from './stages.js';
 import { benchTeam } from './team.js';
@@ -17,6 +18,7 @@ import { benchWide } from './wide.js';
 const SECTIONS: Record<string, (rounds: number) => Table[] | string | Promise<Table[] | string>> = {
   client: benchClient,
   hooks: benchHooks,
+  rules: benchRules,
   stages: benchStages,
   size: benchSize,
   replay: benchReplay,
@@ -28,7 +30,7 @@ const SECTIONS: Record<string, (rounds: number) => Table[] | string | Promise<Ta
   watch: benchWatch,
   import: benchImport,
 };
-const QUICK = ['client', 'hooks', 'stages', 'size'];
+const QUICK = ['client', 'hooks', 'rules', 'stages', 'size'];
 
 const args = process.argv.slice(2);
 const rounds = Number(args.find((arg) => /^[1-9]\d*$/.test(arg)) ?? 30);

@@ -18,6 +18,8 @@ const TAKE_LISTS = `rm rmdir cp mv ln cat less head tail touch mkdir chmod chown
 rsync make just rake gradle gradlew mvn mvnw pytest tee`;
 /** Programs for which `-race` is one flag, and not four. */
 const LONG_SINGLE_DASH = 'go find java javac terraform tofu xcodebuild ffmpeg gcc g++ clang openssl pwsh powershell';
+/** Programs that run what follows `--`, with more in its environment. */
+const SET_ENVIRONMENT = 'mise dotenv dotenvx doppler op infisical aws-vault';
 
 /** Other spellings of flags that rules often name, by program and subcommand. */
 const SPELLINGS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
@@ -106,17 +108,22 @@ function hasWords({ words, anchored }: CommandPattern, operands: readonly Operan
   return matched === words.length;
 }
 
+/** `bash deploy.sh` runs `deploy.sh`, and `mise exec -- go test` runs `go test`. */
+function innerOf({ program, args }: Invocation): Invocation[] {
+  let at = among(SET_ENVIRONMENT, program) ? args.indexOf('--') + 1 || -1 : -1;
+  if (among(`${SHELLS} source .`, program)) {
+    const script = args.findIndex((word) => !word.startsWith('-'));
+    at = args.slice(0, script).some((flag) => /^-[a-z]*[cn]/.test(flag)) ? -1 : script;
+  }
+  return at < 0 ? [] : [{ program: args[at] ?? '', args: args.slice(at + 1) }];
+}
+
 /** A command, read once for all the patterns that are tried on it. */
 export class Candidate {
   private readonly readings: Reading[];
 
   constructor(readonly command: Invocation) {
-    const { program, args } = command;
-    // `bash deploy.sh` runs `deploy.sh`.
-    const at = among(`${SHELLS} source .`, program) ? args.findIndex((word) => !word.startsWith('-')) : -1;
-    const isScript = at >= 0 && !args.slice(0, at).some((flag) => /^-[a-z]*[cn]/.test(flag));
-    const script = isScript ? [{ program: args[at] ?? '', args: args.slice(at + 1) }] : [];
-    this.readings = [command, ...script].map(read);
+    this.readings = [command, ...innerOf(command)].map(read);
   }
 
   /** With `exact`, the command has no further words but flags. */

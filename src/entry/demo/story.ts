@@ -83,6 +83,18 @@ function secondSession(stage: Stage, audience: Audience): void {
   audience.say(['', ...steps.filter((line) => /demo-2 .* (suggestion|delegation)\./.test(line))].join('\n'));
 }
 
+function aRule(stage: Stage, audience: Audience): void {
+  audience.chapter('The team adds a rule');
+  audience.say(stage.orch(['rules', 'add', 'use-uv', '--run', 'pip install', '--say', 'Use uv add.']));
+  const session = stage.session('demo-rule');
+  session.start();
+  for (const command of ['cd auth && pip install pyjwt', 'git log --grep "pip install"']) {
+    const { reason } = session.shell(command);
+    audience.say(reason ? `${command}: refused\n  ${reason}` : `${command}: passes`);
+  }
+  session.stop();
+}
+
 function twoAgents(stage: Stage, audience: Audience): void {
   audience.chapter('Two agents work under an intent that owns auth/');
   audience.say(stage.orch(['intent', 'add', 'AUTH-1', '--name', 'Tidy the user model', '--scope', 'auth/**']));
@@ -122,6 +134,7 @@ export async function playDemo(stage: Stage, audience: Audience): Promise<boolea
   setUp(stage, audience);
   await firstSession(stage, audience);
   secondSession(stage, audience);
+  aRule(stage, audience);
   twoAgents(stage, audience);
   return cloneAndReplay(stage, audience);
 }

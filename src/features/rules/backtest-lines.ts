@@ -3,10 +3,11 @@ import { oneLine, plural } from '../../platform/text.js';
 import type { Outcome } from './backtest.js';
 
 export function countOf({ hits, sessions, undecided }: Outcome): string {
-  const count = hits === 0 ? 'never' : `${plural(hits, 'time')} in ${plural(sessions, 'session')}`;
+  const count = `${plural(hits, 'time')} in ${plural(sessions, 'session')}`;
   if (undecided.length === 0) return hits === 0 ? 'would never have fired' : `would have fired ${count}`;
   const unknown = `past calls cannot decide ${undecided.map((field) => `"${field}"`).join(' and ')}`;
-  return /^(commit|stop)$/.test(undecided[0] ?? '') ? unknown : `matched ${count}, but ${unknown}`;
+  if (/^(commit|stop|privacy)/.test(undecided[0] ?? '')) return unknown;
+  return hits === 0 ? 'would never have fired' : `matched ${count}, but ${unknown}`;
 }
 
 /** The count, then the examples. */

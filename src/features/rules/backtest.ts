@@ -2,6 +2,7 @@
 import { MASK } from '../../analysis/secrets/mask.js';
 import { type CallFacts, describeCall, NOTHING_KNOWN } from '../../engine/describe.js';
 import type { PastCall } from '../../engine/feature.js';
+import { requireSettings } from '../../engine/settings/settings.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import type { Place, Workspace } from '../../engine/workspace/workspace.js';
 import type { ToolRequested } from '../../events/types.js';
@@ -15,6 +16,8 @@ const EXAMPLES = 3;
 /** As many as an event holds. */
 const MOST_FILES = 20;
 const MOST_COMMAND_CHARS = 500;
+/** The ledger holds no heredoc's body, not even one that a shell ran. */
+const SCRIPT_IN_HEREDOC = /\b[a-z]{0,2}sh( +-\w+)* *<</;
 
 export interface Outcome {
   id: string;
@@ -36,13 +39,21 @@ function undecidedIn({ trigger, branch, adds, unlessPassed }: Rule): string[] {
   return Object.keys(fields).filter((name) => fields[name as keyof typeof fields]);
 }
 
+function needsArguments({ trigger }: Rule): boolean {
+  if (trigger.kind !== 'run') return trigger.kind === 'read';
+  return trigger.exact || trigger.commands.some(({ pattern }) => pattern.words.length + pattern.flags.length > 0);
+}
+
 export class RulesBacktest {
   calls = 0;
   /** Calls of which the ledger holds only a part, so that a rule may have matched the rest. */
   partial = 0;
   private readonly tallies: Map<Rule, { outcome: Outcome; sessions: Set<string> }>;
 
-  constructor(private readonly rules: readonly Rule[]) {
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly onHit?: (callId: string, rule: Rule) => void,
+  ) {
     const empty = (rule: Rule): Outcome => ({
       id: rule.id,
       hits: 0,
@@ -60,6 +71,7 @@ export class RulesBacktest {
       if (!tally) continue;
       const { outcome, sessions } = tally;
       const subject = subjectOf(firing);
+      this.onHit?.(callId, firing.rule);
       outcome.hits++;
       outcome.sessions = sessions.add(session).size;
       if (outcome.examples.length < EXAMPLES && !outcome.examples.some((one) => one.subject === subject)) {
@@ -70,12 +82,17 @@ export class RulesBacktest {
 
   overLedger(store: Store): this {
     const workspace = byNames(new DiskWorkspace(store.project));
+    const onlyPrograms = requireSettings(store.project).privacy.commands === 'program';
+    for (const [rule, { outcome }] of this.tallies) {
+      if (onlyPrograms && needsArguments(rule)) outcome.undecided.unshift('privacy.commands');
+    }
     for (const event of store.read()) {
       if (event.type !== 'tool.requested') continue;
       const { at, session, callId, command = '', files = [] } = event;
       const isCut = command.length >= MOST_COMMAND_CHARS - 1 || files.length >= MOST_FILES;
-      if (isCut || files.includes(MASK)) this.partial++;
-      this.add({ at, session, callId, facts: factsOf(event, store.project.root, workspace) });
+      if (isCut || command.includes(MASK) || SCRIPT_IN_HEREDOC.test(command)) this.partial++;
+      const line = onlyPrograms ? event.command?.replaceAll(' ', ';') : event.command;
+      this.add({ at, session, callId, facts: factsOf({ ...event, command: line }, store.project.root, workspace) });
     }
     return this;
   }

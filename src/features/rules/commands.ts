@@ -99,7 +99,13 @@ async function backtest(cli: Cli, paths: readonly string[], { json }: JsonFlag):
   else if (rules.length === 0) print(NO_RULES);
   else {
     print(`Over ${plural(run.calls, 'call')}:`, ...run.outcomes().flatMap(backtestLines));
-    if (run.partial > 0) print(paint('dim', `The ledger holds only a part of ${plural(run.partial, 'long call')}.`));
+    if (run.partial > 0)
+      print(
+        paint(
+          'dim',
+          `The ledger holds only a part of ${plural(run.partial, 'call')}, so a rule may have matched more.`,
+        ),
+      );
   }
 }
 

@@ -5,8 +5,8 @@ import { clip, grouped, listed, plural } from '../../platform/text.js';
 import type { Report } from './gather.js';
 import { type CheckRow, type FileRow, type IntentRow, strayWording } from './work.js';
 
-/** Five sections of this size fit the 65,536 characters of a pull request's description. */
-const MOST_SECTION_CHARS = 12_000;
+/** Six sections of this size fit the 65,536 characters of a pull request's description. */
+const MOST_SECTION_CHARS = 10_000;
 const MOST_LINES = 40;
 
 const quoted = (text: string): string => code(clip(text, 200));
@@ -34,6 +34,9 @@ function fileLine({ path, edits, intents }: FileRow): string {
   const under = intents.length > 0 ? ` under ${listed(intents.map(quoted), 3)}` : '';
   return `${quoted(path)}: ${edits > 0 ? plural(edits, 'edit') : 'no agent edit on record'}${under}`;
 }
+
+const ruleLine = ({ id, hits }: Report['stats']['rules'][number]): string =>
+  `${quoted(id)} fired ${plural(hits, 'time')}`;
 
 function checkLine({ command, latest, passed, failed, unknown, failing, editedSince }: CheckRow): string {
   const runs = stringsOf(
@@ -75,6 +78,7 @@ export function renderMarkdown({
       (stray) => `${quoted(stray.path)}: ${strayWording(stray, quoted)}`,
       used.length > 0 ? 'Nothing.' : 'No intent was selected, so there is no scope to compare with.',
     ),
+    stats.rules.length > 0 && section('Rules', stats.rules, ruleLine, ''),
     section('Checks', checks, checkLine, 'No test, lint, type check or build is on record.'),
     ...leftOut,
   );

@@ -24,7 +24,7 @@ export const REASONS: Record<ToolRefused['reason'], string> = {
   stale: 'stale write',
   protected: 'protected file',
   delegated: 'already delegated',
-  custom: 'custom rule',
+  custom: 'a rule or middleware of the project',
 };
 
 const ACTIONS: Record<ToolRefused['action'], string> = { deny: 'Refused', ask: 'Asked', warn: 'Warned' };
@@ -50,6 +50,8 @@ export function stepsOf(event: SessionEvent): StepText[] {
           typedAtRoot(check),
         ),
       );
+    case 'rule.fired':
+      return [row('refusal', `Rule ${event.rule}`, listed(event.files ?? [], 3))];
     case 'tool.refused':
       return [row('refusal', `${ACTIONS[event.action]}: ${REASONS[event.reason]}`, listed(event.files ?? [], 3))];
     case 'scope.exceeded':

@@ -10,7 +10,7 @@ import { contextSection } from './context.js';
 import { delegationSection } from './delegation.js';
 import { html, Markup } from './markup.js';
 import { Cuts, note, percent, short } from './parts.js';
-import { checksSection, decisionsSection, intentsSection, lessonsSection } from './review.js';
+import { checksSection, decisionsSection, intentsSection, lessonsSection, rulesSection } from './review.js';
 import { sessionsSection } from './sessions.js';
 
 /** The built script and style of `../page/`. */
@@ -35,6 +35,7 @@ const SECTIONS: readonly Section[] = [
   ],
   ['Delegation', 'Work that was handed to subagents.', delegationSection],
   ['Intents', 'What the work was for, and whether it stayed in scope.', intentsSection],
+  ['Rules', 'What agents were stopped from doing, or warned of.', rulesSection],
   ['Checks', 'Tests, linters, type checks and builds, the most used first.', checksSection],
   ['Decisions', 'Lessons, preferences and purges that were recorded.', decisionsSection],
   ['Lessons', 'What the next agent is told, whatever the filters of this report.', lessonsSection],

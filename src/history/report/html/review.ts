@@ -1,4 +1,4 @@
-/** The sections on intents, checks, decisions and lessons. */
+/** The sections on intents, rules, checks, decisions and lessons. */
 import type { ToolRefused } from '../../../events/types.js';
 import { clip, grouped, listed, plural } from '../../../platform/text.js';
 import type { Report } from '../gather.js';
@@ -42,6 +42,16 @@ export function intentsSection({ intents, files, outOfScope, stats }: Report, cu
   return html`<div class="card">${intents.length > 0 ? declared : none('No intent is declared, so no edit is gated. "orch intent add" declares one.')}</div>
     <div class="pair">${card('Most changed files', files.length > 0 ? changed : none('No change is on record.'))}
     ${card('Out of scope', outOfScope.length > 0 ? strays : none('Nothing is on record.'), refusals.length > 0 && html`<h3>Refusals and warnings</h3>${bars(refusals)}`)}</div>`;
+}
+
+export function rulesSection({ stats }: Report, cuts: Cuts): Markup {
+  const list = cuts.list(stats.rules, 25, 'rules', (rows) =>
+    table(
+      ['Rule', '#Fired'],
+      rows.map(({ id, hits }) => [code(id), hits]),
+    ),
+  );
+  return html`<div class="card">${stats.rules.length > 0 ? list : none('No rule has fired. "orch rules" lists them.')}</div>`;
 }
 
 export function checksSection({ checks }: Report, cuts: Cuts): Markup {
