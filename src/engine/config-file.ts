@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readCache, writeCache } from '../platform/cache-file.js';
 import { InputError } from '../platform/errors.js';
-import { keepAsPrivate, readText } from '../platform/files.js';
+import { keepAsPrivate, RACY_MS, readText, statOf } from '../platform/files.js';
 import { unlinked } from '../platform/links.js';
 import { lastGoodDir, ORCHESTRATION, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
@@ -30,26 +30,15 @@ function lastGoodText(project: Project, name: string): string | undefined {
   return readState<{ text: string }>(lastGoodPath(project, name), ({ text }) => typeof text === 'string')?.text;
 }
 
-interface Meaning<T> {
-  text: string;
-  value: T;
-}
-
-/** For a process that stays. By the path of the cache. */
-const remembered = new Map<string, Meaning<unknown>>();
-
 /** Parses only when the text has changed, which spares most hooks the parser. */
 function meaningOf<T>(project: Project, file: ConfigFile<T>, text: string): T {
   const path = join(project.cache, file.name);
-  const held = remembered.get(path) as Meaning<T> | undefined;
-  const cached = held?.text === text ? held : readCache<Meaning<T>>(path);
-  const meaning = cached?.text === text ? cached : { text, value: file.parse(text) };
-  if (meaning !== cached) {
-    keepAsPrivate(join(project.dir, file.name), path);
-    writeCache(path, meaning);
-  }
-  remembered.set(path, meaning);
-  return meaning.value;
+  const cached = readCache<{ text: string; value: T }>(path);
+  if (cached?.text === text) return cached.value;
+  const value = file.parse(text);
+  keepAsPrivate(join(project.dir, file.name), path);
+  writeCache(path, { text, value });
+  return value;
 }
 
 function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
@@ -59,19 +48,24 @@ function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
   return readState<{ value: T }>(join(project.cache, `${file.name}.state`), (held) => 'value' in held)?.value;
 }
 
+/** What this process last read at each path, so that a server need not read an unchanged file for every hook. */
+const remembered = new Map<string, { stamp: string; value: unknown }>();
+
 export function loadConfig<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
   try {
-    const text = readText(
-      unlinked(project, join(project.dir, file.name)),
-      file.maxBytes,
-      `${ORCHESTRATION}/${file.name}`,
-    );
-    if (text === undefined) return { value: lastGood(project, file), missing: true };
+    const path = unlinked(project, join(project.dir, file.name));
+    const stats = statOf(path);
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const held = remembered.get(path);
+    if (held?.stamp === stamp) return { value: held.value as T };
+    const text = stats && readText(path, file.maxBytes, `${ORCHESTRATION}/${file.name}`);
+    if (!stats || text === undefined) return { value: lastGood(project, file), missing: true };
     const value = meaningOf(project, file, text);
     if (text !== lastGoodText(project, file.name)) {
-      keepAsPrivate(join(project.dir, file.name), lastGoodPath(project, file.name));
+      keepAsPrivate(path, lastGoodPath(project, file.name));
       tryWriteState(lastGoodPath(project, file.name), { text });
     }
+    if (Date.now() - stats.ctimeMs > RACY_MS) remembered.set(path, { stamp, value });
     return { value };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -18,6 +18,9 @@ import { dirname, join } from 'node:path';
 import { codeOf, InputError, isMissing } from './errors.js';
 import { decode, grouped } from './text.js';
 
+/** A file or folder changed this recently could change again without its time moving, so nothing is cached against it. */
+export const RACY_MS = 2000;
+
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });

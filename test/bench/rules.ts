@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claude } from '../../src/hosts/claude/index.js';
 import { runHook } from '../../src/hosts/run-hook.js';
+import { RACY_MS, sleep } from '../../src/platform/files.js';
 import { reuseLockFolders } from '../../src/platform/lock.js';
 import { CASES } from './cases.js';
 import { BenchProject } from './project.js';
@@ -28,6 +29,8 @@ export function benchRules(rounds: number): Table[] {
   if (JSON.parse(projects[0].orch('rules', '--json').stdout).length !== RULES)
     throw new Error('the rules did not load');
   for (const project of projects) project.begin('rules');
+  // A file that has only just changed is read for every hook.
+  sleep(RACY_MS);
   const added = CASES.map((): number[] => []);
   for (let round = 0; round < WARM_UP_ROUNDS + rounds * 4; round++) {
     for (const [at, { payload }] of CASES.entries()) {

@@ -17,6 +17,7 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { Socket } from 'node:net';
@@ -127,9 +128,9 @@ export class Desk {
     if (word === 'ask') {
       this.attempt(() => this.serve(path));
       signal(Number(pid), WAKE);
-      rmSync(path('taken'), { force: true });
+      unlessMissing(() => unlinkSync(path('taken')));
     } else if (word === 'done') {
-      rmSync(path('reply'), { force: true });
+      unlessMissing(() => unlinkSync(path('reply')));
       sweep(this.dir);
       // A client that gave up waiting has taken the name away.
       if (!existsSync(this.link)) this.announce();

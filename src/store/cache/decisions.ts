@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import type { Decision } from '../../events/types.js';
 import { readCache, writeCache } from '../../platform/cache-file.js';
-import { statOf } from '../../platform/files.js';
+import { RACY_MS, statOf } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import { readDecisions } from '../decisions.js';
 import { stampOf } from '../purges.js';
 import { DECISIONS, keptDir } from '../segments/segments.js';
-
-/** A folder changed this recently could change again without its time moving, so nothing is cached against it. */
-export const RACY_MS = 2000;
 
 /** The decisions in force, as a hook needs them. */
 export interface Decided {

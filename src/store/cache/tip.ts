@@ -4,11 +4,10 @@
  */
 import { basename, join } from 'node:path';
 import { byTime } from '../../events/order.js';
-import { statOf } from '../../platform/files.js';
+import { RACY_MS, statOf } from '../../platform/files.js';
 import { fnv } from '../../platform/fnv.js';
 import type { Project } from '../../platform/project.js';
 import { compareText } from '../../platform/text.js';
-import { RACY_MS } from './decisions.js';
 import { RECENT_SESSIONS, type Saved, type Snapshot } from './snapshot.js';
 
 /** Closed segments do not change, so a hook looks only at the newest for growth. */

@@ -1,5 +1,5 @@
 /** Events that belong to a branch and are not in the work tree. They lie among the kept links, a folder a branch. */
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inFolder, namesIn, statOf, unlessMissing } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
@@ -11,6 +11,8 @@ import { keptDir, WAITING } from './segments.js';
 export const waitingFolder = (branch: string): string => `${WAITING}/${fileKey(branch)}`;
 
 function segmentsIn(dir: string): string[] {
+  // Most hooks find no folder, and an error would cost them more than this look.
+  if (!existsSync(dir)) return [];
   const names = namesIn(dir).filter((name) => name.endsWith('.jsonl'));
   return names.sort().map((name) => join(dir, name));
 }
