@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { isSwitchedOff } from '../engine/settings/settings.js';
 import { openEngine } from '../features/index.js';
+import { keepNurseriesSmall } from '../platform/nursery.js';
 import type { Project } from '../platform/project.js';
 import { audit } from '../store/index.js';
 
@@ -18,5 +19,6 @@ const JOBS = {
 
 export type Jobs = typeof JOBS;
 
+keepNurseriesSmall();
 const { job, project } = workerData as { job: keyof Jobs; project: Project };
 parentPort?.postMessage(JOBS[job](project));

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Engine } from '../../engine/engine.js';
 import { working } from '../../platform/terminal.js';
 import { audit, inspectLedger, isLarge, type Ledger, Problems, rebuild } from '../../store/index.js';
@@ -9,8 +8,6 @@ export async function replayLedger(
   { project, store }: Engine,
   { writes, until }: { writes: boolean; until?: string },
 ): Promise<{ ledger: Ledger; problems: Problems }> {
-  // The fold's garbage is short-lived. Left alone, V8 would grow its nursery by tens of megabytes for it.
-  setFlagsFromString('--semi-space-growth-factor=1');
   const audited = isLarge(project) ? inWorker(writes ? 'checkAndWriteView' : 'check', project) : audit(project, writes);
   const ledger = working('Reading the ledger', () => (writes ? rebuild(store) : inspectLedger(store, until)));
   return { ledger, problems: Object.assign(new Problems(), await audited) };

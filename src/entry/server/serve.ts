@@ -4,6 +4,7 @@ import { openEngine } from '../../features/index.js';
 import { watchLessons } from '../../features/lessons/watch.js';
 import { messageOf } from '../../platform/errors.js';
 import { linkInState } from '../../platform/links.js';
+import { keepNurseriesSmall } from '../../platform/nursery.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { Background } from './background.js';
 import { Desk } from './desk.js';
@@ -36,8 +37,7 @@ async function attend(project: Project, background: Background): Promise<() => P
 
 /** Serves until the host closes standard input. A server of the `user`'s wiring does nothing outside a project. */
 export async function serve(cwd: string, { user }: { user?: boolean }): Promise<void> {
-  // A hook's garbage is short-lived and small. Left alone, V8 would grow its nursery by tens of megabytes for it.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepNurseriesSmall();
   // Each function runs too seldom to be compiled by its own merit, and the interpreter takes a fifth longer.
   setFlagsFromString('--always-sparkplug');
   const project = findProject(cwd);
