@@ -1,6 +1,7 @@
 import { ulid } from 'ulid';
 import type { SessionEvent } from '../events/types.js';
-import type { Project } from '../platform/project.js';
+import { InputError } from '../platform/errors.js';
+import { isCheckedOut, ORCHESTRATION, type Project } from '../platform/project.js';
 import { markStale } from './cache/sessions.js';
 import { encodeLines } from './segments/line.js';
 import { publishSegment } from './segments/publish.js';
@@ -17,7 +18,9 @@ export class PastEvents {
   private firstAt = '';
   private readonly sessions = new Set<string>();
 
-  constructor(private readonly project: Project) {}
+  constructor(private readonly project: Project) {
+    if (!isCheckedOut(project)) throw new InputError(`this checkout has no ${ORCHESTRATION} to add events to`);
+  }
 
   add(event: SessionEvent): void {
     if (this.text.length >= MAX_SEGMENT_BYTES || event.at.slice(0, 7) > this.firstAt.slice(0, 7)) this.close();

@@ -68,7 +68,7 @@ export class Mover {
     write();
     this.asked = undefined;
     for (const name of [...names, ...staged]) {
-      if (indexStamp(project.repository) !== index) return;
+      if (index === undefined || indexStamp(project.repository) !== index) return;
       rmSync(pathOf(project, name), { force: true });
       if (!staged.includes(name)) dropKept(project, name);
     }
