@@ -1,4 +1,5 @@
 export function bash(): typeof import('unbash', { with: { 'resolution-mode': 'import' }});
 export function globs(): typeof import('picomatch');
+export function javascript(): typeof import('acorn');
 export function jsonc(): typeof import('jsonc-parser');
 export function yaml(): typeof import('js-yaml');
