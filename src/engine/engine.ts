@@ -31,11 +31,19 @@ function startOf(signal: Signal): 'new' | 'resumed' | undefined {
   return signal.source === 'startup' || signal.source === 'clear' ? 'new' : undefined;
 }
 
+/** How a caller changes the pipeline for one signal. */
+export interface Lineup {
+  /** Takes the place of the features' middleware. */
+  only?: readonly Middleware[];
+  /** Runs last. */
+  added?: readonly Middleware[];
+}
+
 /** A signal in, a verdict out. It knows a feature only as a `Feature`, and a host only as a `Dialect`. */
 export class Engine {
   readonly store: Store;
   /** In the order they run. */
-  readonly middleware: readonly Middleware[];
+  private readonly middleware: readonly Middleware[];
 
   constructor(
     readonly project: Project,
@@ -48,7 +56,7 @@ export class Engine {
   }
 
   /** Handles one signal from a host. Never throws: on any fault the call goes on, and the person is told once. */
-  handle(dialect: Dialect, received: Signal, middleware: readonly Middleware[] = this.middleware): Verdict {
+  handle(dialect: Dialect, received: Signal, { only, added = [] }: Lineup = {}): Verdict {
     const faults: string[] = [];
     const attempt = <T>(part: () => T): T | undefined => {
       try {
@@ -64,6 +72,7 @@ export class Engine {
       if (!settings) return;
       const signal = withStorableIds(received);
       const context = this.context(settings, (error) => faults.push(error));
+      const middleware = [...(only ?? this.middlewareFor(context, signal)), ...added];
       Object.assign(
         verdict,
         attempt(() => this.decide(context, dialect, signal, middleware, faults)),
@@ -117,6 +126,10 @@ export class Engine {
   ): Context {
     const { project, store } = this;
     return { project, store, settings, config: configReader(project, onError) };
+  }
+
+  private middlewareFor(context: Context, signal: Signal): Middleware[] {
+    return [...this.middleware, ...this.features.flatMap((feature) => feature.middlewareFor?.(context, signal) ?? [])];
   }
 
   /** Undefined when nothing may be recorded. */

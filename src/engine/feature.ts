@@ -7,13 +7,15 @@ import type { CallFacts } from './describe.js';
 import type { Engine } from './engine.js';
 import type { Middleware } from './middleware.js';
 import type { Settings } from './settings/settings.js';
-import type { Dialect } from './signal.js';
+import type { Dialect, Signal } from './signal.js';
 
 /** All that a feature adds to `orch`. Every part is optional. */
 export interface Feature {
   /** Its projections over sessions. Those over decisions, and summaries, need no listing. */
   projections?: Projections;
   middleware?: readonly Middleware[];
+  /** Middleware that the project's settings bring, for one signal. It runs after every feature's `middleware`. */
+  middlewareFor?(context: Context, signal: Signal): Middleware[];
   commands?: readonly Subcommand[];
   /** A more exact kind for a call, where the feature knows one. */
   kindOf?(facts: CallFacts, settings: Settings): CallKind | undefined;

@@ -69,7 +69,7 @@ export const STAGES = ['describe', 'record', 'judge', 'advise'] as const;
 export interface Middleware {
   /** Its key in `hook_registry.json`. */
   name: string;
-  /** A program added it, so its key is under `custom`. */
+  /** A program or the project added it, so its key is under `custom`. */
   custom?: true;
   stage: (typeof STAGES)[number];
   pre?(step: CallStep<'pre'>): Outcome | undefined;

@@ -2,6 +2,7 @@ import { Engine } from '../engine/engine.js';
 import type { Feature } from '../engine/feature.js';
 import type { Project } from '../platform/project.js';
 import { checks } from './checks/index.js';
+import { custom } from './custom/index.js';
 import { delegation } from './delegation/index.js';
 import { guard } from './guard/index.js';
 import { intents } from './intents/index.js';
@@ -17,6 +18,7 @@ export const FEATURES: readonly Feature[] = [
   checks,
   rules,
   intents,
+  custom,
   guard,
   provenance,
   staleWrites,

@@ -18,6 +18,11 @@ export interface LedgerOptions {
   rescue?: boolean;
 }
 
+export interface CustomOptions extends Switch {
+  /** An ES module inside `.orchestration`, by its path from there. It runs once `orch trust` has approved it. */
+  module?: string;
+}
+
 /** By the name of the middleware. The schema lists what each feature's `options.ts` declares. */
 export type MiddlewareOptions = { [name: string]: Switch | undefined };
 
@@ -29,6 +34,6 @@ export interface Registry {
   privacy?: PrivacyOptions;
   ledger?: LedgerOptions;
   middleware?: MiddlewareOptions;
-  /** Switches for middleware that a program adds through the library, by name. */
-  custom?: { [name: string]: Switch };
+  /** The project's own middleware, and switches for what a program adds through the library, by name. */
+  custom?: { [name: string]: CustomOptions };
 }

@@ -6,6 +6,8 @@ import { isSwitchedOff, requireSettings } from '../../engine/settings/settings.j
 import type { Dialect, HostEvent, ToolCall } from '../../engine/signal.js';
 import type { SuggestionMade } from '../../events/types.js';
 import { ANSWERS } from '../../events/values.js';
+import { memberFor } from '../../features/custom/member.js';
+import type { Agent, Call, Middleware, Result } from '../../features/custom/types.js';
 import { answerSuggestion, findSuggestion } from '../../features/delegation/answers.js';
 import { PREFERENCES, preferencesOf } from '../../features/delegation/preferences.js';
 import { DELEGATION } from '../../features/delegation/projection.js';
@@ -17,8 +19,7 @@ import { jsonLength, stringsOf } from '../../platform/json.js';
 import { withUnlinkedState } from '../../platform/links.js';
 import { requireProject } from '../../platform/project.js';
 import { audit, read, rebuild, rescue, storableId } from '../../store/index.js';
-import { memberFor } from './custom.js';
-import type { Agent, Call, Middleware, Options, Orch, Replayed, Reply, Result, Suggestion } from './types.js';
+import type { Options, Orch, Replayed, Reply, Suggestion } from './types.js';
 
 function dialectFor({ host = 'library', subagentTool = 'subagent' }: Options): Dialect {
   return {
@@ -67,7 +68,7 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
     const { session, agent, model } = who;
     const origin = { session, agent, model, cwd: resolve(project.root, who.cwd ?? '.'), attended: false };
     const signal = { ...origin, presetIntent: presetIntent(), ...event };
-    const { block, context, notices } = engine.handle(dialect, signal, [...engine.middleware, ...members]);
+    const { block, context, notices } = engine.handle(dialect, signal, { added: members });
     return { ...(block && { denied: block.reason }), context, notices };
   }
 

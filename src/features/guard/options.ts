@@ -1,6 +1,6 @@
 import type { Switch } from '../../engine/settings/registry.js';
 
 export interface Options {
-  /** Leaves changes to the rules to the person; while intents or rules are enforced, also the ledger, the registry and the scopes. */
+  /** Leaves the rules and `orch trust` to the person; while intents, rules or modules are enforced, all of `.orchestration`. */
   guard?: Switch;
 }

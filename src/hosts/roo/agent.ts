@@ -64,7 +64,7 @@ export class Agent {
 
   send(hostEvent: HostEvent, middleware?: readonly Middleware[]): Verdict {
     const spoken = { ...dialect, canAskApproval: this.origin.attended };
-    const verdict = openEngine(this.project).handle(spoken, { ...this.origin, ...hostEvent }, middleware);
+    const verdict = openEngine(this.project).handle(spoken, { ...this.origin, ...hostEvent }, { only: middleware });
     // The system prompt holds the briefing.
     if (hostEvent.kind !== 'session-start' && hostEvent.kind !== 'subagent-start') this.owe(...verdict.context);
     this.notices.push(...verdict.notices);
