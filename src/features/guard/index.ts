@@ -6,9 +6,11 @@ import type { Feature } from '../../engine/feature.js';
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
 import { isOn } from '../../engine/settings/settings.js';
-import type { Place } from '../../engine/workspace/workspace.js';
+import type { Place, Target } from '../../engine/workspace/workspace.js';
 import { ORCHESTRATION, toPosix } from '../../platform/project.js';
 import { clip, oneLine } from '../../platform/text.js';
+import { APPROVALS_NAME } from '../custom/approvals.js';
+import { enabledModules } from '../custom/declared.js';
 import { isEnforcing } from '../intents/intent-gate.js';
 import { isProtected } from '../intents/protected.js';
 import { rulesOf } from '../rules/load.js';
@@ -16,12 +18,25 @@ import { rulesOf } from '../rules/load.js';
 const FOR_PEOPLE =
   /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons (accept|retire))\b/;
 
-/** These make rules, so they are the person's even where there is nothing to enforce yet. */
+/** These make rules or let code run, so they are the person's even where there is nothing to enforce yet. */
 const ALWAYS_FOR_PEOPLE = /^(trust|rules (add|remove))\b/;
 const RULES_FILE = /(^|\/)\.orchestration\/rules(\.local)?\.yaml$/i;
+const STATE_FOLDER = /\/\.git\/orch(-\w+)?$/i;
 
 /** How `grep`, `rg`, `find` and the like are told to leave the folder alone. */
 const EXCLUDED = /((--exclude(-dir)?[= ]|(-not|!) -path |grep -v )\S{0,200}?|!(\*\*\/)?)\.orchestration/g;
+
+/** The approvals go by their name, since git's folder may lie anywhere. A folder put in place could bring them along. */
+function grantsTrust({ absolute, mode }: Target): boolean {
+  const spelled = toPosix(absolute).toLowerCase();
+  return spelled.endsWith(`/${APPROVALS_NAME}`) || (mode !== 'remove' && STATE_FOLDER.test(spelled));
+}
+
+/** Where a line does more than look, naming the approvals is enough: a script's writes cannot be seen. */
+function mayGrantTrust({ signal, facts }: CallStep<'pre'>): boolean {
+  const { action } = signal.call;
+  return action.kind === 'shell' && facts.kind !== 'lookup' && action.command.toLowerCase().includes(APPROVALS_NAME);
+}
 
 function switchesOff(command: SimpleCommand, isEnforced: boolean): boolean {
   const args = orchArguments(command);
@@ -30,6 +45,7 @@ function switchesOff(command: SimpleCommand, isEnforced: boolean): boolean {
     .slice(0, command.args.length - args.length)
     .some((argument) => /^(uninstall|remove|rm|un|r)$/.test(argument));
   const words = [...args.filter((one) => !one.startsWith('-')), ...args.filter((one) => one.startsWith('-'))].join(' ');
+  if (args[0] === 'trust' && args.includes('--list')) return false;
   return ALWAYS_FOR_PEOPLE.test(words) || (isEnforced && (removes || FOR_PEOPLE.test(words)));
 }
 
@@ -39,6 +55,7 @@ function whatItDoes(step: CallStep<'pre'>, touched: readonly Place[], isEnforced
   const command = analysis?.commands.find((one) => switchesOff(one, isEnforced));
   if (touched[0]) return `changes ${touched[0].path ?? touched[0].absolute}`;
   if (command) return `runs "${clip([command.program, ...command.args].join(' '), 80)}"`;
+  if (mayGrantTrust(step)) return `may change ${APPROVALS_NAME}`;
   const unseen =
     analysis?.kind === 'write' &&
     analysis.writes.length === 0 &&
@@ -57,15 +74,20 @@ export const askFirst: Middleware = {
   stage: 'judge',
 
   pre(step): Outcome | undefined {
-    const own = step.facts.writes.filter((target) => isProtected(step, target));
+    const own = step.facts.writes.filter((target) => isProtected(step, target) || grantsTrust(target));
     if (!whatItDoes(step, own, true)) return undefined;
-    const isEnforced = isEnforcing(step) || (isOn(step.settings, 'rules') && rulesOf(step).length > 0);
-    const touched = own.filter(({ absolute }) => isEnforced || RULES_FILE.test(toPosix(absolute)));
+    const isEnforced =
+      isEnforcing(step) ||
+      (isOn(step.settings, 'rules') && rulesOf(step).length > 0) ||
+      enabledModules(step.settings).length > 0;
+    const touched = own.filter(
+      (target) => isEnforced || RULES_FILE.test(toPosix(target.absolute)) || grantsTrust(target),
+    );
     const does = whatItDoes(step, touched, isEnforced);
     if (!does) return undefined;
     const what = isEnforced
-      ? "While intents or rules are enforced, only the user changes orch's ledger, settings, scopes and rules"
-      : "Only the user changes orch's rules";
+      ? "While intents, rules or middleware are enforced, only the user changes orch's ledger, settings, scopes, rules and middleware"
+      : "Only the user changes orch's rules and trusts middleware";
     const message = `orch: this call ${oneLine(does)}. ${what}, so they need to approve it or do it themselves.`;
     const files = storedPaths(touched);
     return refuse(step, { reason: 'protected', action: 'ask', ...(files.length > 0 && { files }) }, message);
