@@ -9,6 +9,7 @@ import { oneLine } from '../../../platform/text.js';
 import { warning } from '../../doctor/finding.js';
 import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts, wiredHook } from '../../doctor/hosts.js';
+import { checkModules } from '../../doctor/modules.js';
 import { checkNeighbours } from '../../doctor/neighbours.js';
 import { checkPatterns } from '../../doctor/patterns.js';
 import { checkConfig, checkFaults, checkLedger, checkPacking } from '../../doctor/project.js';
@@ -30,6 +31,7 @@ function doctor({ json }: JsonFlag): void {
       ...checkRuns(runs, wirings, env, home),
       tryHook(wiredHook(wirings)),
       ...checkConfig(project),
+      ...checkModules(project),
       ...checkPatterns(project),
       ...checkLedger(project),
       ...checkPacking(project),
