@@ -159,6 +159,7 @@ describe('orch trust', () => {
         [repo.path('root.mjs'), 'not a file inside .orchestration'],
         ['C:\\root.mjs', 'not a file inside .orchestration'],
         ['', 'not a file inside .orchestration'],
+        ['./.orchestration/good.mjs', 'leave that folder out'],
         ['gone.mjs', 'does not exist'],
         ['folder.mjs', 'is not a file'],
         [holding('old.cjs', ''), 'must be an ES module'],

@@ -9,12 +9,13 @@ import { broken, type Finding, ok, warning } from './finding.js';
 
 const SUBJECT = 'middleware';
 const FIX = 'Fix it, then run "orch trust".';
+const READ = 'Read the files that "orch trust --list" names, then run "orch trust".';
 
-function checkModule(project: Project, { name, entry, status, sources, approval, problem }: Standing): Finding {
+function checkModule(project: Project, { name, status, sources, approval, problem }: Standing): Finding {
   if (problem) return broken(SUBJECT, `"${name}" cannot be used: ${problem}`, FIX);
   if (status !== 'trusted' || !approval) {
     const why = status === 'changed' ? 'has changed since it was approved' : 'is not approved in this clone';
-    return warning(SUBJECT, `"${name}" ${why}, so it does not run`, `Read ${entry}, then run "orch trust".`);
+    return warning(SUBJECT, `"${name}" ${why}, so it does not run`, READ);
   }
   if (isResting(experienceOf(project, approval))) {
     return broken(SUBJECT, `"${name}" is skipped for ${REST_MINUTES} minutes: ${TOO_SLOW}`, FIX);

@@ -41,7 +41,8 @@ function linesOf(row: Row): string[] {
   const off = !enabled && sources.length > 0 ? ', switched off' : '';
   return [
     `${paint('bold', oneLine(name))}: ${WORDS[status]}${off}`,
-    ...(sources.length > 0 ? sources.map((source) => fileLine(row, source)) : [`  ${oneLine(entry)}`]),
+    ...sources.map((source) => fileLine(row, source)),
+    ...(sources.length === 0 && !row.problem ? [`  ${oneLine(entry)}`] : []),
     ...(row.problem ? [`  ${paint('red', oneLine(row.problem))}`] : []),
   ];
 }

@@ -38,6 +38,9 @@ export function entryOf({ name, module, rank }: Declared): string {
   if (win32.isAbsolute(typed) || !entry.startsWith(`${ORCHESTRATION}/`)) {
     throw new InputError(`"${module}" is not a file inside ${ORCHESTRATION}; give a path from that folder`);
   }
+  if (entry.startsWith(`${ORCHESTRATION}/${ORCHESTRATION}/`)) {
+    throw new InputError(`"${module}" is read from ${ORCHESTRATION}, so leave that folder out of it`);
+  }
   if (!/\.m?js$/i.test(entry)) throw new InputError(`${entry}: must be an ES module, ending in .mjs or .js`);
   return entry;
 }

@@ -92,7 +92,9 @@ class Consultation {
     readSource(this.project, entry);
     if (!this.isNews(`untrusted ${latest?.at}`)) return {};
     const why = latest ? 'has changed since you approved it' : 'is not approved in this clone';
-    return { notice: `orch: ${this.title} ${why}, so it does not run. Read ${oneLine(entry)}, then run "orch trust".` };
+    return {
+      notice: `orch: ${this.title} ${why}, so it does not run. Read the files that "orch trust --list" names, then run "orch trust".`,
+    };
   }
 
   /** Each cause is logged. Only the first of a kind is told, since a module's errors may differ with every call. */
