@@ -5,7 +5,7 @@ import { isLocalOnly } from '../../platform/local-only.js';
 import { joinSession, record } from './middleware.js';
 import { TRAIL } from './trail.js';
 
-const LEDGER_NOTE = `${SENDER} adds files under .orchestration/agent_trace after any tool call. That is expected: commit them along with your work, and do not edit, delete or chase them.`;
+const LEDGER_NOTE = `${SENDER} keeps a new file under .orchestration/agent_trace while you work. That is expected: stage .orchestration along with your work when you commit, and do not edit, delete or chase its files.`;
 
 const LOCAL_NOTE = `${SENDER} keeps its files in .orchestration, which git ignores on purpose. Do not add, edit or delete them.`;
 
