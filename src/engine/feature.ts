@@ -82,6 +82,8 @@ export interface Cli {
   dialectFor(host: string | undefined): Dialect;
   /** Whether a host has marked this shell as its agent's. */
   isAgentShell(): boolean;
+  /** Where people write instructions for any host. One that ends in a slash is a folder of them. */
+  instructionFiles: readonly string[];
   /** Visits each tool call, once, in hosts' transcripts at `paths`. */
   eachPastCall(paths: readonly string[], visit: (call: PastCall) => void): Promise<void>;
 }

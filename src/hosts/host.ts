@@ -17,6 +17,8 @@ export interface Host {
   title: string;
   /** Files or folders at the top of a repository that show the host is in use there. */
   signs: string[];
+  /** Where people write instructions for it, from the project's root. One that ends in a slash is a folder of them. */
+  instructionFiles: string[];
   /** Wires `orch` in. Safe to repeat, and puts nothing that is particular to this machine in a tracked file. */
   install(plan: Plan): void;
   /** Wires `orch` in for every repository of the user whose home is `home`. Absent for a host that cannot be. */

@@ -18,6 +18,7 @@ const CLI: Cli = {
   open: () => openEngine(here()),
   dialectFor: (name) => (hostNamed(name) ?? DEFAULT_HOST).dialect,
   isAgentShell: () => HOSTS.some(({ hooks }) => hooks && process.env[hooks.sessionVariable]),
+  instructionFiles: HOSTS.flatMap(({ instructionFiles }) => instructionFiles),
   eachPastCall: (paths, visit) => eachPastCall(here(), paths, visit),
 };
 

@@ -7,6 +7,7 @@ export const claude: Host = {
   dialect,
   title: 'Claude Code',
   signs: ['.claude', 'CLAUDE.md'],
+  instructionFiles: ['CLAUDE.md', '.claude/CLAUDE.md', '.claude/rules/', 'CLAUDE.local.md'],
   install,
   installForUser,
   homeFolder,

@@ -8,6 +8,7 @@ export const codex: Host = {
   dialect,
   title: 'Codex CLI',
   signs: ['.codex'],
+  instructionFiles: ['AGENTS.md', 'AGENTS.override.md'],
   install,
   installForUser,
   homeFolder: codexHome,

@@ -7,6 +7,7 @@ export const gemini: Host = {
   dialect,
   title: 'Gemini CLI',
   signs: ['.gemini', 'GEMINI.md'],
+  instructionFiles: ['GEMINI.md'],
   install,
   installForUser,
   homeFolder,

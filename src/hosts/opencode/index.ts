@@ -9,6 +9,7 @@ function hostOf(name: Flavour, title: string, signs: string[]): Host {
     dialect: hooks.dialect,
     title,
     signs,
+    instructionFiles: ['AGENTS.md'],
     install: (plan) => install(plan, name),
     installForUser: (plan, env, home) => installForUser(plan, name, env, home),
     homeFolder: (env, home) => homeFolder(name, env, home),

@@ -6,5 +6,6 @@ export const roo: Host = {
   dialect,
   title: 'Roo Code',
   signs: ['.roo', '.roomodes', '.roorules', '.rooignore'],
+  instructionFiles: ['AGENTS.md', '.roo/rules/', '.roorules', '.clinerules'],
   install,
 };
