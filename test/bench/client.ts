@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellWord } from '../../src/hosts/install/package-files.js';
 import { lastRuns } from '../../src/hosts/last-run.js';
+import { shellWord } from '../../src/platform/shell-word.js';
 import { read } from '../../src/store/index.js';
 import { runClaude, type ToolCall } from '../real-hosts/rig/index.js';
 import { FILES, INTENT, SOURCE } from './cases.js';

@@ -1,4 +1,4 @@
-import { shellWord } from '../../src/hosts/install/package-files.js';
+import { shellWord } from '../../src/platform/shell-word.js';
 import { CASES, type Case } from './cases.js';
 import type { BenchProject } from './project.js';
 import { inTurn } from './row.js';

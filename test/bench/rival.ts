@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWord } from '../../src/hosts/install/package-files.js';
+import { shellWord } from '../../src/platform/shell-word.js';
 import { installPinned } from '../real-hosts/rig/install.js';
 import type { BenchProject } from './project.js';
 import { NODE, type Runner } from './race.js';

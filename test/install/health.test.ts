@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { shellWord } from '../../src/hosts/install/package-files.js';
 import { hookCommand, isOurHandler, wiredPaths } from '../../src/hosts/install/wiring.js';
+import { shellWord } from '../../src/platform/shell-word.js';
 import { wiredByReleaseOne } from '../promises/wired.js';
 import { startServer, wiredSession } from '../served/support.js';
 import { HOOK, Repo } from '../support/repo.js';

@@ -8,8 +8,8 @@ import { unlinked } from '../../platform/links.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { ancestors } from '../../platform/repository.js';
+import { shellWord } from '../../platform/shell-word.js';
 import { isLeftOut, placeOf, tracks } from './git-view.js';
-import { shellWord } from './package-files.js';
 
 const MAX_LINKS = 40;
 

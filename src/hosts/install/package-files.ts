@@ -9,7 +9,3 @@ export const HOOK_PATH: string = distPath('hook.cjs');
 export const CLIENT_PATH: string = distPath('hook.sh');
 export const CLI_PATH: string = distPath('cli.js');
 export const SCHEMAS_DIR: string = join(DIST, '..', 'schemas');
-
-export function shellWord(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

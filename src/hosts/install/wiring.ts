@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
+import { shellWord } from '../../platform/shell-word.js';
 import type { Scope } from '../host.js';
 import type { JsonEdit } from './json-edit.js';
-import { CLI_PATH, CLIENT_PATH, HOOK_PATH, shellWord } from './package-files.js';
+import { CLI_PATH, CLIENT_PATH, HOOK_PATH } from './package-files.js';
 
 export interface Wired {
   /** A `shared` file is the team's. The `user`'s holds for all of this person's repositories. */
