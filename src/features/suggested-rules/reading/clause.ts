@@ -40,7 +40,7 @@ export const UNLESS_ASKED = new RegExp(
 /** Words after the object that take nothing away from the prohibition. */
 const EMPHASIS = new RegExp(
   `(?:,? ${either(
-    'directly|manually|by hand|yourself|ever|at all|here|anywhere|for anything|for any reason|under any circumstances?|etc\\.?',
+    'directly|manually|by hand|yourself|either|ever|at all|here|anywhere|for anything|for any reason|under any circumstances?|etc\\.?',
     '(?:in|for) (?:this|the) (?:repo|repository|project|codebase|monorepo|workspace)',
     '(?:in)?to (?:git|the repo|the repository|(?:version|source) control)',
     'for (?:all )?(?:python |node )?(?:package|dependency) (?:management|operations)',
@@ -77,7 +77,7 @@ const GIT_ACTION = whole(
 
 const NAMED = whole(
   '(?:(?:the|any|a|an|your|bare|plain|raw|real|actual|local|generated|auto-generated|vendored) )*' +
-    `(?:(?:files?|anything|code|contents?|(?<=generated )[a-z]+) (?:in|under|inside|within|of) (?:the )?)?${CODE}` +
+    `(?:(?:files?|anything|code|contents?|(?<=generated )[a-z]+(?: [a-z]+){0,2}) (?:in|under|inside|within|of) (?:the )?)?${CODE}` +
     '(?: (?:files?|folders?|director(?:y|ies)|commands?|flag|syntax|contents))?',
 );
 /** Something else in the same list, such as "API keys". */

@@ -24,12 +24,13 @@ const SETS_A_SCENE =
   /^\W*(if|when|whenever|while|during|before|after|once|until|unless|for|in|on|inside|within|under|from|with|as|otherwise|then|only|sometimes|occasionally|without|outside)\b/i;
 const NAMES_A_SCENE =
   /\b(if|when|while|during|examples?|samples?|templates?|mode|phase|step|ci|prod|production|staging|windows|macos|linux|sandbox|worktrees?|sub-?agents?|reviewers?|releas(es?|ing)|legacy|outdated|deprecated|old|myths?|struck)\b/i;
+const HAS_A_CONDITION = /\b(if|when|while|during|examples?)\b/i;
 const MAKES_AN_EXCEPTION =
   /\b(except|exceptions?|unless|other than|apart from|only (if|when|for|in|on|after|as)|only$|(is|are|'s) (fine|ok|okay|allowed|acceptable|permitted)|no longer|but|however|you (can|may))\b/i;
 const LISTS_AN_EXCEPTION = /^\W*(except|exceptions?|unless|only|when|if|while|in|on)\b/i;
 /** A label before a colon may name an occasion ("Docs changes:"), so only these pass. */
 const PLAIN_LABEL =
-  /\b(important|critical|note|warning|caution|remember|rules?|mandatory|required|never|no|not|don't|always|use|git|commits?|branch(es|ing)?|security|secrets?|safety|packages?|dependenc(y|ies)|generated|tooling|runtime|env|environment)\b|`/i;
+  /\b(important|critical|note|warning|caution|remember|rules?|mandatory|required|never|no|not|don't|always|use|git|commits?|branch(es|ing)?|security|secrets?|safety|packages?|dependenc(y|ies)|generated|stage|lint(ing)?|format(ting)?|tooling|runtime|env|environment)\b|`/i;
 const ADVICE =
   /^(instead|always|(only |just )?(use|run|edit|prefer|regenerate|change|update|create|open))\b|\binstead\b/i;
 
@@ -60,6 +61,7 @@ function clausesOf(sentence: string): string[] {
     .replace(/\b(never|not|don't|run|use|edit|modify|commit|forbidden|forbidden commands): (?=\S)/gi, '$1 ')
     .replace(/ ?(?:\(|[—–;] ?|- )((?:not|never) `[^()]*)\)?/i, ', $1')
     .replace(/(?<=[a-z]s) \((?:e\.g\.,? |like )?((?:`\d+`(?:,? or |,? and |, )?)+)(?:etc\.)?\)/i, ', $1')
+    .replace(/(?<=(?:edit|modify|commit) [a-z -]*(?:files|folders|directories)): (?=`)/i, ', ')
     .split(CLAUSE_END)
     .map((clause) => clause.trim().replace(/,$/, ''))
     .filter(Boolean);
@@ -69,7 +71,8 @@ function clausesOf(sentence: string): string[] {
 function isNarrowedBefore(sentences: readonly string[], clauses: readonly string[], sentence: string): boolean {
   const label = /^([^:]{1,60}):/.exec(sentence)?.[1];
   return (
-    [...sentences, ...clauses].some(setsAScene) ||
+    sentences.some((text) => SETS_A_SCENE.test(text) || HAS_A_CONDITION.test(text)) ||
+    clauses.some(setsAScene) ||
     (clauses.length > 0 && label !== undefined && label === clauses[0] && !PLAIN_LABEL.test(label))
   );
 }
