@@ -83,7 +83,7 @@ const NAMED = whole(
 /** Something else in the same list, such as "API keys". */
 const UNNAMED = /^[a-z-]+( [a-z-]+){0,2}$/i;
 const NOT_A_NOUN =
-  /\b(in|on|at|to|for|with|without|if|when|while|unless|until|except|only|but|not|from|is|are|then|before|after|during|\w+ly)\b/i;
+  /\b(in|on|at|to|for|with|without|if|when|while|unless|until|except|only|but|not|from|is|are|then|before|after|during|ask|first|instead|\w+ly)\b/i;
 /** "secrets such as `a`" and "secrets (`a`)" name what they mean. */
 const EXAMPLES = /(?<=[a-z]s),? (?:such as|like|including) /i;
 
@@ -141,7 +141,10 @@ export function bansIn(clause: string, topic: string = ''): Ban[] {
   const opening = OPENING.exec(text)?.groups;
   if (opening) {
     const [rest = '', mayAsk] = [opening.rest, asks || opening.asks !== undefined];
-    const { verbs = 'use', objects = 'it' } = ACTION.exec(rest)?.groups ?? { objects: rest };
+    // "Never `a`" needs no verb. Any that is not known may turn the sense round, as in "never skip".
+    const { verbs = 'use', objects = 'it' } = ACTION.exec(rest)?.groups ?? {
+      objects: rest.startsWith('`') ? rest : '',
+    };
     const isOfTopic = topic !== '' && /^(it|them|(this|these) (files?|folder|directory))$/i.test(objects);
     if (isOfTopic) return bansOn(verbs, topic, mayAsk).filter(({ verb }) => verb === 'edit' || verb === 'commit');
     return [...gitBans(rest, mayAsk), ...bansOn(verbs, objects, mayAsk)];

@@ -31,6 +31,7 @@ const LISTS_AN_EXCEPTION = /^\W*(except|exceptions?|unless|only|when|if|while|in
 /** A label before a colon may name an occasion ("Docs changes:"), so only these pass. */
 const PLAIN_LABEL =
   /\b(important|critical|note|warning|caution|remember|rules?|mandatory|required|never|no|not|don't|always|use|git|commits?|branch(es|ing)?|security|secrets?|safety|packages?|dependenc(y|ies)|generated|stage|lint(ing)?|format(ting)?|tooling|runtime|env|environment)\b|`/i;
+const SKIPPING_HOOKS = /\b(?:skip|bypass) (?:the )?(?:git |pre-commit )?hooks (?:with |using |via |\()(`\d+`)\)?/i;
 const ADVICE =
   /^(instead|always|(only |just )?(use|run|edit|prefer|regenerate|change|update|create|open))\b|\binstead\b/i;
 
@@ -53,11 +54,11 @@ const setsAScene = (text: string): boolean => SETS_A_SCENE.test(text) || NAMES_A
 const isConditional = (lead: string): boolean => setsAScene(lastSentenceOf(lead));
 
 /** Cuts a sentence up, after rejoining what punctuation only seems to part, as in "Never run: `a`" or "`a` (not `b`)". */
-function clausesOf(sentence: string): string[] {
+function clausesOf(sentence: string, prose: Prose): string[] {
   return sentence
     .replace(/[.!]+$/, '')
     .replace(/^(unless [^,]+), ([^;]+)/i, '$2 $1')
-    .replace(/\b(?:skip|bypass) (?:the )?(?:git |pre-commit )?hooks (?:with|using|via) /i, 'use ')
+    .replace(SKIPPING_HOOKS, (all, span) => (spansIn(span, prose)[0]?.includes('--no-verify') ? `use ${span}` : all))
     .replace(/\b(never|not|don't|run|use|edit|modify|commit|forbidden|forbidden commands): (?=\S)/gi, '$1 ')
     .replace(/ ?(?:\(|[—–;] ?|- )((?:not|never) `[^()]*)\)?/i, ', $1')
     .replace(/(?<=[a-z]s) \((?:e\.g\.,? |like )?((?:`\d+`(?:,? or |,? and |, )?)+)(?:etc\.)?\)/i, ', $1')
@@ -103,7 +104,7 @@ function forbiddenBy(
   prose: Prose,
 ): Omit<Prohibition, 'line'>[] {
   if (sentence.length > MAX_SENTENCE_CHARS || sentence.endsWith('?')) return [];
-  const clauses = clausesOf(sentence);
+  const clauses = clausesOf(sentence, prose);
   return clauses.flatMap((clause, at) => {
     const [before, after] = [clauses.slice(0, at), clauses.slice(at + 1)];
     // "(unless asked)" belongs to the clause before it.
