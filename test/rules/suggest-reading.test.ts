@@ -36,6 +36,8 @@ describe('a plain prohibition', () => {
     ['Never use `--no-verify`.', 'run git commit --no-verify, git push --no-verify'],
     ['Never skip hooks with `--no-verify`.', 'run git commit --no-verify, git push --no-verify'],
     ['Never skip git hooks (`--no-verify`).', 'run git commit --no-verify, git push --no-verify'],
+    ['Use pnpm for all Node commands - never npm.', 'run npm'],
+    ['Never commit `yarn.lock` or other stray lock files.', 'commit yarn.lock'],
     ['never force push', 'run git push --force'],
     ['Never run `git push --force`; use `--force-with-lease`.', 'run git push --force'],
     ['Do not force-push to `main`.', 'run git push --force on main'],
@@ -95,6 +97,7 @@ describe('what is left to the person', () => {
     ["Don't run `npm run build` (unless I ask you to).", 'run npm run build (ask)'],
     ['Never run `npm publish` unless the user explicitly requests it.', 'run npm publish (ask)'],
     ['Unless asked, do not run `npm publish`.', 'run npm publish (ask)'],
+    ['Never edit `ci/` unless asked in this session.', 'edit ci/** (ask)'],
     ['Ask before editing `package.json`.', 'edit package.json (ask)'],
   ])('%j gives %s', (text, rule) => {
     expect(read(text)).toEqual([rule]);

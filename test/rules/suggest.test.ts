@@ -71,6 +71,11 @@ describe('orch rules suggest', () => {
     expect(ids(repo)).toEqual(['no-yarn', 'no-git-push-force-2', 'no-pip-install']);
   });
 
+  it('offers a denial even where an earlier line asks about more', () => {
+    const repo = quietRepo({ 'AGENTS.md': '- Never push unless asked.\n- Never force push.' });
+    expect(ids(repo)).toEqual(['no-git-push', 'no-git-push-force']);
+  });
+
   it("reads every host's files, as people save them", () => {
     const repo = quietRepo({
       'claude.MD': '\ufeff- Never use npm.\r\n\r\n- Never use yarn.\r\n',

@@ -82,15 +82,17 @@ function candidateOf(draft: SourcedDraft, rules: readonly Rule[]): Candidate | u
 /** In the order of the drafts. Stops at one more than `MAX_CANDIDATES`, which shows that there are more. */
 export function candidatesFrom(drafts: readonly SourcedDraft[], existing: readonly Rule[]): Candidate[] {
   const candidates: Candidate[] = [];
-  const rules = [...existing];
   for (const draft of drafts) {
+    const offered = candidates.map(({ rule }) => rule);
+    // An earlier line that only asks does not stand in for one that forbids.
+    const rules = [...existing, ...offered.filter(({ mode }) => mode === 'deny' || mode === draft.mode)];
     const subjects = draft.subjects.filter(
       (one) => isExclusion(one) || !rules.some((rule) => covers(rule, draft, one)),
     );
-    const candidate = subjects.every(isExclusion) ? undefined : candidateOf({ ...draft, subjects }, rules);
-    if (!candidate) continue;
-    rules.push(candidate.rule);
-    if (candidates.push(candidate) > MAX_CANDIDATES) break;
+    const candidate = subjects.every(isExclusion)
+      ? undefined
+      : candidateOf({ ...draft, subjects }, [...existing, ...offered]);
+    if (candidate && candidates.push(candidate) > MAX_CANDIDATES) break;
   }
   return candidates;
 }

@@ -33,7 +33,7 @@ export const UNLESS_ASKED = new RegExp(
   `,? ?\\b${either(
     `(?:unless|until) (?:${PERSON} )?(?:(?:has|have|are|is) )?${PLAINLY}${ASKED}`,
     `without (?:(?:an?|first|being) )?(?:${PERSON} |my )?${PLAINLY}(?:${PERSON} )?(?:${CONSENT}|${ASKED})`,
-  )}(?: ${either(PERSON, 'to|do|so|it|for|by|from|first|with|otherwise|explicitly|that|them|one')})*$`,
+  )}(?: ${either(PERSON, 'to|do|so|it|for|by|from|first|with|otherwise|explicitly|that|them|one|in (?:this|the current) (?:task|turn|session|conversation)')})*$`,
   'i',
 );
 
@@ -81,7 +81,7 @@ const NAMED = whole(
     '(?: (?:files?|folders?|director(?:y|ies)|commands?|flag|syntax|contents))?',
 );
 /** Something else in the same list, such as "API keys". */
-const UNNAMED = /^[a-z-]+( [a-z-]+){0,2}$/i;
+const UNNAMED = /^((any )?other )?[a-z-]+( [a-z-]+){0,2}$/i;
 const NOT_A_NOUN =
   /\b(in|on|at|to|for|with|without|if|when|while|unless|until|except|only|but|not|from|is|are|then|before|after|during|ask|first|instead|\w+ly)\b/i;
 /** "secrets such as `a`" and "secrets (`a`)" name what they mean. */
@@ -117,7 +117,7 @@ function bansOn(verbs: string, objects: string, asks: boolean): Ban[] {
 /** "Use A, not B". */
 const REPLACEMENT = whole(
   `(?:(?:we|this (?:project|repo|repository)) )?(?:(?:always|only) )*(?:(?:uses?|run) )?(?:only )?${CODE}` +
-    '(?: only| exclusively| for everything| in this (?:project|repo)| (?:for|as the) (?:all )?(?:package|dependency) \\w+)?' +
+    '(?: only| exclusively| for everything| for all(?: \\w+)? (?:operations|commands)| in this (?:project|repo)| (?:for|as the) (?:all )?(?:package|dependency) \\w+)?' +
     ',? (?:and )?(?:not|never|instead of|rather than) (?<objects>.+)',
 );
 const FORBIDDEN = whole(
