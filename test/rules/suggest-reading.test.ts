@@ -160,6 +160,8 @@ describe('nothing is offered', () => {
   it.each([
     "Don't forget to run `npm test`.",
     'Never skip `npm test`.',
+    '## Never\n\n- Guess\n\nUse `uv`.',
+    '## Never\n\n- Guess\n\nThis is better.\n\n- Use `uv`.',
     'Never skip the checks (`npm test`).',
     "Don't forget checks like `npm test`.",
     'Never skip hooks (`npm run lint`).',

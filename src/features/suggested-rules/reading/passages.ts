@@ -9,6 +9,8 @@ export interface Passage {
   line: number;
   /** The headings and the list's lead-ins that it stands under, the nearest last. */
   under: string[];
+  /** For an item, what comes directly before its list. */
+  lead?: string;
   /** The items of the list that it leads into. */
   over: string[];
 }
@@ -82,7 +84,9 @@ export function documentOf(markdown: string): Document {
       const under = above.filter((one) => one.depth !== 0 || LEADS_IN.test(one.passage.text.slice(-MAX_LEAD_CHARS)));
       const text = (title ?? line.slice(bullet?.length)).trim();
       const passage: Passage = { text, line: at + 1, under: under.map((one) => one.passage.text), over: [] };
-      if (bullet) above.at(-1)?.passage.over.push(text);
+      const parent = bullet ? above.at(-1)?.passage : undefined;
+      parent?.over.push(text);
+      passage.lead = parent?.text;
       document.passages.push(passage);
       above.push({ depth, passage });
       open = level > 0 ? undefined : passage;

@@ -123,10 +123,10 @@ function forbiddenBy(
   });
 }
 
-export function prohibitionsIn({ text, line, under, over }: Passage): Prohibition[] {
+export function prohibitionsIn({ text, line, under, lead, over }: Passage): Prohibition[] {
   if (text.length > MAX_PASSAGE_CHARS) return [];
   const prose = proseOf(text);
-  const sentences = prose.sentences.map((one, at) => (at === 0 ? completed(one.text, under.at(-1)) : one.text));
+  const sentences = prose.sentences.map((one, at) => (at === 0 ? completed(one.text, lead) : one.text));
   const found = prose.sentences.flatMap(({ offset }, at) =>
     forbiddenBy(sentences[at] ?? '', sentences.slice(0, at), sentences[at + 1] ?? '', prose).map((one) => ({
       ...one,
