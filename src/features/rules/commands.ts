@@ -5,6 +5,7 @@ import type { Cli, Subcommand } from '../../engine/feature.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import { JSON_FLAG, type JsonFlag, repeatable } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
+import { shellWord } from '../../platform/shell-word.js';
 import { paint, print, printJson, working } from '../../platform/terminal.js';
 import { clip, oneLine, plural } from '../../platform/text.js';
 import { entryFrom, type RuleFlags, saveRule } from './adding.js';
@@ -68,8 +69,7 @@ function remove({ project }: Engine, typed: string, { json }: JsonFlag): void {
 
 /** One argument is a whole line. Several are the words of one command, as the shell has already split them. */
 function lineOf(words: readonly string[]): string {
-  const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return words.length === 1 ? (words[0] ?? '') : words.map(quote).join(' ');
+  return words.length === 1 ? (words[0] ?? '') : words.map(shellWord).join(' ');
 }
 
 function test({ project }: Engine, words: readonly string[], { json }: JsonFlag): void {
