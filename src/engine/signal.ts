@@ -124,7 +124,7 @@ export type Signal = Origin & HostEvent;
 
 /** What the engine wants the host to do. Empty lets the call go on in silence. */
 export interface Verdict {
-  /** `ask` leaves the call to the person. */
+  /** `ask` leaves the call to the person. At the end of a turn, a denial sends the agent back to work. */
   block?: { kind: 'deny' | 'ask'; reason: string };
   /** For the model. */
   context: string[];

@@ -17,7 +17,8 @@ export type Call =
 
 /**
  * The scripted model. It takes all that it has been told since it last spoke (at first the whole prompt, later a
- * result or a denial with any added context), and gives its next call. Undefined ends the session.
+ * result or a denial with any added context), and gives its next call. Undefined ends the turn, and with it
+ * the session, unless the host sends the agent back.
  */
 export type Model = (news: string) => Promise<Call | undefined>;
 
@@ -31,6 +32,8 @@ export interface Driver {
   subagentTool: string;
   /** The client refuses a stale write before any hook sees it. */
   refusesStaleWrites?: boolean;
+  /** At the end of a turn, the host can only tell the person. */
+  cannotSendBack?: boolean;
   /**
    * Runs one new, unattended session in `repo` to its end. Calls that are let through really happen.
    * A driver of captured payloads sends them to `hook`, or without one to the source in this process.

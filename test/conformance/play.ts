@@ -16,6 +16,8 @@ export interface Played {
   opening: string;
   /** What it was told after each call, by the call object. */
   told: Map<Call, string>;
+  /** What it was told each time that it had stopped and was sent back. */
+  sentBack: string[];
 }
 
 export const read = (path: string): Call => ({ kind: 'read', path });
@@ -62,13 +64,17 @@ async function* script(driver: Driver, steps: Step[], played: Played): AsyncGene
   }
 }
 
-/** One session of `steps`. Rejects if the host ended it early. */
-export async function play(driver: Driver, repo: Repo, steps: Step[]): Promise<Played> {
-  const played: Played = { opening: '', told: new Map() };
-  const calls = script(driver, steps, played);
+/** One session of `steps`. `retry` is played each time the agent is sent back. Rejects if the host ended it early. */
+export async function play(driver: Driver, repo: Repo, steps: Step[], retry: Step[] = []): Promise<Played> {
+  const played: Played = { opening: '', told: new Map(), sentBack: [] };
+  let calls = script(driver, steps, played);
   let stage = 'new';
   await driver.play(repo, async (news) => {
     if (stage === 'new') played.opening = news;
+    if (stage === 'done') {
+      played.sentBack.push(news);
+      calls = script(driver, retry, played);
+    }
     const { done, value } = await calls.next(news);
     stage = done ? 'done' : 'under way';
     return done ? undefined : value;

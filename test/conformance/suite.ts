@@ -1,9 +1,10 @@
-/** Eight scenarios in three sessions, since a real client is slow to start. */
+/** The scenarios share a few sessions, since a real client is slow to start. */
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { lazy } from '../../src/platform/lists.js';
 import type { Call, Driver } from './driver.js';
+import { ruleConformance } from './rules.js';
 import { act, edit, handedCall, must, play, read, repoFor, shell, write } from './play.js';
 
 const LOOKUPS: Call[] = [
@@ -19,7 +20,10 @@ const CHECK = 'node --test check.test.mjs';
 const LESSON = 'Token lifetimes are counted in seconds.';
 const CONSTRAINT = 'Keep old tokens valid';
 
-const ofType = (events, type) => events.filter((event) => event.type === type);
+/** Roo's agent stops with a call, which is no part of any script. */
+function ofType(events, type) {
+  return events.filter((event) => event.type === type && event.tool !== 'attempt_completion');
+}
 
 /** One session explores and breaks a check. A person then chooses Always and adds a lesson, and another session starts. */
 async function learning(driver: Driver) {
@@ -148,4 +152,6 @@ export function conformance(title: string, driver: Driver) {
       }
     });
   });
+
+  ruleConformance(title, driver);
 }

@@ -14,6 +14,20 @@ export function scriptOf(model: Model, replyFor: (call: Call) => Reply): Script 
   return { main, agents: { '[orch:': [{ text: 'A scripted report.' }] } };
 }
 
+/** Without a client: one turn. `make` gives what the model is told of a call, and `stop` why it must go on, if it must. */
+export async function converse(
+  model: Model,
+  opening: string,
+  make: (call: Call) => string | Promise<string>,
+  stop: () => string | undefined | Promise<string | undefined>,
+) {
+  let news: string | undefined = opening;
+  for (let turns = 0; news !== undefined && turns < MAX_TURNS; turns++) {
+    const call = await model(news);
+    news = await (call ? make(call) : stop());
+  }
+}
+
 /** Without a client: what the real MCP server answers to `select_active_intent`. */
 export function askServer(repo: Repo, intent: string): string {
   const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '0' } };

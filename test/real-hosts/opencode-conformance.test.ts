@@ -12,6 +12,7 @@ describe.each(FLAVOURS)('%s', { timeout: 480_000 }, (host) => {
   conformance(`the real ${host}`, {
     host,
     subagentTool: 'task',
+    cannotSendBack: true,
     async play(repo, model) {
       await runClient(host, { project: repo.root, script: scriptOf(model, (call) => wordsFor(repo, call)) });
     },

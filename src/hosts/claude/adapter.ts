@@ -77,9 +77,14 @@ function hostEventOf(payload: JsonObject, env: Environment): HostEvent | undefin
   }
 }
 
+/** Context at a stop keeps the agent going, as `decision: "block"` does, and is not shown as the hook's problem. */
+function sendingBack({ block, ...rest }: Verdict): Verdict {
+  return { ...rest, context: stringsOf(block?.reason, rest.context) };
+}
+
 function reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined {
   if (payload.hook_event_name === MOD_EVENT) return { ...replyToMod(verdict) };
-  const { block, context, notices, question } = verdict;
+  const { block, context, notices, question } = payload.hook_event_name === 'Stop' ? sendingBack(verdict) : verdict;
   const input = objectOf(payload.tool_input);
   const specific = {
     ...(block && { permissionDecision: block.kind, permissionDecisionReason: block.reason }),

@@ -79,12 +79,15 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
 
 /** The client lets a call through on `ask`, so whatever blocks is a denial. */
 function reply({ block, context, notices }: Verdict, payload: JsonObject): JsonObject | undefined {
+  const shown = notices.length > 0 ? { systemMessage: notices.join('\n') } : undefined;
+  // The client rejects a whole reply to this event if it has `hookSpecificOutput`.
+  if (payload.hook_event_name === 'Stop') return block ? { decision: 'block', reason: block.reason, ...shown } : shown;
   const specific = {
     ...(block && { permissionDecision: 'deny', permissionDecisionReason: block.reason }),
     ...(context.length > 0 && { additionalContext: context.join('\n\n') }),
   };
   const whole = {
-    ...(notices.length > 0 && { systemMessage: notices.join('\n') }),
+    ...shown,
     ...(Object.keys(specific).length > 0 && {
       hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific },
     }),

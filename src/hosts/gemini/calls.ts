@@ -41,6 +41,8 @@ export interface Calls {
   working?: string;
   /** Text for the model that waits for the next prompt. */
   held?: string[];
+  /** Why the agent was sent back at its latest stop. The client hands that in as a prompt. */
+  sentBack?: string;
   /** Of the last few payloads that had any. */
   sideEffects?: SideEffects[];
 }

@@ -84,6 +84,9 @@ function place(calls: Calls, signal: Signal, payload: JsonObject): Placed {
     const post: Heard = { kind: 'post', agent, call: { ...signal.call, id }, result };
     return { heard: [...refusals(left), ...stopped, post], due: take(call) };
   }
+  // As a new turn, the retry could be sent back again, without end.
+  const isRetry = signal.kind === 'turn-start' && calls.sentBack && textOf(payload.prompt).includes(calls.sentBack);
+  if (isRetry) return { heard: [] };
   if (signal.kind === 'session-start') calls.headless = false;
   // Only without a terminal does the client put a session's context in front of the prompt.
   if (signal.kind === 'turn-start') calls.headless ||= textOf(payload.prompt).startsWith('<hook_context>');
@@ -123,6 +126,10 @@ export function relay(
       if (call && verdict.block) call.endedMs = call.startedMs;
       else if (call) call.held = context;
     });
+  }
+  const sentBack = verdict.block?.reason;
+  if (signal.kind === 'turn-end' && sentBack !== placed.calls.sentBack) {
+    withCalls(project, session, (calls) => Object.assign(calls, { sentBack }));
   }
   if (signal.kind !== 'session-start') return verdict;
   forgetOldSessions(project);

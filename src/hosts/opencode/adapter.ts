@@ -1,6 +1,6 @@
 import type { HostEvent, Signal, ToolCall, Verdict } from '../../engine/signal.js';
 import { type HostCall, QUESTION_HEADER, type Question } from '../../engine/signal.js';
-import { arrayOf, type JsonObject, numberOf, objectOf, stringOf } from '../../platform/json.js';
+import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, required } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
@@ -82,7 +82,14 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   };
 }
 
-function reply({ block, context, notices, question }: Verdict, payload: JsonObject): Reply | undefined {
+/** The client reports a stop when it is over, and also when the person interrupted, so an objection goes to them. */
+function afterStop({ block, ...rest }: Verdict): Verdict {
+  const notice = block && `${block.reason} The agent has stopped, and this host cannot send it back.`;
+  return { ...rest, notices: stringsOf(rest.notices, notice) };
+}
+
+function reply(verdict: Verdict, payload: JsonObject): Reply | undefined {
+  const { block, context, notices, question } = payload.hook === 'event' ? afterStop(verdict) : verdict;
   const asked = arrayOf(objectOf(objectOf(payload.output).args).questions);
   const whole: Reply = {
     ...(block && { deny: block.reason }),

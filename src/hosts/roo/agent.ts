@@ -84,9 +84,11 @@ export class Agent {
     return this;
   }
 
-  rest(resultChars: number): void {
-    this.memory.stage = 'idle';
-    this.send(this.origin.agent ? { kind: 'subagent-stop', resultChars } : { kind: 'turn-end' });
+  /** Ends the turn, or gives the reason why it has to go on. */
+  rest(resultChars: number): string | undefined {
+    const { block } = this.send(this.origin.agent ? { kind: 'subagent-stop', resultChars } : { kind: 'turn-end' });
+    if (!block) this.memory.stage = 'idle';
+    return block?.reason;
   }
 
   /** Some providers number each reply's calls from zero, and the engine takes a known id for a repeat. */

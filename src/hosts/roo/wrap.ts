@@ -58,8 +58,12 @@ async function run(
   // A top-level task waits for the person inside this call, so its turn ends now.
   const completes = block.name === 'attempt_completion';
   if (completes && !agent.origin.agent) {
-    agent.rest(0);
+    const sentBack = agent.rest(0);
     await agent.tell();
+    if (sentBack) {
+      agent.send({ kind: 'post', call, result: { status: 'rejected', chars: sentBack.length } });
+      return host.pushToolResult(withContext(sentBack, agent.takeOwed()));
+    }
   }
   const capture = new Capture(call, host, recheck);
   try {

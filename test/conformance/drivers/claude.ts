@@ -5,13 +5,13 @@ import { claude } from '../../../src/hosts/claude/index.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Repo } from '../../support/repo.js';
 import type { Call, Driver } from '../driver.js';
-import { perform } from '../tools.js';
+import { converse, perform } from '../tools.js';
 
 const captured = (name: string) =>
   JSON.parse(readFileSync(new URL(`../../fixtures/claude/${name}.json`, import.meta.url), 'utf8'));
 
 /** The fixture for a call, its input, and the fields of its response that hold the output. */
-function shapeOf(repo: Repo, call: Call): [string, object, ((output: string) => object)?] {
+export function shapeOf(repo: Repo, call: Call): [string, object, ((output: string) => object)?] {
   switch (call.kind) {
     case 'read':
       return ['Read', { file_path: repo.path(call.path) }, (content) => ({ file: { content } })];
@@ -62,8 +62,7 @@ export const claudeDriver: Driver = {
     }
 
     const opening = [send('SessionStart.startup'), send('UserPromptSubmit')].map((one) => one.additionalContext);
-    for (let call = await model(opening.join('\n')); call; ) call = await model(make(call));
-    send('Stop');
+    await converse(model, opening.join('\n'), make, () => send('Stop').additionalContext);
     send('SessionEnd.headless');
   },
 };

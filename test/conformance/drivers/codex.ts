@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { CapturedSession, captured, textOfCall } from '../../hosts/codex/support.js';
 import type { Call, Driver } from '../driver.js';
-import { perform } from '../tools.js';
+import { converse, perform } from '../tools.js';
 
 function shapeOf(call: Call): [fixture: string, input: object] {
   if (call.kind === 'select') return ['mcp', { intent_id: call.intent }];
@@ -34,8 +34,10 @@ export const codexDriver: Driver = {
     }
 
     const opening = ['SessionStart', 'UserPromptSubmit'].map((event) => session.send(event).additionalContext);
-    for (let call = await model(opening.join('\n')); call; ) call = await model(make(call));
-    session.send('Stop');
+    await converse(model, opening.join('\n'), make, () => {
+      const { decision, reason } = session.send('Stop');
+      return decision === 'block' ? reason : undefined;
+    });
     session.send('SessionEnd');
   },
 };

@@ -1,7 +1,7 @@
 /** Gemini CLI's captured payloads, with each call's own values put in. */
 import { Client, shellOutput, toolCallFor } from '../../hosts/gemini/client.js';
 import type { Call, Driver } from '../driver.js';
-import { perform } from '../tools.js';
+import { converse, perform } from '../tools.js';
 
 export const geminiDriver: Driver = {
   host: 'gemini',
@@ -19,8 +19,10 @@ export const geminiDriver: Driver = {
       });
     }
 
-    for (let call = await model(client.start({ headless: true })); call; ) call = await model(make(call));
-    client.send('AfterAgent');
+    await converse(model, client.start({ headless: true }), make, () => {
+      const { decision, reason } = client.send('AfterAgent');
+      return decision === 'deny' ? reason + client.send('BeforeAgent', { prompt: reason }).told : undefined;
+    });
     client.send('SessionEnd');
   },
 };

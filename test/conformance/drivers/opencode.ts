@@ -10,6 +10,7 @@ function driverOf(host: string): Driver {
   return {
     host,
     subagentTool: 'task',
+    cannotSendBack: true,
 
     async play(repo, model) {
       const client = new Client(repo, host);

@@ -3,6 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { systemPromptSection } from '../../../src/hosts/roo/prompt.js';
 import { Task } from '../../hosts/roo/stand-in.js';
 import type { Call, Driver } from '../driver.js';
+import { converse } from '../tools.js';
 
 export function toolUseOf(call: Call): [string, object] {
   switch (call.kind) {
@@ -34,10 +35,15 @@ export const rooDriver: Driver = {
     vi.stubEnv('CI', '1');
     onTestFinished(() => void vi.unstubAllEnvs());
     const task = new Task(repo);
-    for (let call = await model(await systemPromptSection(repo.root)); call; ) {
+
+    async function make(call: Call) {
       const result = await task.stream(...toolUseOf(call));
       if (call.kind === 'delegate') await task.child?.call('attempt_completion', { result: 'A scripted report.' });
-      call = await model(result ?? '');
+      return result ?? '';
     }
+
+    // A completion that is let through has no result: the task waits for the person.
+    const stop = () => task.call('attempt_completion', { result: 'All finished.' });
+    await converse(model, await systemPromptSection(repo.root), make, stop);
   },
 };
