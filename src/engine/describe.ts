@@ -1,9 +1,10 @@
-import { basename, normalize } from 'node:path';
+import { basename, extname, normalize } from 'node:path';
 import { analyseShell } from '../analysis/shell/analyse.js';
 import { gitStep } from '../analysis/shell/git-step.js';
-import type { ShellAnalysis, SimpleCommand } from '../analysis/shell/types.js';
+import type { ShellAnalysis, ShellWrite, SimpleCommand } from '../analysis/shell/types.js';
 import type { CallKind } from '../events/values.js';
-import { sumOf, unique } from '../platform/lists.js';
+import { hasGlob } from '../platform/glob.js';
+import { groupBy, sumOf, unique, unlessEmpty } from '../platform/lists.js';
 import type { Origin, ToolCall } from './signal.js';
 import type { Place, Target, Workspace } from './workspace/workspace.js';
 
@@ -22,7 +23,12 @@ export interface CallFacts {
   query?: string;
   growth?: number;
   /** For a shell command. */
-  shell?: { analysis: ShellAnalysis; start: Place };
+  shell?: {
+    analysis: ShellAnalysis;
+    start: Place;
+    /** The files behind some of the analysis's paths, with globs expanded. */
+    filesBehind(paths: readonly string[]): Place[];
+  };
 }
 
 export const NOTHING_KNOWN: CallFacts = { kind: 'other', reads: [], searches: [], writes: [], unforeseen: [] };
@@ -50,33 +56,64 @@ function movesTree(command: SimpleCommand): boolean {
   return /^(checkout|switch|pull|merge|rebase|stash|reset)$/.test(gitStep(command)?.verb ?? '');
 }
 
-function kindOfWrites(writes: readonly Target[]): CallKind {
+function kindOfWrites(targets: readonly Target[]): CallKind {
+  const writes = targets.filter(({ formatted }) => !formatted);
   return writes.length > 0 && writes.every((write) => write.mode === 'replace') ? 'write' : 'edit';
 }
 
 /** These put a new file in a link's place, where others write through it. */
 const REPLACERS = new Set(['sed', 'gsed', 'perl', 'mv', 'ln', 'install']);
 
-const distinct = (targets: Target[]): Target[] => [
-  ...new Map(targets.map((one) => [`${one.mode} ${one.absolute}`, one])).values(),
-];
+/** One target for each file and mode, with the texts of all. */
+function distinct(targets: Target[]): Target[] {
+  return [...groupBy(targets, (one) => `${one.mode} ${one.absolute}`).values()].map((same) => ({
+    ...(same[0] as Target),
+    texts: unlessEmpty(unique(same.flatMap(({ texts }) => texts ?? []))),
+    formatted: same.every(({ formatted }) => formatted) || undefined,
+  }));
+}
+
+/** Only the disk can say which files a search finds, or which a formatter takes from a folder. */
+const needsDisk = ({ path, selection, formatter }: ShellWrite): boolean =>
+  selection !== undefined || (formatter !== undefined && extname(path) === '');
 
 function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspace: Workspace, call: string): Target[] {
   const args = writes.length > 0 ? commands.flatMap((command) => command.args) : [];
   const slashed = new Set(args.filter((argument) => argument.endsWith('/')).map((argument) => basename(argument)));
   const replaces = commands.some(({ program }) => REPLACERS.has(program));
+
+  function placesOf(write: ShellWrite, index: number): Place[] {
+    if (needsDisk(write) && (!workspace.files || index >= MAX_PLACES)) return [];
+    if (index >= MAX_PLACES) return [workspace.locate(write.path, cwd)];
+    if (write.selection || write.formatter) return workspace.targetsOf(write, cwd, call);
+    // `rm -r link/` empties the folder that the link points to.
+    const through = write.mode === 'remove' && write.recursive && !write.glob && slashed.has(basename(write.path));
+    const targets = workspace.targetsOf(through ? { ...write, path: `${write.path}/` } : write, cwd, call);
+    const names =
+      replaces && write.mode !== 'remove' ? workspace.targetsOf({ ...write, mode: 'remove' }, cwd, call) : [];
+    return [...targets, ...names];
+  }
+
   return distinct(
     writes.flatMap((write, index) => {
-      if (index >= MAX_PLACES) return [{ ...workspace.locate(write.path, cwd), mode: write.mode }];
-      // `rm -r link/` empties the folder that the link points to.
-      const through = write.mode === 'remove' && write.recursive && !write.glob && slashed.has(basename(write.path));
-      const targets = workspace.targetsOf(through ? { ...write, path: `${write.path}/` } : write, cwd, call);
-      const names =
-        replaces && write.mode !== 'remove' ? workspace.targetsOf({ ...write, mode: 'remove' }, cwd, call) : [];
-      return [...targets, ...names.map((name) => ({ ...name, mode: write.mode }))];
+      const how = { mode: write.mode, texts: write.text && [write.text], formatted: write.formatter !== undefined };
+      return placesOf(write, index).map((place) => ({ ...place, ...how }));
     }),
   );
 }
+
+function filesBehind(paths: readonly string[], start: Place, workspace: Workspace): Place[] {
+  return paths
+    .slice(0, MAX_PLACES)
+    .flatMap((path): Place[] =>
+      hasGlob(path)
+        ? workspace.targetsOf({ path, mode: 'modify', glob: true }, start.absolute, '')
+        : [workspace.locate(path, start.absolute)],
+    );
+}
+
+const isAmong = (places: readonly Place[], { absolute }: Place): boolean =>
+  places.some((place) => place.absolute === absolute);
 
 export function describeCall(
   call: ToolCall,
@@ -94,13 +131,15 @@ export function describeCall(
       return { ...NOTHING_KNOWN, kind: 'lookup', searches: places(action.paths), query: action.query };
     case 'write': {
       const writes = distinct(
-        action.edits.flatMap(({ path, mode }) =>
+        action.edits.flatMap(({ path, mode, content, replacements, cell }) => {
+          const texts = (content ?? replacements ?? cell) === undefined ? undefined : [{ content, replacements, cell }];
           // A host may fold `..` before the system follows the links in front of it.
-          unique(path.includes('..') ? [path, normalize(path)] : [path]).map((one) => ({
+          return unique(path.includes('..') ? [path, normalize(path)] : [path]).map((one) => ({
             ...workspace.locate(one, cwd),
             mode,
-          })),
-        ),
+            texts,
+          }));
+        }),
       );
       const known = action.edits.some((edit) => edit.growth !== undefined);
       const growth = known ? sumOf(action.edits, (edit) => edit.growth ?? 0) : undefined;
@@ -111,7 +150,10 @@ export function describeCall(
       const start = workspace.locate(action.dir ?? '.', cwd);
       const writes = shellTargets(analysis, start.absolute, workspace, `${session} ${call.id}`);
       const diff = changed.length > 0 && analysis.commands.some(movesTree) ? [] : changed;
-      const reported = places(diff).filter((place) => !writes.some(({ absolute }) => absolute === place.absolute));
+      const touched = places(diff);
+      const reported = touched.filter((place) => !isAmong(writes, place));
+      // Only a call's first files are followed, and a search or a folder may name many that stay as they are.
+      writes.sort((a, b) => Number(isAmong(touched, b)) - Number(isAmong(touched, a)));
       const kinds = {
         write: kindOfWrites(writes),
         lookup: 'lookup',
@@ -125,7 +167,7 @@ export function describeCall(
         unforeseen: reported.map((place) => ({ ...place, mode: 'modify' })),
         query: analysis.kind === 'lookup' ? queryOf(analysis) : undefined,
         growth: kinds[analysis.kind] === 'edit' ? growthOf(analysis) : undefined,
-        shell: { analysis, start },
+        shell: { analysis, start, filesBehind: (paths) => filesBehind(paths, start, workspace) },
       };
     }
     case 'delegate':

@@ -1,7 +1,7 @@
-import type { FileEdit } from '../analysis/patch.js';
+import type { FileEdit, Replacement } from '../analysis/patch.js';
 import type { SessionStarted, ToolCompleted } from '../events/types.js';
 
-export type { FileEdit };
+export type { FileEdit, Replacement };
 
 /** Models ignore text that reads like an injection, so everything says calmly where it comes from. */
 export const SENDER = 'orch (a hook that this project set up)';

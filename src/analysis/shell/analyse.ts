@@ -4,6 +4,7 @@ import { parseBounded } from './parse.js';
 import { newScope } from './scope.js';
 import { exited, type Status, status } from './status.js';
 import { conservativeText, elide } from './text.js';
+import { noteTypedText } from './typed-text.js';
 import type { ShellAnalysis, SimpleCommand } from './types.js';
 import { walk } from './walk.js';
 
@@ -15,8 +16,10 @@ export function analyseShell(line: string): ShellAnalysis {
     wrappers: [],
     reads: new Set(),
     searches: new Set(),
+    inputs: new Set(),
     writes: [],
     files: [],
+    captured: new Map(),
     hidden: [],
     aliases: [],
     functions: new Map(),
@@ -32,6 +35,7 @@ export function analyseShell(line: string): ShellAnalysis {
     wrappers: found.wrappers,
     reads: [...found.reads],
     searches: [...found.searches],
+    inputs: [...found.inputs],
     writes: [...new Map(found.writes.map((write) => [JSON.stringify(write), write])).values()],
     text: result ? textOf(found) : conservativeText(line),
     complete: found.complete,
@@ -70,6 +74,7 @@ function describe(found: Findings, result: Status): SimpleCommand[] {
     for (const file of files) file.feeders.push(run);
     for (const arg of stored ? (run.effect.prints ?? []) : []) found.hidden.push(...arg.spans);
     if (run.dormant) return [];
+    if (run.authored && files.length > 0) noteTypedText(run);
     return {
       program: run.program,
       invoked: run.invoked,

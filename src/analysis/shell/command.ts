@@ -1,12 +1,13 @@
 import type { Assignment, Command, SyntaxNode } from 'unbash';
 import { applyBuiltin, exitStatus } from './builtins.js';
-import type { Arg, Context, Effect, Run, Span } from './model.js';
+import type { Arg, Call, Context, Effect, Run, Span } from './model.js';
 import { parseBounded } from './parse.js';
-import { baseName, isDevice, resolve } from './paths.js';
+import { baseName, resolve } from './paths.js';
 import { effectOf } from './programs/index.js';
+import { listedByAll } from './programs/listers.js';
 import { type NestedScript, nestedScript } from './programs/shells.js';
 import { peel } from './programs/wrappers.js';
-import { openFile, recordWrite, redirect, type Streams } from './redirects.js';
+import { notePaths, openFile, recordWrite, redirect, type Streams } from './redirects.js';
 import { assign, fork, merge, newScope, spend, unknown } from './scope.js';
 import { exited, type Status, status } from './status.js';
 import { expand, expandValue } from './words.js';
@@ -44,7 +45,8 @@ function setVariable(node: Assignment, context: Context): void {
 }
 
 function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walker): Status {
-  const { argv, layers, chdir, placeholder, fed } = peel(typed);
+  const source = streams.input || streams.inputFile ? undefined : outer.source;
+  const { argv, layers, chdir, placeholder, fed } = peel(typed, () => listedByAll(source?.writers, outer.scope.dir));
   const [name, ...args] = argv;
   if (!name) return status();
   const context = chdir.length > 0 || placeholder ? fork(outer) : { ...outer };
@@ -68,8 +70,9 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   }
   if (script) return runScript(script, context, walker);
 
-  const effect = effectOf({ program, args: fed ? [...args, unknown('')] : args, input: streams.input?.text });
-  const run = record(name, args, effect, streams, context);
+  const call = { program, args: fed ? [...args, fed] : args, input: streams.input?.text, dir: context.scope.dir };
+  const effect = effectOf(call);
+  const run = record([name, ...args], call, effect, streams, context);
   for (const spawned of effect.spawns ?? []) {
     const inner = fork(context, { placeholders: [...context.placeholders, '{}'], source: undefined });
     if (effect.spawnsElsewhere) inner.scope.dir = undefined;
@@ -80,7 +83,7 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   return { ...result, ...exitStatus(program, args, context.scope) };
 }
 
-function record(name: Arg, args: Arg[], effect: Effect, streams: Streams, context: Context): Run {
+function record([name, ...args]: [Arg, ...Arg[]], call: Call, effect: Effect, streams: Streams, context: Context): Run {
   const { found } = context;
   const dir = (effect.chdir ?? []).reduce(resolve, context.scope.dir);
   const filters = streams.inputFile !== undefined && effect.kind === 'neutral';
@@ -90,6 +93,9 @@ function record(name: Arg, args: Arg[], effect: Effect, streams: Streams, contex
     args: args.map((arg) => arg.value),
     dir: context.scope.dir,
     effect: filters ? { ...effect, kind: 'lookup' } : effect,
+    call,
+    input: streams.input,
+    source: context.source,
     sink: context.sink,
     saves: (effect.saves ?? []).map((target) => openFile(target, dir, context, true)),
     background: context.background,
@@ -97,17 +103,13 @@ function record(name: Arg, args: Arg[], effect: Effect, streams: Streams, contex
     dormant: context.dormant,
   };
   found.runs.push(run);
+  if (run.sink.kind !== 'file' && !run.dormant) run.sink.writers?.push(run);
   if (context.source) context.source.reader ??= run;
   for (const arg of effect.hides ?? []) found.hidden.push(...arg.spans);
   for (const target of effect.writes ?? []) recordWrite(target, dir, context);
-  const list = (paths: Set<string>, items: (Arg | undefined)[] = []): void => {
-    for (const item of items) {
-      const path = item && item.value !== '-' ? resolve(dir, item) : undefined;
-      spend(context, 0, path?.length);
-      if (path !== undefined && !isDevice(path) && !context.dormant) paths.add(path);
-    }
-  };
+  const list = (paths: Set<string>, items: (Arg | undefined)[] = []): void => notePaths(paths, items, dir, context);
   list(found.reads, effect.reads);
+  list(found.inputs, effect.inputs);
   if (effect.reads) list(found.reads, [streams.inputFile]);
   if (!effect.unlessPiped || !(context.source || streams.input || streams.inputFile))
     list(found.searches, effect.searches);

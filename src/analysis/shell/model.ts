@@ -18,9 +18,21 @@ export interface Arg {
   spans: Span[];
   /** How many of its first characters stand unquoted at the start of the first span, as `--message=` may. */
   bare?: number;
+  /** The files that it stands for, when a search supplies it: the `{}` of `find`, or what `xargs` adds. */
+  found?: Listed[];
 }
 
-export interface Target extends Omit<ShellWrite, 'path' | 'glob' | 'sources'> {
+/** A file, or a search for files. */
+export type Listed = Pick<ShellWrite, 'path' | 'glob' | 'selection'>;
+
+/** A heredoc or a here-string. Unless it is `exact`, the shell expands it. */
+export interface Input {
+  text: string;
+  span: Span;
+  exact: boolean;
+}
+
+export interface Target extends Omit<ShellWrite, 'path' | 'glob' | 'sources' | 'selection'> {
   arg: Arg;
   sources?: Arg[];
 }
@@ -33,6 +45,8 @@ export interface Effect {
   reliable?: boolean;
   reads?: Arg[];
   searches?: Arg[];
+  /** Files that it takes in without printing them. */
+  inputs?: Arg[];
   writes?: Target[];
   /** Files that receive a copy of its input or its output, as with `tee` and `sort -o`. */
   saves?: Target[];
@@ -57,6 +71,7 @@ export interface Call {
   args: Arg[];
   /** The heredoc or here-string on its standard input. */
   input: string | undefined;
+  dir: string | undefined;
 }
 
 /** A file that output is sent to. */
@@ -65,14 +80,17 @@ export interface FileSink {
   /** The resolved path, or the target as typed when that is unknown. */
   name: string;
   feeders: Run[];
+  write?: ShellWrite;
 }
 
 export interface PipeSink {
   kind: 'pipe';
+  writers: Run[];
   reader?: Run;
 }
 
-export type Sink = FileSink | PipeSink | { kind: 'terminal' | 'dropped' };
+/** What `$(...)` captures counts as dropped, and has `writers`. */
+export type Sink = FileSink | PipeSink | { kind: 'terminal' | 'dropped'; writers?: Run[] };
 
 /** One program run, as the walk finds it. */
 export interface Run {
@@ -80,7 +98,11 @@ export interface Run {
   invoked: string;
   args: string[];
   dir: string | undefined;
+  call: Call;
   effect: Effect;
+  /** What is on its standard input. */
+  input: Input | undefined;
+  source: PipeSink | undefined;
   sink: Sink;
   saves: FileSink[];
   background: boolean;
@@ -112,8 +134,11 @@ export interface Findings {
   wrappers: Invocation[];
   reads: Set<string>;
   searches: Set<string>;
+  inputs: Set<string>;
   writes: ShellWrite[];
   files: FileSink[];
+  /** The programs whose output each `$(...)` captured, by its syntax node. */
+  captured: Map<object, Run[]>;
   hidden: Span[];
   /** Hiding the first span hides the others too: the words and variables that one nested script was made from. */
   aliases: [Span, Span[]][];

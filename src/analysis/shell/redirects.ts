@@ -1,14 +1,15 @@
 import type { HereDoc, Redirection } from 'unbash';
-import type { Arg, Context, FileSink, Sink, Span, Target } from './model.js';
+import { jsonLength } from '../../platform/json.js';
+import type { Arg, Context, FileSink, Input, Listed, Sink, Target } from './model.js';
 import { isDevice, resolve } from './paths.js';
+import { listed } from './programs/listed.js';
 import { spend } from './scope.js';
 import type { ShellWrite } from './types.js';
 import { expand, expandValue } from './words.js';
 
 export interface Streams {
   sink: Sink;
-  /** The heredoc or here-string on standard input. */
-  input?: { text: string; span: Span; exact: boolean };
+  input?: Input;
   /** The file on standard input. */
   inputFile?: Arg;
 }
@@ -32,7 +33,10 @@ export function redirect(redirections: readonly Redirection[], context: Context)
       continue;
     }
     const [arg] = expand(node.target, context);
-    if (node.operator === '<') streams.inputFile = arg;
+    if (node.operator === '<') {
+      streams.inputFile = arg;
+      notePaths(context.found.inputs, [arg], context.scope.dir, context);
+    }
     if (!arg || node.operator.startsWith('<')) continue;
     const descriptor = node.descriptor?.type === 'FileDescriptorVariable' ? -1 : (node.descriptor?.value ?? 1);
     const duplicates = node.operator === '>&' && (arg.literal === undefined || /^(\d+-?|-)$/.test(arg.value));
@@ -54,7 +58,7 @@ export function redirect(redirections: readonly Redirection[], context: Context)
   return streams;
 }
 
-function heredoc({ body, delimiter }: HereDoc, context: Context): Streams['input'] {
+function heredoc({ body, delimiter }: HereDoc, context: Context): Input {
   spend(context, 1, body.text.length);
   const end = body.text.endsWith('\n') ? body.end - 1 : body.end;
   if (end > body.pos) context.found.hidden.push(context.locate({ pos: body.pos, end }));
@@ -63,21 +67,35 @@ function heredoc({ body, delimiter }: HereDoc, context: Context): Streams['input
 
 /** Records a file that receives output. Unless it `counts`, it cannot make the line an edit. */
 export function openFile(target: Target, dir: string | undefined, context: Context, counts: boolean): FileSink {
-  const sink: FileSink = { kind: 'file', name: recordWrite(target, dir, context) ?? target.arg.value, feeders: [] };
+  const [write] = recordWrite(target, dir, context);
+  const sink: FileSink = { kind: 'file', name: resolve(dir, target.arg) ?? target.arg.value, feeders: [], write };
   if (counts && !context.dormant && !isDevice(sink.name)) context.found.files.push(sink);
   return sink;
 }
 
-/** Lists the write if its path can be known, and returns that path. */
-export function recordWrite(target: Target, dir: string | undefined, context: Context): string | undefined {
-  const path = resolve(dir, target.arg);
-  if (path === undefined || isDevice(path) || context.dormant) return path;
-  const write: ShellWrite = { path, mode: target.mode };
-  if (target.arg.glob) write.glob = true;
-  if (target.recursive) write.recursive = true;
-  if (target.restoredFrom !== undefined) write.restoredFrom = target.restoredFrom;
-  if (target.sources) write.sources = target.sources.flatMap((source) => resolve(dir, source) ?? []);
-  spend(context, 0, path.length * (1 + (target.sources?.length ?? 0)));
-  context.found.writes.push(write);
-  return path;
+/** Adds those of `args` to `paths` that are known to name files. */
+export function notePaths(
+  paths: Set<string>,
+  args: (Arg | undefined)[],
+  dir: string | undefined,
+  context: Context,
+): void {
+  for (const arg of args) {
+    const path = arg && arg.value !== '-' ? resolve(dir, arg) : undefined;
+    spend(context, 0, path?.length);
+    if (path !== undefined && !isDevice(path) && !context.dormant) paths.add(path);
+  }
+}
+
+/** Lists the writes to a target, as far as their paths can be known. */
+export function recordWrite({ arg, sources, ...how }: Target, dir: string | undefined, context: Context): ShellWrite[] {
+  const files: Listed[] = context.dormant ? [] : (arg.found ?? listed([arg], dir));
+  const writes = files.filter(({ path }) => !isDevice(path)).map((file): ShellWrite => ({ ...file, ...how }));
+  for (const write of writes) {
+    if (sources) write.sources = sources.flatMap((source) => resolve(dir, source) ?? []);
+    const details = write.selection || write.text ? jsonLength([write.selection, write.text]) : 0;
+    spend(context, 0, write.path.length * (1 + (sources?.length ?? 0)) + details);
+    context.found.writes.push(write);
+  }
+  return writes;
 }

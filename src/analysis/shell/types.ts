@@ -1,3 +1,5 @@
+import type { NewText, Pattern } from '../new-text.js';
+
 /** A program's base name, and its unquoted arguments. */
 export interface Invocation {
   program: string;
@@ -26,6 +28,28 @@ export interface SimpleCommand {
   failureImplied: boolean;
 }
 
+/** A test of a file. `holds` looks at its lines. `prune` and `select` always pass, and act as in `find`. */
+export type FileTest =
+  | { kind: 'all' | 'any'; tests: FileTest[] }
+  | { kind: 'not'; test: FileTest }
+  | { kind: 'name' | 'path' | 'holds'; pattern: Pattern }
+  | { kind: 'type'; letters: string }
+  | { kind: 'empty' | 'prune' | 'select' };
+
+/** Which of the files at and below a path a search lists. */
+export interface Selection {
+  /** The path as the search prints it, which is what a `path` test sees. */
+  start: string;
+  /** Only files that git lists. */
+  among?: 'tracked' | 'unignored';
+  minDepth?: number;
+  maxDepth?: number;
+  /** A file has to reach a `select` in it. */
+  expression?: FileTest;
+  /** A file has to pass them all. */
+  filters?: FileTest[];
+}
+
 /** Paths are relative to where the line starts, absolute, or begin with `~/`. */
 export interface ShellWrite {
   path: string;
@@ -39,6 +63,12 @@ export interface ShellWrite {
   restoredFrom?: string;
   /** For `cp` and `mv`: the sources, which land inside `path` if that is a directory. */
   sources?: string[];
+  /** Only what a search finds from `path` is affected. */
+  selection?: Selection;
+  /** A formatter does it. From a folder it takes the files with these extensions. */
+  formatter?: { extensions: string[]; ignoreFile?: string };
+  /** What the line shows of the text that it writes. */
+  text?: NewText;
 }
 
 export interface ShellAnalysis {
@@ -51,6 +81,8 @@ export interface ShellAnalysis {
   reads: string[];
   /** Files and folders that are searched or listed. */
   searches: string[];
+  /** Files that are taken in and may not be shown, as by `source`, `cp` or `<`. */
+  inputs: string[];
   writes: ShellWrite[];
   /** The line without heredoc bodies, inline scripts or text that it writes to files. Not yet masked. */
   text: string;

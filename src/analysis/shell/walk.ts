@@ -2,7 +2,7 @@ import type { AndOr, CompoundList, For, ParsedScript, Pipeline, Statement, Synta
 import { bash } from '../../platform/libraries.cjs';
 import { runCommand, type Walker } from './command.js';
 import { MAX_LOOP_WORDS } from './limits.js';
-import type { Context, PipeSink } from './model.js';
+import type { Context, PipeSink, Run } from './model.js';
 import { redirect } from './redirects.js';
 import { assign, fork, merge, spend, unknown } from './scope.js';
 import { and, exited, maybe, or, type Status, sequence, status, strict } from './status.js';
@@ -95,7 +95,7 @@ function pipeline(node: Pipeline, context: Context): Status {
   let source = context.source;
   const stages = node.commands.map((child, index) => {
     if (node.commands.length === 1) return walk(child, { ...context, tested });
-    const pipe: PipeSink | undefined = index < node.commands.length - 1 ? { kind: 'pipe' } : undefined;
+    const pipe: PipeSink | undefined = index < node.commands.length - 1 ? { kind: 'pipe', writers: [] } : undefined;
     const stage = exited(walk(child, fork(context, { tested, source, sink: pipe ?? context.sink })));
     source = pipe;
     return stage;
@@ -173,7 +173,9 @@ function substitution(script: ParsedScript | undefined, node: SyntaxNode, contex
   }
   // Escaped backticks are parsed from a decoded copy, whose positions do not match the line.
   const locate = script.source === undefined ? context.locate : () => whole;
-  const inner = fork(context, { locate, source: undefined, sink: { kind: 'dropped' } });
+  const writers: Run[] = [];
+  context.found.captured.set(node, writers);
+  const inner = fork(context, { locate, source: undefined, sink: { kind: 'dropped', writers } });
   inner.scope.errexit = false;
   return exited(walk(script, inner));
 }

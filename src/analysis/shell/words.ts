@@ -1,6 +1,7 @@
 import type { Word, WordPart } from 'unbash';
 import { MAX_BRACE_WORDS } from './limits.js';
 import type { Arg, Context, Span } from './model.js';
+import { listedByAll } from './programs/listers.js';
 import { spend } from './scope.js';
 
 /** A stretch of one word. `splits` marks an unquoted variable, which the shell cuts at blanks. */
@@ -26,7 +27,10 @@ export function expand(word: Word, context: Context): Arg[] {
     spend(context, variants.length);
   }
   if (!word.parts) variants = [[plain(word.value)]];
-  return variants.flatMap(split).map((pieces) => finish(pieces, word, spans, context));
+  const args = variants.flatMap(split).map((pieces) => finish(pieces, word, spans, context));
+  const [only, other] = word.parts ?? [];
+  const writers = only?.type === 'CommandExpansion' && !other ? context.found.captured.get(only) : undefined;
+  return writers ? args.map((arg) => ({ ...arg, found: listedByAll(writers, context.scope.dir) })) : args;
 }
 
 /** The value of an assignment, which is neither split nor globbed and may be used after a `cd`. */

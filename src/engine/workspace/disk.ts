@@ -2,14 +2,14 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import { fileKey } from '../../platform/fnv.js';
-import { differingFrom } from '../../platform/git-changes.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
 import { readState, tryWriteState } from '../../platform/state-file.js';
 import { TimeBudget } from '../../platform/time-budget.js';
 import { DiskFiles, memoryDir } from './disk-files.js';
-import { expandWrite, MAX_EXPANDED } from './expand.js';
+import { type Expansion, expandWrite, MAX_EXPANDED } from './expand.js';
+import { SEARCHES_LIMIT_MS } from './select.js';
 import type { Files, Place, Target, Workspace } from './workspace.js';
 
 const MAX_PATH_CHARS = 4096;
@@ -36,6 +36,7 @@ export class DiskWorkspace implements Workspace {
   readonly masking: Workspace['masking'];
   readonly files: Files;
   private readonly globBudget = new TimeBudget(GLOBS_LIMIT_MS);
+  private readonly searchBudget = new TimeBudget(SEARCHES_LIMIT_MS);
 
   constructor(private readonly project: Project) {
     this.masking = { root: project.root, home: homedir() };
@@ -53,8 +54,13 @@ export class DiskWorkspace implements Workspace {
 
   targetsOf(write: ShellWrite, cwd: string, call: string): Target[] {
     const { mode } = write;
-    const restored = (source: string, folder: string): string[] | undefined => this.restoredBy(call, source, folder);
-    return expandWrite(write, (path) => absoluteOf(path, cwd), restored, this.globBudget).map((path) => {
+    const expansion: Expansion = {
+      absolute: (path) => absoluteOf(path, cwd),
+      asBefore: (question, find) => this.asBefore(`${call} ${question}`, find),
+      globBudget: this.globBudget,
+      searchBudget: this.searchBudget,
+    };
+    return expandWrite(write, expansion).map((path) => {
       // Removing a link leaves what it points to.
       const isName = mode === 'remove' && !/(^|[\\/])\.{0,2}$/.test(path);
       const place = isName
@@ -64,11 +70,11 @@ export class DiskWorkspace implements Workspace {
     });
   }
 
-  /** Git is asked before the call, and its answer kept for after it, when those files differ no longer. */
-  private restoredBy(call: string, source: string, folder: string): string[] | undefined {
-    const path = join(memoryDir(this.project), fileKey(`${call} ${source} ${folder}`));
+  /** The answer from before a call is kept for after it, when the files differ or match no longer. */
+  private asBefore(key: string, find: () => string[] | undefined): string[] | undefined {
+    const path = join(memoryDir(this.project), fileKey(key));
     const noted = readState<{ files: string[] }>(path, ({ files }) => Array.isArray(files));
-    const files = noted?.files ?? differingFrom(source, realPath(folder))?.slice(0, MAX_EXPANDED);
+    const files = noted?.files ?? find()?.slice(0, MAX_EXPANDED);
     if (files && !noted) tryWriteState(path, { files });
     return files;
   }

@@ -2,9 +2,12 @@
 import { lstatSync, statSync } from 'node:fs';
 import { basename, normalize, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
+import { differingFrom } from '../../platform/git-changes.js';
 import { entriesOf, hasGlob, matches } from '../../platform/glob.js';
 import { unique } from '../../platform/lists.js';
+import { realPath } from '../../platform/real-path.js';
 import type { TimeBudget } from '../../platform/time-budget.js';
+import { formattedAmong, isProject, select } from './select.js';
 
 /** Shared among the folders of one write. A folder with more is judged by its nearest files and subfolders. */
 export const MAX_EXPANDED = 2000;
@@ -47,21 +50,41 @@ function namedBy(path: string, { glob, mode }: ShellWrite, budget: TimeBudget): 
   return found.length > 0 || mode === 'remove' ? found : [path];
 }
 
-/** `absolute` makes a path absolute and leaves its `..` in place. `restored` names the files that git would put back. */
-export function expandWrite(
-  write: ShellWrite,
-  absolute: (path: string) => string,
-  restored: (source: string, folder: string) => string[] | undefined,
-  budget: TimeBudget,
-): string[] {
-  const named = readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write, budget));
+export interface Expansion {
+  /** Makes a path absolute and leaves its `..` in place. */
+  absolute(path: string): string;
+  /** What `find` gave before the call. The disk is asked only then, since the call changes what it would say. */
+  asBefore(question: string, find: () => string[] | undefined): string[] | undefined;
+  globBudget: TimeBudget;
+  searchBudget: TimeBudget;
+}
+
+/** What a search or a formatter takes from the paths that it is given. */
+function takenFrom(given: string[], write: ShellWrite, { absolute, searchBudget: budget }: Expansion): string[] {
+  const { selection, formatter, recursive = false } = write;
+  const starts = formatter ? given.filter((path) => !isProject(path)) : given;
+  const limits = { most: MAX_EXPANDED, withFolders: recursive, budget };
+  const found = selection ? starts.flatMap((path) => select(path, selection, limits)) : starts;
+  return formatter ? formattedAmong(found, formatter, absolute) : found;
+}
+
+export function expandWrite(write: ShellWrite, expansion: Expansion): string[] {
+  const { absolute, asBefore, globBudget: budget } = expansion;
+  const given = (): string[] => readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write, budget));
+  const isChosen = write.selection || write.formatter;
+  const named = isChosen
+    ? (asBefore(JSON.stringify(write), () => takenFrom(given(), write, expansion)) ?? [])
+    : given();
   const origins = (write.sources ?? [])
     .map(absolute)
     .flatMap((source) => (hasGlob(source) ? matches(source, budget) : [source]));
   const share = Math.ceil(MAX_EXPANDED / named.length / Math.max(1, origins.length));
   return named.flatMap((target) => {
     const { restoredFrom } = write;
-    const differing = restoredFrom !== undefined && isFolder(target, false) && restored(restoredFrom, target);
+    const differing =
+      restoredFrom !== undefined &&
+      isFolder(target, false) &&
+      asBefore(`${restoredFrom} ${target}`, () => differingFrom(restoredFrom, realPath(target)));
     if (differing) return differing;
     if (origins.length === 0) return write.recursive ? withContents(target, target, share) : [target];
     const into = isFolder(target, true);

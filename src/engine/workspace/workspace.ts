@@ -1,3 +1,4 @@
+import type { NewText } from '../../analysis/new-text.js';
 import type { MaskOptions } from '../../analysis/secrets/mask.js';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 
@@ -11,6 +12,10 @@ export interface Place {
 /** A file that a call will change. */
 export interface Target extends Place {
   mode: ShellWrite['mode'];
+  /** What the call shows of the text that it writes there, in order. */
+  texts?: NewText[];
+  /** Only a formatter changes it, which keeps whatever it finds there. */
+  formatted?: boolean;
 }
 
 export interface Content {

@@ -10,8 +10,7 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { sumOf } from '../../platform/lists.js';
-import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
+import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 /** What the client adds to each line of a file that it shows the model. */
 const LINE_NUMBER_CHARS = 6;
@@ -19,10 +18,6 @@ const LINE_NUMBER_CHARS = 6;
 const CONFIRMATION_CHARS = 120;
 
 const SELECT_TOOL = /^mcp__(plugin_orch_)?orch__select_active_intent$/;
-
-function growthOf(edit: unknown): number {
-  return textOf(objectOf(edit).new_string).length - textOf(objectOf(edit).old_string).length;
-}
 
 function actionOf(tool: string, input: JsonObject): Action {
   const paths = stringsOf(input.file_path, input.notebook_path);
@@ -36,14 +31,15 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'LS':
       return { kind: 'search', paths: stringsOf(input.path) };
     case 'Write':
-      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'replace' })) };
+      return writingWhole(paths, input.content);
     case 'Edit':
-    case 'MultiEdit': {
-      const growth = sumOf(tool === 'Edit' ? [input] : arrayOf(input.edits), growthOf);
-      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify', growth })) };
+    case 'MultiEdit':
+      return replacing(paths, (tool === 'Edit' ? [input] : arrayOf(input.edits)).map(replacementIn));
+    case 'NotebookEdit': {
+      const source = input.edit_mode === 'delete' ? '' : textOf(input.new_source);
+      const cell = { source, id: input.edit_mode === 'insert' ? undefined : stringOf(input.cell_id) };
+      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify', cell })) };
     }
-    case 'NotebookEdit':
-      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify' })) };
     case 'Bash':
       return { kind: 'shell', command: stringOf(input.command) ?? '' };
     case 'Agent':

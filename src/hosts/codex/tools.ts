@@ -11,7 +11,7 @@ import {
   stringOf,
   textOf,
 } from '../../platform/json.js';
-import { selectionIn } from '../shared-tools.js';
+import { mcpActionOf, selectionIn } from '../shared-tools.js';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';
@@ -23,7 +23,7 @@ function actionOf(tool: string, input: JsonObject): Action {
   if (tool === 'mcp__orch__select_active_intent') return selectionIn(input);
   // A tool's namespace is joined to its name with nothing between, and differs by model.
   if (tool.endsWith(SPAWN) && !tool.startsWith('mcp__')) return { kind: 'delegate', prompt: textOf(input.message) };
-  return { kind: 'other' };
+  return mcpActionOf(tool, input, /^mcp__.+__$/);
 }
 
 export function callOf(id: string, tool: string, input: unknown): ToolCall {

@@ -11,7 +11,7 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
+import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
 export const ASK_TOOL = 'ask_user';
@@ -42,13 +42,10 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'list_directory':
       return { kind: 'search', paths: dirs };
     case 'write_file':
-      return { kind: 'write', edits: files.map((path) => ({ path, mode: 'replace' })) };
-    case 'replace': {
+      return writingWhole(files, input.content);
+    case 'replace':
       // With nothing to replace, the tool creates the file.
-      if (input.old_string === '') return actionOf('write_file', input);
-      const growth = textOf(input.new_string).length - textOf(input.old_string).length;
-      return { kind: 'write', edits: files.map((path) => ({ path, mode: 'modify', growth })) };
-    }
+      return input.old_string === '' ? writingWhole(files, input.new_string) : replacing(files, [replacementIn(input)]);
     case 'run_shell_command':
       return { kind: 'shell', command: stringOf(input.command) ?? '', dir: dirs[0] };
     case DELEGATE_TOOL:

@@ -12,7 +12,7 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { isOurQuestion, mcpActionOf, selectionIn } from '../shared-tools.js';
+import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 function actionOf(tool: string, args: JsonObject): Action {
   const paths = stringsOf(args.filePath);
@@ -25,13 +25,10 @@ function actionOf(tool: string, args: JsonObject): Action {
     case 'list':
       return { kind: 'search', paths: stringsOf(args.path) };
     case 'write':
-      return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'replace' })) };
-    case 'edit': {
-      const growth = textOf(args.newString).length - textOf(args.oldString).length;
+      return writingWhole(paths, args.content);
+    case 'edit':
       // With nothing to look for, the tool writes the whole file.
-      const edit = args.oldString === '' ? ({ mode: 'replace' } as const) : ({ mode: 'modify', growth } as const);
-      return { kind: 'write', edits: paths.map((path) => ({ path, ...edit })) };
-    }
+      return args.oldString === '' ? writingWhole(paths, args.newString) : replacing(paths, [replacementIn(args)]);
     case 'apply_patch':
       return { kind: 'write', edits: editsOfPatch(textOf(args.patchText)) };
     case 'bash':

@@ -1,7 +1,7 @@
 /** Roo Code's tools, and the text in which they report. */
 
 import { editsOfPatch } from '../../analysis/patch.js';
-import type { Action, FileEdit, ToolCall, ToolResult } from '../../engine/signal.js';
+import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
   isObject,
@@ -14,7 +14,7 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { sumOf } from '../../platform/lists.js';
+import { mcpActionOf, replacementIn, replacing, writingWhole } from '../shared-tools.js';
 import { isOurQuestion } from './dialect.js';
 import type { RooToolUse } from './types.js';
 
@@ -49,12 +49,11 @@ function unescaped(command: string): string {
   );
 }
 
-function writing(path: unknown, mode: FileEdit['mode'], growth?: number): Action {
-  return { kind: 'write', edits: stringsOf(path).map((one) => ({ path: one, mode, growth })) };
-}
+const mcpInputOf = (input: unknown): JsonObject =>
+  objectOf(typeof input === 'string' ? parseOrUndefined(input) : input);
 
 function selecting(input: unknown): Action {
-  const id = objectOf(typeof input === 'string' ? parseOrUndefined(input) : input).intent_id;
+  const id = mcpInputOf(input).intent_id;
   return { kind: 'select-intent', intent: stringOf(id) ?? String(numberOf(id) ?? '') };
 }
 
@@ -71,19 +70,19 @@ function actionOf(tool: string, input: JsonObject): Action {
     case 'write_to_file':
     case 'write_file':
     case 'generate_image':
-      return writing(input.path, 'replace');
+      return writingWhole(stringsOf(input.path), input.content);
     case 'apply_diff': {
-      const blocks = [...textOf(input.diff).matchAll(DIFF_BLOCK)];
-      const growth = sumOf(blocks, ([, from = '', to = '']) => to.length - from.length);
-      return writing(input.path, 'modify', blocks.length > 0 ? growth : undefined);
+      const blocks = [...textOf(input.diff).matchAll(DIFF_BLOCK)].map(([, from = '', to = '']) => ({ from, to }));
+      return replacing(stringsOf(input.path), blocks);
     }
     case 'edit':
     case 'edit_file':
     case 'search_replace':
     case 'search_and_replace':
       // With nothing to look for, `edit_file` creates the file.
-      if (tool === 'edit_file' && input.old_string === '') return writing(input.file_path, 'replace');
-      return writing(input.file_path, 'modify', textOf(input.new_string).length - textOf(input.old_string).length);
+      if (tool === 'edit_file' && input.old_string === '')
+        return writingWhole(stringsOf(input.file_path), input.new_string);
+      return replacing(stringsOf(input.file_path), [replacementIn(input)]);
     case 'apply_patch':
       return { kind: 'write', edits: editsOfPatch(textOf(input.patch)) };
     case 'new_task':
@@ -94,7 +93,9 @@ function actionOf(tool: string, input: JsonObject): Action {
       return selecting(input);
     case 'use_mcp_tool': {
       const ours = input.server_name === 'orch' && input.tool_name === 'select_active_intent';
-      return ours ? selecting(input.arguments) : { kind: 'other' };
+      return ours
+        ? selecting(input.arguments)
+        : mcpActionOf(textOf(input.tool_name), mcpInputOf(input.arguments), /^$/);
     }
     default:
       return { kind: 'other' };

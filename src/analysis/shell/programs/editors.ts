@@ -1,6 +1,9 @@
 import type { Arg, Call, Effect } from '../model.js';
+import type { Syntax } from '../regex.js';
+import { knownText } from '../typed-text.js';
 import { among, isLong, parseOptions } from './options.js';
 import { reading } from './readers.js';
+import { substitutionsOf } from './sed-script.js';
 import { targets, writing } from './writers.js';
 
 /** Stream editors, which read their files unless told to change them in place. */
@@ -8,6 +11,13 @@ export function editor({ program, args }: Call): Effect | undefined {
   if (program === 'sed' || program === 'gsed') return sed(args);
   if (among('awk gawk mawk nawk', program)) return awk(args);
   return undefined;
+}
+
+/** The effect of running scripts on files in place. With `whole`, a file counts as one line. */
+export function rewriting(files: Arg[], scripts: Arg[], syntax: Syntax, whole: boolean): Effect {
+  const substitutions = substitutionsOf(scripts.map(knownText).join('\n'), syntax, whole);
+  const text = substitutions?.length ? { substitutions } : undefined;
+  return writing(targets(files, 'modify').map((target) => ({ ...target, text })));
 }
 
 function sed(args: Arg[]): Effect {
@@ -20,8 +30,12 @@ function sed(args: Arg[]): Effect {
   );
   const files = [...options.operands];
   const scripts = options.has('e f expression file') ? options.values('e expression') : files.splice(0, 1);
-  if (options.has('i I in-place')) return { ...writing(targets(files, 'modify')), hides: scripts.filter(isLong) };
   const long = scripts.filter(isLong);
+  if (options.has('i I in-place')) {
+    const syntax = options.has('E r regexp-extended') ? 'extended' : 'basic';
+    const shown = options.has('n quiet silent f file') ? [] : scripts;
+    return { ...rewriting(files, shown, syntax, options.has('z null-data')), hides: long };
+  }
   const effect = { ...reading(files), prints: long.length > 0 ? long : undefined };
   const saves = scripts.some(({ value }) => /(^|[;{]|[\d$/])\s?w [\w./-]+$/.test(value.slice(-200)));
   return saves ? { ...effect, kind: 'other' } : effect;

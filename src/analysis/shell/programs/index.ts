@@ -1,5 +1,7 @@
 import type { Call, Effect } from '../model.js';
 import { editor } from './editors.js';
+import { find } from './find.js';
+import { formatted } from './formatters.js';
 import { git } from './git.js';
 import { among } from './options.js';
 import { reader } from './readers.js';
@@ -24,11 +26,13 @@ function trivial({ program, args }: Call): Effect | undefined {
     return { kind: 'neutral', reliable: true };
   }
   if (among('which type whereis command', program)) return { kind: 'lookup' };
-  if (among('mkdir mktemp source . trap', program)) return { kind: 'other', reliable: true };
+  if (among('source .', program)) return { kind: 'other', reliable: true, inputs: args.slice(0, 1) };
+  if (among('mkdir mktemp trap', program)) return { kind: 'other', reliable: true };
   return undefined;
 }
 
 /** What a program does. A new family of programs is one more function in this chain. */
 export function effectOf(call: Call): Effect {
-  return trivial(call) ?? reader(call) ?? editor(call) ?? git(call) ?? writer(call) ?? script(call) ?? unfamiliar(call);
+  const known = trivial(call) ?? reader(call) ?? find(call) ?? editor(call) ?? git(call) ?? writer(call);
+  return known ?? { writes: formatted(call), ...(script(call) ?? unfamiliar(call)) };
 }

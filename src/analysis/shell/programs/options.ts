@@ -7,6 +7,8 @@ export interface Options {
   separator: number | undefined;
   /** Names are space-separated and have no dashes: `has('r R recursive')`. */
   has(names: string): boolean;
+  /** Whether every option is among the names. */
+  hasOnly(names: string): boolean;
   values(names: string): Arg[];
 }
 
@@ -58,6 +60,7 @@ export function parseOptions(args: Arg[], { valued = '', attached = '', ordered 
     operands,
     separator,
     has: (names) => names.split(' ').some((name) => seen.has(name)),
+    hasOnly: (names) => [...seen.keys()].every((name) => among(names, name)),
     values: (names) => names.split(' ').flatMap((name) => seen.get(name) ?? []),
   };
 }

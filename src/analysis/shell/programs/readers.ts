@@ -28,7 +28,7 @@ const PRINTERS: Readonly<Record<string, string>> = {
   sort: 'k t o S T key field-separator output',
   uniq: 'f s w',
   xxd: 'c g l s o',
-  base64: 'w b i o',
+  base64: 'w b o',
 };
 
 /** Programs that report on files without printing them. */
@@ -65,7 +65,6 @@ export function reader({ program, args }: Call): Effect | undefined {
   if (Object.hasOwn(INSPECTORS, program)) return inspector(program, args);
   if (among('grep egrep fgrep zgrep ggrep rg ag ack', program)) return grep(program, args);
   if (program === 'jq' || program === 'yq') return query(program, args);
-  if (program === 'find') return find(args);
   if (program === 'fd' || program === 'fdfind') return fd(args);
   return undefined;
 }
@@ -119,29 +118,6 @@ function query(program: string, args: Arg[]): Effect {
     };
   }
   return { ...reading(files), reliable: false, prints: options.has('n null-input') ? filter : undefined };
-}
-
-function find(args: Arg[]): Effect {
-  const rest = args.filter((arg) => !/^-[HLPE]$/.test(arg.value));
-  const firstTest = rest.findIndex((arg) => /^[-(!]/.test(arg.value));
-  const effect: Effect = { kind: 'lookup', searches: orHere(firstTest < 0 ? rest : rest.slice(0, firstTest)) };
-  const spawns: Arg[][] = [];
-  let spawned: Arg[] | undefined;
-  for (const [index, arg] of args.entries()) {
-    const next = args[index + 1];
-    if (spawned) {
-      if (arg.value === ';' || arg.value === '+') spawned = undefined;
-      else spawned.push(arg);
-    } else if (/^-i?(name|path|regex)$/.test(args[index - 1]?.value ?? '')) continue;
-    else if (among('-exec -execdir -ok -okdir', arg.value)) {
-      spawned = [];
-      spawns.push(spawned);
-      if (arg.value.endsWith('dir')) effect.spawnsElsewhere = true;
-    } else if (arg.value === '-delete') effect.kind = 'write';
-    else if (next && among('-fprint -fprint0 -fprintf -fls', arg.value))
-      effect.saves = [{ arg: next, mode: 'replace' }];
-  }
-  return { ...effect, spawns: spawns.map((argv) => withPlaceholder(argv, '{}')) };
 }
 
 function fd(args: Arg[]): Effect {

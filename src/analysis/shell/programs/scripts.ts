@@ -1,9 +1,9 @@
 import type { Arg, Call, Effect } from '../model.js';
 import { baseName } from '../paths.js';
 import { AGENT_PROGRAMS } from './agents.js';
+import { rewriting } from './editors.js';
 import { among, type Grammar, isLong, parseOptions } from './options.js';
 import { SHELLS } from './shells.js';
-import { targets, writing } from './writers.js';
 
 /** Programs that run an interpreter on this machine, as in `uv run python -c`. */
 const RUNNERS = 'uv uvx npx bunx pnpm yarn npm poetry pipenv pdm hatch conda bundle mise';
@@ -37,7 +37,9 @@ export function script({ program, args, input }: Call): Effect | undefined {
   if (program === 'deno' && operands[0]?.value === 'eval') inline.push(...operands.slice(1, 2));
   const hides = inline.filter(isLong);
   if (among('perl ruby', program) && options.has('i')) {
-    return { ...writing(targets(operands.slice(inline.length > 0 ? 0 : 1), 'modify')), hides };
+    const files = operands.slice(inline.length > 0 ? 0 : 1);
+    const prints = program === 'perl' && options.has('p');
+    return { ...rewriting(files, prints ? inline : [], 'perl', options.has('0')), hides };
   }
   const fromInput = inline.length === 0 && !options.has('m') && (operands[0]?.value ?? '-') === '-';
   const code = fromInput ? (input ?? '') : inline.map((arg) => arg.value).join('\n');
@@ -45,10 +47,11 @@ export function script({ program, args, input }: Call): Effect | undefined {
 }
 
 /** A program that nothing is known about may still be handed a script, a message or a prompt. */
-export function unfamiliar({ program, args, input }: Call): Effect {
+export function unfamiliar({ program, args, input, dir }: Call): Effect {
   const names = args.map((arg) => baseName(arg.value));
   const start = names.findIndex((name) => interpreter(name) !== undefined);
-  const inner = start < 0 ? undefined : script({ program: names[start] ?? '', args: args.slice(start + 1), input });
+  const inner =
+    start < 0 ? undefined : script({ program: names[start] ?? '', args: args.slice(start + 1), input, dir });
   const prompted = [program, ...(among(RUNNERS, program) ? names.slice(0, 3) : [])].some((name) =>
     among(AGENT_PROGRAMS, name),
   );

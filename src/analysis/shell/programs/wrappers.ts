@@ -1,6 +1,7 @@
 import { MAX_CHAIN } from '../limits.js';
-import type { Arg } from '../model.js';
+import type { Arg, Listed } from '../model.js';
 import { baseName } from '../paths.js';
+import { unknown } from '../scope.js';
 import { among, parseOptions } from './options.js';
 
 /** Programs that run their operands, each with those of its options that take a value. */
@@ -29,14 +30,15 @@ export interface Peeled {
   /** The words of each wrapper, with those of what it runs. */
   layers: Arg[][];
   chdir: Arg[];
-  /** `xargs` adds operands that cannot be known. */
-  fed: boolean;
+  /** Stands for the operands that `xargs` adds. */
+  fed?: Arg;
   /** What `xargs -I` replaces. */
   placeholder?: string;
 }
 
-export function peel(typed: Arg[]): Peeled {
-  const peeled: Peeled = { argv: typed, layers: [], chdir: [], fed: false };
+/** `piped` gives the files that are named on standard input. */
+export function peel(typed: Arg[], piped: () => Listed[]): Peeled {
+  const peeled: Peeled = { argv: typed, layers: [], chdir: [] };
   for (let round = 0; round < MAX_CHAIN; round++) {
     const program = baseName(peeled.argv[0]?.value ?? '');
     if (!Object.hasOwn(WRAPPERS, program)) break;
@@ -55,9 +57,10 @@ export function peel(typed: Arg[]): Peeled {
     if (program === 'sudo') peeled.chdir.push(...options.values('D chdir'));
     if (program === 'xargs') {
       const mark = options.values('I J i replace')[0]?.value ?? (options.has('i replace') ? '{}' : undefined);
-      if (mark) rest = withPlaceholder(rest, mark);
+      const found = options.has('a arg-file') ? [] : piped();
+      if (mark) rest = withPlaceholder(rest, mark, found);
       peeled.placeholder = mark;
-      peeled.fed = !mark;
+      peeled.fed = mark ? undefined : { ...unknown(''), found };
     }
     peeled.layers.push(peeled.argv);
     peeled.argv = rest;
@@ -65,6 +68,9 @@ export function peel(typed: Arg[]): Peeled {
   return peeled;
 }
 
-export function withPlaceholder(args: Arg[], mark: string): Arg[] {
-  return args.map((arg) => (arg.value.includes(mark) ? { ...arg, literal: undefined } : arg));
+/** An argument that holds the mark is unknown. One that is just the mark stands for the files `found`. */
+export function withPlaceholder(args: Arg[], mark: string, found?: Listed[]): Arg[] {
+  return args.map((arg) =>
+    arg.value.includes(mark) ? { ...arg, literal: undefined, found: arg.value === mark ? found : undefined } : arg,
+  );
 }

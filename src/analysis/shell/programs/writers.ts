@@ -35,7 +35,9 @@ export function writer({ program, args, input }: Call): Effect | undefined {
     case 'install': {
       const valued = `t S target-directory suffix${program === 'install' ? ' m o g mode owner group' : ''}`;
       const options = parseOptions(args, { valued });
-      return program === 'install' && options.has('d directory') ? { kind: 'other' } : transfer(program, options);
+      if (program === 'install' && options.has('d directory')) return { kind: 'other' };
+      const sources = options.operands.slice(0, options.has('t target-directory') ? undefined : -1);
+      return { ...transfer(program, options), inputs: among('cp install', program) ? sources : [] };
     }
     case 'tee':
     case 'sponge': {
@@ -44,8 +46,9 @@ export function writer({ program, args, input }: Call): Effect | undefined {
       return { kind: 'neutral', reliable: true, saves };
     }
     case 'dd': {
-      const outputs = args.filter((arg) => arg.value.startsWith('of=')).map((arg) => tail(arg, 3));
-      return writing(targets(outputs, args.some((arg) => /^conv=.*notrunc/.test(arg.value)) ? 'modify' : 'replace'));
+      const files = (key: string): Arg[] => args.filter((arg) => arg.value.startsWith(key)).map((arg) => tail(arg, 3));
+      const mode = args.some((arg) => /^conv=.*notrunc/.test(arg.value)) ? 'modify' : 'replace';
+      return { ...writing(targets(files('of='), mode)), inputs: files('if=') };
     }
     case 'curl':
     case 'wget':
@@ -77,7 +80,7 @@ export function transfer(program: string, options: Options): Effect {
   const inside = sources.map((source): Target => {
     const known = destination.literal !== undefined && source.literal !== undefined;
     const path = known ? `${destination.literal}/${baseName(source.literal ?? '')}` : undefined;
-    return { ...whole, arg: { ...destination, literal: path } };
+    return { ...whole, arg: { ...destination, literal: path, found: undefined } };
   });
   return writing([...removed, ...inside]);
 }
@@ -94,5 +97,9 @@ function download(program: string, args: Arg[]): Effect {
 
 /** The files named in a patch of the `*** Begin Patch` format. */
 function patched(patch: string): Target[] {
-  return editsOfPatch(patch).map(({ path, mode }) => ({ arg: literal(path), mode }));
+  return editsOfPatch(patch).map(({ path, mode, content, replacements }) => ({
+    arg: literal(path),
+    mode,
+    text: mode === 'remove' ? undefined : { content, replacements },
+  }));
 }
