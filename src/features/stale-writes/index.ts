@@ -7,7 +7,7 @@ import { refuse } from '../../engine/refusal.js';
 import type { Actor, FileMemory, Place } from '../../engine/workspace/workspace.js';
 import { oneLine } from '../../platform/text.js';
 import { selectedAt } from '../intents/selection.js';
-import { staleness, withSight, withWrite } from './staleness.js';
+import { staleness, withFormatting, withSight, withWrite } from './staleness.js';
 
 function nameOf(writer: FileMemory['writes'][number] | undefined, me: Actor): string {
   if (!writer) return 'someone else (a person, a formatter or a command)';
@@ -29,7 +29,7 @@ export const staleWrite: Middleware = {
   pre(step): Outcome | undefined {
     const { files } = step.workspace;
     const me = actorOf(step);
-    for (const target of inRepository(step.facts.writes)) {
+    for (const target of inRepository(step.facts.writes).filter(({ formatted }) => !formatted)) {
       const memory = files?.memory(target);
       // A file that no agent has touched cannot be stale, so a folder's files need not all be read.
       const hash = memory && memory.seen.length > 0 ? files?.content(target)?.hash : undefined;
@@ -68,7 +68,9 @@ export const staleWrite: Middleware = {
       for (const { target, before, after } of changed) {
         const write = { ...me, host: dialect.name, intent, atMs: nowMs, hash: after?.hash };
         files.remember(target, (memory) =>
-          withWrite(memory, write, target.mode === 'replace' ? undefined : before?.hash),
+          target.formatted
+            ? withFormatting(memory, write, before?.hash)
+            : withWrite(memory, write, target.mode === 'replace' ? undefined : before?.hash),
         );
       }
       for (const place of read) {

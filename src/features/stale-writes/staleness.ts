@@ -49,3 +49,9 @@ export function withWrite(memory: FileMemory, write: Omit<Write, 'revision'>, bu
   pushCapped(memory.writes, { ...write, revision: ++memory.revision }, REMEMBERED_WRITES);
   withSight(memory, write, seen && builtOn && seen.hash !== builtOn ? seen.hash : (write.hash ?? ''));
 }
+
+/** Formatting is nobody's work, so it stops no other agent. Whoever ran it on what they had seen is still up to date. */
+export function withFormatting(memory: FileMemory, run: Actor & { hash?: string }, found: string | undefined): void {
+  const seen = memory.seen.find((sight) => isSame(sight, run));
+  if (seen && run.hash && seen.hash === found) seen.hash = run.hash;
+}
