@@ -1,10 +1,11 @@
+import { addsText } from './adds.js';
 import { isOnBranch } from './branch.js';
 import type { Occasion } from './occasion.js';
 import { MODES, type Rule } from './rule.js';
 import { type Firing, oncePerRule, triggered } from './triggers.js';
 
 /** All must hold for a rule to fire. The cheapest come first. */
-const CONDITIONS: readonly ((occasion: Occasion, firing: Firing) => boolean)[] = [isOnBranch];
+const CONDITIONS: readonly ((occasion: Occasion, firing: Firing) => boolean)[] = [isOnBranch, addsText];
 
 function confirmed(occasion: Occasion, firings: readonly Firing[]): Firing[] {
   return oncePerRule(firings.filter((firing) => CONDITIONS.every((holds) => holds(occasion, firing)))).sort(
