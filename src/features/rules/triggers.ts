@@ -16,10 +16,12 @@ export interface Firing {
 
 export const pathsOf = (places: readonly Place[]): string[] => unique(inRepository(places).map(({ path }) => path));
 
-/** `ls .env` names a file and shows nothing of it. `grep KEY .env` does. */
+/** `ls .env` names a file and takes nothing from it. `grep KEY .env` and `source .env` do. */
 function shown({ reads, searches, shell }: CallFacts): Place[] {
-  const looksInside = !shell || shell.analysis.commands.some(({ program }) => SEARCHERS.has(program));
-  return looksInside ? [...reads, ...searches] : reads;
+  if (!shell) return [...reads, ...searches];
+  const { analysis } = shell;
+  const looksInside = analysis.commands.some(({ program }) => SEARCHERS.has(program));
+  return shell.filesBehind([...analysis.reads, ...analysis.inputs, ...(looksInside ? analysis.searches : [])]);
 }
 
 /** The rules with a trigger of that kind that name any of `paths`. */
@@ -52,7 +54,7 @@ export function triggered(rules: readonly Rule[], facts: CallFacts): Firing[] {
   return [
     ...firedByCommands(rules, facts),
     ...firedByPaths(rules, 'edit', pathsOf(facts.writes)),
-    ...firedByPaths(rules, 'read', pathsOf(shown(facts))),
+    ...(rules.some(({ trigger }) => trigger.kind === 'read') ? firedByPaths(rules, 'read', pathsOf(shown(facts))) : []),
   ];
 }
 
