@@ -15,7 +15,7 @@ export interface Suggestion {
 }
 
 export interface Reply {
-  /** When set, do not run the tool, and give the model this as its result. */
+  /** When set, do not run the tool, and give the model this as its result. At a turn's end, send the model back with it. */
   denied?: string;
   /** Text for the model. */
   context: string[];
