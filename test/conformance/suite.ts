@@ -4,8 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { lazy } from '../../src/platform/lists.js';
 import type { Call, Driver } from './driver.js';
-import { ruleConformance } from './rules.js';
 import { act, edit, handedCall, must, play, read, repoFor, shell, write } from './play.js';
+import { ruleConformance } from './rules.js';
 
 const LOOKUPS: Call[] = [
   read('auth/routes.py'),
