@@ -171,17 +171,19 @@ describe('the guard', () => {
   });
 
   it('lets a search and replace leave them out, and asks about one that names them', () => {
-    const session = working(governed(), 'AUTH');
+    const session = working(governed({ 'auth/r.txt': 'Rotate\n' }), 'AUTH');
     const replacing = (searches) => searches.map((search) => `${search} | xargs sed -i s/a/b/`);
     const sparing = [
-      'grep -rl a . --exclude-dir=.orchestration',
-      'grep -rl a . --exclude-dir={.git,.orchestration}',
-      "rg -l --hidden -g '!.orchestration' a",
-      "find . -type f -not -path './.orchestration/*'",
-      'git grep -l a | grep -v ^.orchestration',
+      'grep -rl ^Rotate . --exclude-dir=.orchestration',
+      'grep -rl Rotate . --exclude-dir={.git,.orchestration}',
+      "rg -l --hidden -g '!.orchestration' Rotate",
+      "find . -type f -mmin -5 -not -path './.orchestration/*'",
+      'git grep -l Rotate | grep -v ^.orchestration',
     ];
     expect(without(undefined, session, replacing(sparing))).toEqual([]);
-    expect(without('ask', session, replacing(['grep -rl a --exclude-dir=x .orchestration']))).toEqual([]);
+    expect(
+      without('ask', session, replacing(['grep -rl a --exclude-dir=x .orchestration', 'git grep -l Rotate'])),
+    ).toEqual([]);
   });
 
   it('stands down unless the gate enforces', () => {
