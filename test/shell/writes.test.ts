@@ -52,6 +52,7 @@ describe('what a line writes', () => {
     ['for f in a b; do touch "$f.ts"; done', 'a.ts b.ts'],
     ['touch src/{a,b}.ts', 'src/a.ts src/b.ts'],
     ['rm $HOME/a "$PWD/b" "~/c" ~other/d', '~/a b ./~/c'],
+    ['cd src; rm -r $(pwd) $(echo a) "$(echo b c)"', 'src src/a'],
     ['P=$PWD; cd src; rm $P/a b', 'src/b'],
     ['wipe() { rm "$1"; }; wipe a', 'a'],
   ])('follows folders and variables in `%s`', (line, expected) => {

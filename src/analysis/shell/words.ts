@@ -30,7 +30,8 @@ export function expand(word: Word, context: Context): Arg[] {
   const args = variants.flatMap(split).map((pieces) => finish(pieces, word, spans, context));
   const [only, other] = word.parts ?? [];
   const writers = only?.type === 'CommandExpansion' && !other ? context.found.captured.get(only) : undefined;
-  return writers ? args.map((arg) => ({ ...arg, found: listedByAll(writers, context.scope.dir) })) : args;
+  if (!writers || args[0]?.literal !== undefined) return args;
+  return args.map((arg) => ({ ...arg, found: listedByAll(writers, context.scope.dir) }));
 }
 
 /** The value of an assignment, which is neither split nor globbed and may be used after a `cd`. */
