@@ -33,9 +33,9 @@ function expectNothingLost(agent: Agent) {
   expect(readFaults(agent.repo.project)).toEqual([]);
   // What another branch has committed is read there, and is a gap here.
   const branches = agent.repo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads').split('\n');
-  const missing = [agent.repo, ...branches.map((name) => agent.repo.clone('-b', name))].map((one) =>
-    agent.missingFrom(one),
-  );
+  const clones = branches.map((name) => agent.repo.clone('-b', name));
+  const ledgers = [agent.repo, ...clones.filter((clone) => existsSync(clone.path('.orchestration')))];
+  const missing = ledgers.map((one) => agent.missingFrom(one));
   expect(agent.sent.filter((event) => missing.every((list) => list.includes(event)))).toEqual([]);
   expect(verify(agent.repo.project).problems.listed.filter(({ kind }) => kind !== 'gap')).toEqual([]);
 }

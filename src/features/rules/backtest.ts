@@ -1,5 +1,6 @@
 /** How often rules would have fired on past calls. */
 import { MASK } from '../../analysis/secrets/mask.js';
+import type { ShellWrite } from '../../analysis/shell/types.js';
 import { type CallFacts, describeCall, NOTHING_KNOWN } from '../../engine/describe.js';
 import type { PastCall } from '../../engine/feature.js';
 import { requireSettings } from '../../engine/settings/settings.js';
@@ -7,6 +8,7 @@ import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import type { Place, Workspace } from '../../engine/workspace/workspace.js';
 import type { ToolRequested } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
+import { hasGlob } from '../../platform/glob.js';
 import type { Store } from '../../store/index.js';
 import type { Rule } from './rule.js';
 import { oncePerRule, triggered } from './triggers.js';
@@ -42,6 +44,20 @@ function undecidedIn({ trigger, branch, adds, unlessPassed }: Rule): string[] {
 function needsArguments({ trigger }: Rule): boolean {
   if (trigger.kind !== 'run') return trigger.kind === 'read';
   return trigger.exact || trigger.commands.some(({ pattern }) => pattern.words.length + pattern.flags.length > 0);
+}
+
+/** Whether the call's text is cut or masked, or names files that only the disk of that day could tell. */
+function isPartial({ kind, command = '', files = [] }: ToolRequested, { shell }: CallFacts): boolean {
+  const { reads = [], inputs = [], searches = [], writes = [] } = shell?.analysis ?? {};
+  const isUnlisted = ({ glob, selection, formatter }: ShellWrite): boolean => !!(glob || selection || formatter);
+  return (
+    command.length >= MOST_COMMAND_CHARS - 1 ||
+    files.length >= MOST_FILES ||
+    command.includes(MASK) ||
+    SCRIPT_IN_HEREDOC.test(command) ||
+    [...reads, ...inputs, ...searches].some(hasGlob) ||
+    (!changesFiles(kind) && writes.some(isUnlisted))
+  );
 }
 
 export class RulesBacktest {
@@ -88,11 +104,11 @@ export class RulesBacktest {
     }
     for (const event of store.read()) {
       if (event.type !== 'tool.requested') continue;
-      const { at, session, callId, command = '', files = [] } = event;
-      const isCut = command.length >= MOST_COMMAND_CHARS - 1 || files.length >= MOST_FILES;
-      if (isCut || command.includes(MASK) || SCRIPT_IN_HEREDOC.test(command)) this.partial++;
-      const line = onlyPrograms ? event.command?.replaceAll(' ', ';') : event.command;
-      this.add({ at, session, callId, facts: factsOf({ ...event, command: line }, store.project.root, workspace) });
+      const { at, session, callId } = event;
+      const command = onlyPrograms ? event.command?.replaceAll(' ', ';') : event.command;
+      const facts = factsOf({ ...event, command }, store.project.root, workspace);
+      if (isPartial(event, facts)) this.partial++;
+      this.add({ at, session, callId, facts });
     }
     return this;
   }
@@ -105,7 +121,11 @@ export class RulesBacktest {
 /** Today's files say nothing of what a glob or a folder held then. The event's own `files` do. */
 function byNames(disk: Workspace): Workspace {
   const locate = (path: string, cwd: string): Place => disk.locate(path, cwd);
-  return { locate, masking: disk.masking, targetsOf: ({ path, mode }, cwd) => [{ ...locate(path, cwd), mode }] };
+  return {
+    locate,
+    masking: disk.masking,
+    targetsOf: ({ path, mode, glob }, cwd) => (glob ? [] : [{ ...locate(path, cwd), mode }]),
+  };
 }
 
 /** What a recorded call did, from its stored command and files. */
