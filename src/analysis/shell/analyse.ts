@@ -55,6 +55,7 @@ function walkLine(found: Findings): Status | undefined {
       background: false,
       dormant: false,
       tested: false,
+      requires: [],
       depth: 0,
       placeholders: [],
       locate: ({ pos, end }) => ({ pos, end }),
@@ -69,13 +70,14 @@ function walkLine(found: Findings): Status | undefined {
 /** Lists the commands. Also records which of them feed each file, and hides text written to files. */
 function describe(found: Findings, result: Status): SimpleCommand[] {
   const proven = new Set<Run>(result.proven);
-  return found.runs.flatMap((run) => {
+  const described = new Map<Run, SimpleCommand>();
+  return found.runs.flatMap((run, at) => {
     const { readers, files, silenced, stored } = route(run);
     for (const file of files) file.feeders.push(run);
     for (const arg of stored ? (run.effect.prints ?? []) : []) found.hidden.push(...arg.spans);
     if (run.dormant) return [];
     if (run.authored && files.length > 0) noteTypedText(run);
-    return {
+    const command: SimpleCommand = {
       program: run.program,
       invoked: run.invoked,
       args: run.args,
@@ -85,7 +87,13 @@ function describe(found: Findings, result: Status): SimpleCommand[] {
       background: run.background,
       successImplied: proven.has(run),
       failureImplied: result.blamed.length === 1 && result.blamed[0] === run,
+      requires: run.requires.flatMap((earlier) => described.get(earlier) ?? []),
+      effect: run.effect.kind,
+      writes: found.writes.slice(found.runs[at - 1]?.writesEnd ?? 0, run.writesEnd),
+      globs: run.globs,
     };
+    described.set(run, command);
+    return command;
   });
 }
 

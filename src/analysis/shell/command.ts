@@ -101,12 +101,16 @@ function record([name, ...args]: [Arg, ...Arg[]], call: Call, effect: Effect, st
     background: context.background,
     authored: effect.prints !== undefined || (streams.input !== undefined && effect.kind === 'neutral'),
     dormant: context.dormant,
+    requires: context.requires,
+    globs: args.filter((arg) => arg.glob).map((arg) => arg.value),
+    writesEnd: 0,
   };
   found.runs.push(run);
   if (run.sink.kind !== 'file' && !run.dormant) run.sink.writers?.push(run);
   if (context.source) context.source.reader ??= run;
   for (const arg of effect.hides ?? []) found.hidden.push(...arg.spans);
   for (const target of effect.writes ?? []) recordWrite(target, dir, context);
+  run.writesEnd = found.writes.length;
   const list = (paths: Set<string>, items: (Arg | undefined)[] = []): void => notePaths(paths, items, dir, context);
   list(found.reads, effect.reads);
   list(found.inputs, effect.inputs);

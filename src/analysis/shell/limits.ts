@@ -26,3 +26,5 @@ export const MAX_RESCANNED_CHARS = 400_000;
 export const MAX_PARSE_ROUNDS = 6;
 /** What is kept of such a body. */
 export const KEPT_HEREDOC_CHARS = 1024;
+/** Commands that another is known to depend on. The nearest are kept. */
+export const MAX_REQUIRED = 32;

@@ -110,6 +110,10 @@ export interface Run {
   authored: boolean;
   /** It is in a function definition, so it is visited for the text alone. */
   dormant: boolean;
+  requires: readonly Run[];
+  globs: string[];
+  /** How many writes the line has made once this has run. */
+  writesEnd: number;
 }
 
 /** The state of one shell process. */
@@ -159,6 +163,8 @@ export interface Context {
   dormant: boolean;
   /** The status is tested by `if`, `&&`, `||` or `!`, which suspends `set -e`. */
   tested: boolean;
+  /** The walk gets here only if these have succeeded. */
+  requires: readonly Run[];
   depth: number;
   /** Text that something outside this script replaces, such as the `{}` of `find`. */
   placeholders: readonly string[];

@@ -26,6 +26,14 @@ export interface SimpleCommand {
   successImplied: boolean;
   /** No other command that can plausibly fail could have given the line a non-zero exit status. */
   failureImplied: boolean;
+  /** Earlier commands that must have exited 0 for this one to start, as in `a && b`. */
+  requires: SimpleCommand[];
+  /** `write` changes files, whether or not `writes` can name them. Nothing is known of `other`. */
+  effect: 'neutral' | 'lookup' | 'write' | 'other';
+  /** Its share of the line's writes, redirections included. */
+  writes: ShellWrite[];
+  /** Those of `args` that the shell expands as patterns. */
+  globs: string[];
 }
 
 /** A test of a file. `holds` looks at its lines. `prune` and `select` always pass, and act as in `find`. */

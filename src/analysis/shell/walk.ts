@@ -1,7 +1,7 @@
 import type { AndOr, CompoundList, For, ParsedScript, Pipeline, Statement, SyntaxNode } from 'unbash';
 import { bash } from '../../platform/libraries.cjs';
 import { runCommand, type Walker } from './command.js';
-import { MAX_LOOP_WORDS } from './limits.js';
+import { MAX_LOOP_WORDS, MAX_REQUIRED } from './limits.js';
 import type { Context, PipeSink, Run } from './model.js';
 import { redirect } from './redirects.js';
 import { assign, fork, merge, spend, unknown } from './scope.js';
@@ -17,7 +17,7 @@ export function walk(node: SyntaxNode, outer: Context): Status {
   switch (node.type) {
     case 'Script':
     case 'CompoundList':
-      return sequence(node.commands.map((child) => statement(child, context)));
+      return statements(node.commands, context);
     case 'AndOr':
       return andOr(node, context);
     case 'Pipeline':
@@ -67,6 +67,22 @@ function checked(result: Status, context: Context): Status {
   return context.scope.errexit && !context.tested ? strict(result) : result;
 }
 
+function requiring(context: Context, succeeded: readonly Run[]): Context {
+  if (succeeded.length === 0) return context;
+  return { ...context, requires: [...context.requires, ...succeeded.slice(-MAX_REQUIRED)].slice(-MAX_REQUIRED) };
+}
+
+function statements(nodes: readonly Statement[], outer: Context): Status {
+  let context = outer;
+  return sequence(
+    nodes.map((node) => {
+      const result = statement(node, context);
+      context = requiring(context, result.survived);
+      return result;
+    }),
+  );
+}
+
 function statement(node: Statement, context: Context): Status {
   if (!node.background) return walk(node.command, context);
   walk(node.command, fork(context, { background: true }));
@@ -78,7 +94,8 @@ function andOr(node: AndOr, context: Context): Status {
   for (const [index, child] of node.commands.entries()) {
     const own = { ...context, tested: context.tested || index < node.commands.length - 1 };
     if (index === 0) result = walk(child, own);
-    else if (node.operators[index - 1] === '&&') result = and(result, walk(child, own));
+    else if (node.operators[index - 1] === '&&')
+      result = and(result, walk(child, requiring(own, [...result.survived, ...result.proven])));
     else {
       const branch = fork(own);
       const fallback = walk(child, branch);
@@ -113,19 +130,22 @@ function conditional(
   context: Context,
 ): Status {
   const clauses = arms.map((arm) => clause(arm.clause, context));
-  return maybe([...clauses, branches([...arms.map((arm) => arm.then), ...(otherwise ? [otherwise] : [])], context)]);
+  const bodies = [...arms.map((arm) => arm.then), ...(otherwise ? [otherwise] : [])];
+  return maybe([...clauses, branches(bodies, context, clauses)]);
 }
 
-/** Walks a condition. Its status is dropped, unless it ends the shell. */
+/** Walks a condition. Its failure is dropped, unless it ends the shell. */
 function clause(node: CompoundList, context: Context): Status {
-  return status({ fatal: walk(node, { ...context, tested: true }).fatal });
+  const { fatal, proven } = walk(node, { ...context, tested: true });
+  return status({ fatal, proven });
 }
 
-function branches(bodies: CompoundList[], context: Context): Status {
+/** `conditions` holds the status on which each body depends, where there is one. */
+function branches(bodies: CompoundList[], context: Context, conditions: Status[] = []): Status {
   const before = fork(context);
   return maybe(
-    bodies.map((body) => {
-      const branch = fork(before);
+    bodies.map((body, at) => {
+      const branch = fork(requiring(before, conditions[at]?.proven ?? []));
       const result = walk(body, branch);
       if (result.always !== 'aborts') merge(context.scope, branch.scope);
       return result;
