@@ -2,14 +2,19 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
 
 /** Git's output, or undefined when it fails or is not installed. Never takes the index lock unasked. */
-export function gitBytes(cwd: string, args: readonly string[], input?: string): Buffer | undefined {
+export function gitBytes(
+  cwd: string,
+  args: readonly string[],
+  input?: string,
+  timeoutMs: number = TIMEOUT_MS,
+): Buffer | undefined {
   // Loaded here because few hook calls need it, and it slows the start of all.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--no-optional-locks', '-c', 'core.quotePath=false', ...args], {
     cwd,
     input,
     maxBuffer: MAX_OUTPUT_BYTES,
-    timeout: TIMEOUT_MS,
+    timeout: timeoutMs,
     windowsHide: true,
   });
   return result.status === 0 ? result.stdout : undefined;

@@ -1,5 +1,5 @@
 /** Gives each write's event its intent, and the hashes by which its lines can be found again. */
-import { basename } from 'node:path';
+import { isEnvFile } from '../../analysis/secrets/env-files.js';
 import { type Changed, changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
 import { inRepository } from '../../engine/describe.js';
 import type { Feature } from '../../engine/feature.js';
@@ -11,10 +11,6 @@ import { fingerprintsOf, linesOf, writtenRanges } from './line-ranges.js';
 
 /** Keeps the longest event well inside a line's limit. */
 const MAX_RANGE_CHARS = 24_000;
-
-/** Such a file is a secret even where nobody has told git to ignore it. */
-const isEnvFile = (path: string): boolean =>
-  /^\.env\.|\.env$|^\.(envrc|npmrc|pypirc|netrc|pgpass)$/.test(basename(path));
 
 function changeOf({ target, before, after }: Changed): FileChange {
   const lines = linesOf(after);
