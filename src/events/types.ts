@@ -6,6 +6,7 @@ import type {
   EnvironmentFailure,
   Estimate,
   FileChange,
+  Fingerprint,
   Name,
   Path,
   Paths,
@@ -92,6 +93,17 @@ export interface ToolCompleted extends InSession {
   model?: Name;
   /** @maxItems 20 */
   changes?: FileChange[];
+}
+
+/** Binds a check's outcome to the files that it ran on. It follows the call's `tool.completed`. */
+export interface CheckFingerprinted extends Omit<InSession, 'v'> {
+  v: 2;
+  type: 'check.fingerprinted';
+  callId: Name;
+  command: Text;
+  dir?: Path;
+  outcome: 'passed' | 'failed';
+  fingerprint: Fingerprint;
 }
 
 /** Middleware objected to a call. */
@@ -242,6 +254,7 @@ export type SessionEvent =
   | Boundary
   | ToolRequested
   | ToolCompleted
+  | CheckFingerprinted
   | ToolRefused
   | IntentSelected
   | ScopeExceeded

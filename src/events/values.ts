@@ -41,6 +41,12 @@ export type Paths = Path[];
 export type Hash = string;
 
 /**
+ * Stands for the paths, modes and contents of a work tree's files, outside `.orchestration`.
+ * @pattern ^[0-9a-f]{32}$
+ */
+export type Fingerprint = string;
+
+/**
  * @asType integer
  * @minimum 0
  */

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { statOf } from '../../platform/files.js';
+import { type Listing, listWorkTree } from '../../platform/fingerprint.js';
 import { fileKey } from '../../platform/fnv.js';
 import { ignoredAmong } from '../../platform/git.js';
 import { changedInRepository } from '../../platform/git-changes.js';
 import { branchOf } from '../../platform/git-head.js';
 import { isInIndex } from '../../platform/git-index.js';
+import { Staging } from '../../platform/git-staging.js';
 import type { JsonObject } from '../../platform/json.js';
 import { isObject } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
@@ -13,7 +15,8 @@ import { type Project, toPosix } from '../../platform/project.js';
 import { findRepository } from '../../platform/repository.js';
 import { shortHash } from '../../platform/sha256.js';
 import { readState, writeState } from '../../platform/state-file.js';
-import type { Content, FileMemory, Files, Place } from './workspace.js';
+import { DiskCheckMemory } from './check-memory.js';
+import type { CheckMemory, Content, FileMemory, Files, Place } from './workspace.js';
 
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 /** The index is read for each of a few paths; for more, git is quicker. */
@@ -40,14 +43,36 @@ function readContent(path: string): Content | undefined {
 
 /** Lives for one signal, and asks the disk and git each thing once. */
 export class DiskFiles implements Files {
+  readonly checks: CheckMemory;
+  private readonly listings = new Map<string, Listing | undefined>();
   private readonly contents = new Map<string, Content | undefined>();
   private readonly ignored = new Map<string, boolean>();
   private changed: Place[] | undefined;
 
   constructor(
     private readonly project: Project,
-    private readonly locate: (absolute: string) => Place,
-  ) {}
+    readonly named: (absolute: string) => Place,
+    private readonly topOf: (absolute: string) => string | undefined,
+  ) {
+    this.checks = new DiskCheckMemory(project);
+  }
+
+  listing({ absolute }: Place): Listing | undefined {
+    const { repository } = this.project;
+    if (!repository) return undefined;
+    const top = this.topOf(absolute) ?? repository.top;
+    if (!this.listings.has(top)) this.listings.set(top, listWorkTree(top));
+    return this.listings.get(top);
+  }
+
+  staging({ absolute, path }: Place): Staging | undefined {
+    const repository = path !== undefined && statOf(absolute)?.isDirectory() && findRepository(absolute);
+    return repository ? new Staging(repository) : undefined;
+  }
+
+  exists({ absolute }: Place): boolean {
+    return statOf(absolute) !== undefined;
+  }
 
   content({ absolute }: Place): Content | undefined {
     if (!this.contents.has(absolute)) this.contents.set(absolute, readContent(absolute));
@@ -93,7 +118,7 @@ export class DiskFiles implements Files {
 
   changedSince(timeMs: number): Place[] {
     const { repository } = this.project;
-    this.changed ??= repository ? changedInRepository(repository, timeMs).map(this.locate) : [];
+    this.changed ??= repository ? changedInRepository(repository, timeMs).map(this.named) : [];
     return this.changed;
   }
 

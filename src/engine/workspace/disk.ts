@@ -40,7 +40,11 @@ export class DiskWorkspace implements Workspace {
 
   constructor(private readonly project: Project) {
     this.masking = { root: project.root, home: homedir() };
-    this.files = new DiskFiles(project, (absolute) => this.placeOf(absolute));
+    this.files = new DiskFiles(
+      project,
+      (absolute) => this.placeOf(absolute),
+      (absolute) => checkoutOf(project, absolute)?.top,
+    );
   }
 
   locate(path: string, cwd: string): Place {

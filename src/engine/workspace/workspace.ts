@@ -1,6 +1,8 @@
 import type { NewText } from '../../analysis/new-text.js';
 import type { MaskOptions } from '../../analysis/secrets/mask.js';
 import type { ShellWrite } from '../../analysis/shell/types.js';
+import type { Listing } from '../../platform/fingerprint.js';
+import type { Staging } from '../../platform/git-staging.js';
 
 /** Where a path leads. */
 export interface Place {
@@ -42,7 +44,53 @@ export interface FileMemory {
   before?: { callId: string; hash?: string; lines?: number[] };
 }
 
+/** One run of a check on this machine. */
+export interface KeptRun {
+  outcome: 'passed' | 'failed' | 'unknown';
+  atMs: number;
+  /** Of the files that it ran on. Absent where git could not list them. */
+  fingerprint?: string;
+  /** The files changed under it, so it says nothing of any one content. */
+  disturbed?: true;
+  /** Hashes of its flags that leave it the same check. */
+  extras: string[];
+}
+
+/** What this clone remembers of one check. A pull cannot add to it, and it holds no text of the command. */
+export interface CheckHistory {
+  /** The latest last. */
+  runs: KeptRun[];
+  /** Files that changed during the last run that changed any. */
+  wrote: string[];
+}
+
+/** The files as a running call found them. */
+export interface CallStart {
+  atMs: number;
+  listing: Listing;
+}
+
+/** Methods that return nothing are for effects only. */
+export interface CheckMemory {
+  history(check: string): CheckHistory;
+  remember(check: string, change: (history: CheckHistory) => void): void;
+  startOf(call: string): CallStart | undefined;
+  /** Undefined forgets it. */
+  noteStart(call: string, start: CallStart | undefined): void;
+  /** When an agent last changed a file, as far as that was noted. */
+  editedAtMs(): number;
+  noteEdit(atMs: number): void;
+}
+
 export interface Files {
+  checks: CheckMemory;
+  /** The files of the project's work tree that holds `place`. Undefined without git, or past a limit. */
+  listing(place: Place): Listing | undefined;
+  /** The index of the repository or submodule that holds the folder `place`. */
+  staging(place: Place): Staging | undefined;
+  /** A path whose folders are real, without following a link at its end. */
+  named(absolute: string): Place;
+  exists(place: Place): boolean;
   /** Undefined for anything but a regular file. */
   content(place: Place): Content | undefined;
   memory(place: Place): FileMemory;

@@ -16,6 +16,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.tool} ${event.command ?? [event.query ?? [], listed(event.files ?? [], 3)].flat().join(' ')}`;
     case 'tool.completed':
       return outcomeOf(event);
+    case 'check.fingerprinted':
+      return `${event.command} ${event.outcome} on ${event.fingerprint.slice(0, 12)}`;
     case 'tool.refused':
       return `${event.tool} ${event.action}: ${event.reason} ${listed(event.files ?? [], 3)}`;
     case 'intent.selected':
