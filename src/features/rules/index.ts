@@ -2,6 +2,11 @@
 import type { Feature } from '../../engine/feature.js';
 import { rulesCommand } from './commands.js';
 import { enforceRules } from './middleware.js';
+import { watchNamedChecks } from './named-checks.js';
 import { HITS, TURN } from './projections.js';
 
-export const rules: Feature = { projections: [HITS, TURN], middleware: [enforceRules], commands: [rulesCommand] };
+export const rules: Feature = {
+  projections: [HITS, TURN],
+  middleware: [enforceRules, watchNamedChecks],
+  commands: [rulesCommand],
+};

@@ -5,8 +5,9 @@ import type { Draft } from '../../events/types.js';
 import { unlessEmpty } from '../../platform/lists.js';
 import { judgeCall, judgeStop } from './judge.js';
 import { rulesOf } from './load.js';
-import { HITS, TURN } from './projections.js';
+import { HITS } from './projections.js';
 import type { Mode } from './rule.js';
+import { endsChangingTurn } from './stop.js';
 import type { Firing } from './triggers.js';
 import { objection } from './wording.js';
 
@@ -55,9 +56,9 @@ export const enforceRules: Middleware = {
 
   lifecycle(step): Outcome | undefined {
     const { signal, workspace } = step;
-    const { changed, objected } = step.stateOf(TURN);
-    if (signal.kind !== 'turn-end' || !changed || objected) return undefined;
-    const firings = judgeStop(rulesOf(step), { workspace, facts: NOTHING_KNOWN, cwd: signal.cwd });
+    const rules = signal.kind === 'turn-end' ? rulesOf(step).filter(({ trigger }) => trigger.kind === 'stop') : [];
+    if (rules.length === 0 || !endsChangingTurn(step)) return undefined;
+    const firings = judgeStop(rules, { workspace, facts: NOTHING_KNOWN, cwd: signal.cwd });
     const [strictest] = firings;
     if (!strictest) return undefined;
     const actionOf = (mode: Mode): Mode => (mode === 'warn' ? mode : 'deny');

@@ -1,6 +1,7 @@
 import { SENDER } from '../../engine/signal.js';
 import { ORCHESTRATION } from '../../platform/project.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
+import type { Objection } from './occasion.js';
 import { describeRule, type Mode } from './rule.js';
 import type { Firing } from './triggers.js';
 
@@ -12,16 +13,14 @@ export function subjectOf({ command, files }: Firing): string {
   return command ? `"${clip(oneLine([command.program, ...command.args].join(' ')), 80)}"` : 'the end of this turn';
 }
 
-function sentence(firing: Firing): string {
-  const { id, say, unlessPassed } = firing.rule;
-  const checks = unlessPassed?.map(({ text }) => `"${text}"`).join(' and ');
-  const step = checks && `Run ${checks} first: it must pass on the files as they are now.`;
+function sentence({ step, ...firing }: Objection): string {
+  const { id, say } = firing.rule;
   const rule = `The rule "${id}" (${clip(oneLine(describeRule(firing.rule)), 160)}) matches ${subjectOf(firing)}.`;
   return [rule, say, step && oneLine(step)].filter(Boolean).join(' ');
 }
 
 /** For the model, and for the person whom the host asks. `action` is what comes of the strictest rule, which is first. */
-export function objection(firings: readonly Firing[], action: Mode): string {
+export function objection(firings: readonly Objection[], action: Mode): string {
   const { file, mode, id } = (firings[0] as Firing).rule;
   const change = `Only the user changes a rule: in ${ORCHESTRATION}/${file}, or with "orch rules remove ${id}".`;
   const ending = {
