@@ -104,6 +104,8 @@ export interface CheckFingerprinted extends Omit<InSession, 'v'> {
   dir?: Path;
   outcome: 'passed' | 'failed';
   fingerprint: Fingerprint;
+  /** Of the files without what the check itself wrote, if it wrote any. The outcome holds for both. */
+  before?: Fingerprint;
 }
 
 /** Middleware objected to a call. */

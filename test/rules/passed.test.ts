@@ -208,6 +208,10 @@ describe('unless_passed', () => {
 
   it("tells a check's own output from an edit made while it ran", () => {
     const { repo, run, mayPush } = given();
+    run(TEST, () => repo.write('cover.out', 'x'));
+    rmSync(repo.path('cover.out'));
+    expect(mayPush()).toBe(true);
+    expect(repo.events('check.fingerprinted')).toMatchObject([{ before: fingerprintOfCommit(repo.root, 'HEAD') }]);
     for (const round of ['1', '2']) {
       run(TEST, () => ['coverage/lcov.info', `report-${round}.xml`].map((file) => repo.write(file, round)));
       expect(mayPush()).toBe(true);

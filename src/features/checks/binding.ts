@@ -36,9 +36,9 @@ export function noteStart(step: CallStep<'pre'>, checks: readonly Check[]): Outc
 
 function addRun(history: CheckHistory, run: KeptRun, { content, began, wrote }: RanOn): void {
   const fingerprint = content === 'disturbed' ? undefined : content?.fingerprint;
-  // A failure also counts against the files that it began with, whatever it left behind.
-  if (run.outcome === 'failed' && began && began !== content)
-    history.runs.push({ ...run, fingerprint: began.fingerprint });
+  // The outcome also holds for the files that it began with, unless a pass may be owed to an edit made meanwhile.
+  const holdsForStart = began && began !== content && (content !== 'disturbed' || run.outcome === 'failed');
+  if (holdsForStart) history.runs.push({ ...run, fingerprint: began.fingerprint });
   history.runs.push(content === 'disturbed' ? { ...run, disturbed: true } : { ...run, fingerprint });
   history.runs = history.runs.slice(-MAX_KEPT_RUNS);
   if (wrote.length > 0) history.wrote = wrote.slice(0, MAX_KEPT_PATHS);
@@ -69,7 +69,7 @@ export function bindOutcomes(
     const { wrote } = files.checks.history(name);
     const ran = ranOn(check.run, { shell, workspace, files, start, after: files.listing(place), wrote });
     changes.push([name, (history) => addRun(history, { outcome, atMs, extras }, ran)]);
-    const { content } = ran;
+    const { content, began } = ran;
     // With the rest known from a commit, a short secret could be guessed from the fingerprint.
     if (outcome === 'unknown' || typeof content !== 'object' || content.unstaged.some(isEnvFile)) continue;
     events.push({
@@ -80,6 +80,7 @@ export function bindOutcomes(
       dir: storedPaths([place])[0],
       outcome,
       fingerprint: content.fingerprint,
+      before: began === content || began?.unstaged.some(isEnvFile) ? undefined : began?.fingerprint,
     });
   }
   const effect = (): void => {
