@@ -32,7 +32,12 @@ describe('an import', () => {
     const path = work(live, { live: true }).taped.save();
     const repo = exampleRepo();
     expect(repo.json('import', path)).toMatchObject({ calls: CALLS, sessions: 1, unreadableRows: 0 });
-    const essence = (one) => one.events().map(({ id, changes, durationMs, imported, model, ...rest }) => rest);
+    // Past files cannot be fingerprinted, and those events move the later ones' numbers.
+    const essence = (one) =>
+      one
+        .events()
+        .filter(({ type }) => type !== 'check.fingerprinted')
+        .map(({ id, seq, changes, durationMs, imported, model, ...rest }) => rest);
     expect(essence(repo)).toEqual(essence(live));
     expect(repo.events('session.started')).toMatchObject([{ host: 'claude', imported: true }]);
     for (const text of [SECRET, live.root, 'ada@']) expect(JSON.stringify(repo.events())).not.toContain(text);

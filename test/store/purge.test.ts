@@ -51,7 +51,7 @@ describe('orch purge', () => {
   it('takes an id for its whole call, a session, or text on standard input', () => {
     const repo = leak();
     const [, request] = repo.events('tool.requested');
-    expect(repo.json('purge', request?.id.toLowerCase() ?? '').events).toHaveLength(2);
+    expect(repo.json('purge', request?.id.toLowerCase() ?? '').events).toHaveLength(3);
     expectClean(repo);
     leak(repo, 'second').orch('purge', '--session', 'second');
     expect(repo.events().filter(({ session }) => session === 'second')).toEqual([]);
@@ -62,7 +62,7 @@ describe('orch purge', () => {
   it('changes nothing on a dry run or on bad input', () => {
     const repo = leak();
     const before = shown(repo);
-    expect(purge(repo, '--dry-run').events).toHaveLength(2);
+    expect(purge(repo, '--dry-run').events).toHaveLength(3);
     for (const args of [[], ['--match', 'a'], ['01ZZZZZZZZZZZZZZZZZZZZZZZZ'], ['--mask', '--match', 'Bash']]) {
       expect(repo.orch('purge', ...args).status).toBe(2);
     }
