@@ -120,6 +120,16 @@ it('does not hold what a merge brings in against its commit', () => {
   expect(denied(repo, `${DIRTY} && git commit -a --no-edit`)).toEqual(['web/site.ts']);
 });
 
+it('takes a formatter to change nothing, and searches anew for each line', () => {
+  const repo = based('true');
+  const line = 'grep -rl needle web | xargs sed -i s/needle/pin/ && git commit -am x';
+  expect(denied(repo, 'prettier --write . && git commit -am x')).toEqual([]);
+  expect(denied(repo, line)).toEqual([]);
+  repo.write('web/site.ts', 'needle\n');
+  repo.commit();
+  expect(denied(repo, line)).toEqual(['web/site.ts']);
+});
+
 it('leaves other repositories alone', () => {
   expect(denied(based(STAGED), `git -C ${based(STAGED).root} commit -m x`)).toEqual([]);
 });

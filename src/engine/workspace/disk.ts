@@ -56,11 +56,11 @@ export class DiskWorkspace implements Workspace {
       : this.placeOf(realPath(absoluteOf(short, cwd)));
   }
 
-  targetsOf(write: ShellWrite, cwd: string, call: string): Target[] {
+  targetsOf(write: ShellWrite, cwd: string, call?: string): Target[] {
     const { mode } = write;
     const expansion: Expansion = {
       absolute: (path) => absoluteOf(path, cwd),
-      asBefore: (question, find) => this.asBefore(`${call} ${question}`, find),
+      asBefore: (question, find) => (call === undefined ? find() : this.asBefore(`${call} ${question}`, find)),
       globBudget: this.globBudget,
       searchBudget: this.searchBudget,
     };

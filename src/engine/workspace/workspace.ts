@@ -107,8 +107,11 @@ export interface Files {
 /** The files, as middleware sees them. */
 export interface Workspace {
   locate(path: string, cwd: string): Place;
-  /** The files behind a shell command's write: globs expanded, folders walked. `call` is unique to the call. */
-  targetsOf(write: ShellWrite, cwd: string, call: string): Target[];
+  /**
+   * The files behind a shell command's write: globs expanded, folders walked. With a `call` that is unique to the
+   * call, the answer from before it is given after it too.
+   */
+  targetsOf(write: ShellWrite, cwd: string, call?: string): Target[];
   /** The folders to strip from stored text. */
   masking: Pick<MaskOptions, 'root' | 'home'>;
   /** Absent for a transcript, which knows only names. */

@@ -24,7 +24,7 @@ export function covered<P extends Place>({ files }: Workspace, places: readonly 
 export function targetsOf(command: SimpleCommand, start: Place, workspace: Workspace): Target[] {
   return command.writes
     .slice(0, MAX_WRITES)
-    .flatMap((write) => workspace.targetsOf({ ...write, restoredFrom: undefined }, start.absolute, ''));
+    .flatMap((write) => workspace.targetsOf({ ...write, restoredFrom: undefined }, start.absolute));
 }
 
 function gitChanges({ verb, rest }: GitStep, branch: string | undefined): boolean {

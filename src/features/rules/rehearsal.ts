@@ -137,7 +137,9 @@ export class Rehearsal {
 
   /** Notes the files of this repository that a command writes and that git does not ignore, and gives their paths. */
   private write(command: SimpleCommand): string[] {
-    const targets = targetsOf(command, placeOf(this.occasion, undefined), this.occasion.workspace);
+    // A formatter leaves most of its files as they are.
+    const writes = command.writes.filter(({ formatter }) => !formatter);
+    const targets = targetsOf({ ...command, writes }, placeOf(this.occasion, undefined), this.occasion.workspace);
     return this.files.governed(targets).flatMap(({ absolute, mode }: Target) => {
       const path = this.fromTop(absolute);
       const isOutside = path.startsWith('../') || isAbsolute(path);
@@ -155,7 +157,7 @@ export class Rehearsal {
       return found.length > 0 ? found.map((path) => `:(top,literal)${path}`) : pathspec;
     });
     return selectionOf(expanded, (path) => {
-      const [name] = this.occasion.workspace.targetsOf({ path, mode: 'remove' }, place.absolute, '');
+      const [name] = this.occasion.workspace.targetsOf({ path, mode: 'remove' }, place.absolute);
       return this.fromTop(name?.absolute ?? path);
     });
   }
@@ -167,7 +169,7 @@ export class Rehearsal {
 
   /** The paths that exist for a name or a pattern. With `recursive`, a folder gives its files. */
   private onDisk(path: string, from: Place, recursive?: true): string[] {
-    const found = this.occasion.workspace.targetsOf({ path, mode: 'remove', glob: true, recursive }, from.absolute, '');
+    const found = this.occasion.workspace.targetsOf({ path, mode: 'remove', glob: true, recursive }, from.absolute);
     return found.filter((place) => this.files.exists(place)).map(({ absolute }) => this.fromTop(absolute));
   }
 
