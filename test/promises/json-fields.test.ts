@@ -91,6 +91,20 @@ function change(survey: Survey) {
   survey.run('import', '../unknown.jsonl', writeTranscript(survey.repo));
 }
 
+function rule(survey: Survey) {
+  const { repo } = survey;
+  survey.run('rules add', 'use-bun', '--run', 'npm', '--say', 'Use bun.');
+  repo.session('ruled').shell('npm install');
+  survey.run('rules add', '--run', 'npm install', '--branch', 'main');
+  repo.write('CLAUDE.md', 'Never run `pip install`; use `uv add`.\nNever commit to main.\n');
+  for (const command of ['rules', 'rules backtest', 'rules suggest', 'stats', 'report', 'log']) survey.run(command);
+  survey.run('rules test', 'npm install');
+  survey.run('rules remove', 'use-bun');
+  repo.write('.orchestration/middleware/mine.mjs', "export default { name: 'mine', pre() {} };\n");
+  repo.configure({ custom: { mine: { module: './middleware/mine.mjs' } } });
+  survey.run('trust');
+}
+
 function writeTranscript(repo: Repo) {
   const row = { parentUuid: null, sessionId: 'past', uuid: 'u1', cwd: repo.root, timestamp: '2026-01-01T00:00:00Z' };
   repo.write('../past.jsonl', `${JSON.stringify({ ...row, type: 'user', message: { content: 'go' } })}\n`);
@@ -112,7 +126,7 @@ function damage(survey: Survey) {
 
 it('keeps every released JSON field of every command', async () => {
   const survey = new Survey(frozenProject());
-  for (const step of [ask, change, damage]) step(survey);
+  for (const step of [ask, change, rule, damage]) step(survey);
   const facts = [...survey.facts, ...(await whenEmpty())];
 
   const withJson = released('commands').flatMap((fact) => /^(.*) --json:/.exec(fact)?.[1] ?? []);
