@@ -79,8 +79,8 @@ function callOf({ tool, input }: Tool, root: string, round: number): object {
   return { tool_name: tool, tool_input: input(root, round), tool_use_id: id };
 }
 
-/** One line, so a refusal would not pass. A suggestion may come with it. */
-const only = (type: string, rest = '') => new RegExp(`^.*"${type}".*${rest}.*\n(.*"suggestion\\..*\n)*$`);
+/** One line, so a refusal would not pass. A suggestion or a fingerprint may come with it. */
+const only = (type: string, rest = '') => new RegExp(`^.*"${type}".*${rest}.*\n(.*"(suggestion\\.|check\\.fingerprinted).*\n)*$`);
 
 function beforeAndAfter(tool: Tool): Case[] {
   const { name, target, outcome, run } = tool;
