@@ -54,7 +54,8 @@ it('leaves the paths of the ledger and its caches to the store', () => {
 
 it('lists every feature once, after those that it imports from', async () => {
   const placeOf = new Map();
-  for (const folder of foldersOf('features')) {
+  // A folder with no index holds only commands, which may use any feature.
+  for (const folder of foldersOf('features').filter((one) => existsSync(new URL(`features/${one}/index.ts`, SRC)))) {
     const exported = Object.values(await import(`../src/features/${folder}/index.ts`));
     placeOf.set(
       folder,
@@ -62,7 +63,10 @@ it('lists every feature once, after those that it imports from', async () => {
     );
   }
   expect([...placeOf.values()].sort((a, b) => a - b)).toEqual([...FEATURES.keys()]);
-  const place = (name) => placeOf.get(folderIn('features', name));
+  const place = (name) => {
+    const folder = folderIn('features', name);
+    return folder && (placeOf.get(folder) ?? FEATURES.length);
+  };
   expect(imports.filter(({ from, to }) => place(to) > place(from))).toEqual([]);
 });
 

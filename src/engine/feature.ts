@@ -16,7 +16,6 @@ export interface Feature {
   middleware?: readonly Middleware[];
   /** Middleware that the project's settings bring, for one signal. It runs after every feature's `middleware`. */
   middlewareFor?(context: Context, signal: Signal): Middleware[];
-  commands?: readonly Subcommand[];
   /** A more exact kind for a call, where the feature knows one. */
   kindOf?(facts: CallFacts, settings: Settings): CallKind | undefined;
   /** Brings what the feature derives from the ledger up to date. Runs at a session's edges, never for a tool call. */

@@ -11,7 +11,6 @@ import { provenance } from './provenance/index.js';
 import { recording } from './recording/index.js';
 import { rules } from './rules/index.js';
 import { staleWrites } from './stale-writes/index.js';
-import { suggestedRules } from './suggested-rules/index.js';
 
 /** Every feature. One may import only from those before it, and within a stage their middleware runs in this order. */
 export const FEATURES: readonly Feature[] = [
@@ -25,7 +24,6 @@ export const FEATURES: readonly Feature[] = [
   staleWrites,
   delegation,
   lessons,
-  suggestedRules,
 ];
 
 export function openEngine(project: Project, refreshLater?: () => void): Engine {

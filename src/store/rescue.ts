@@ -1,11 +1,11 @@
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeTime, isValid, ulid } from 'ulid';
-import { inFolder, statOf, unlessMissing } from '../platform/files.js';
+import { inFolder, namesIn, statOf, unlessMissing } from '../platform/files.js';
 import { isTracked } from '../platform/git.js';
 import { branchOf } from '../platform/git-head.js';
 import { linkInLocal } from '../platform/links.js';
-import { sumOf } from '../platform/lists.js';
+import { sumOf, unique } from '../platform/lists.js';
 import { acquireLock } from '../platform/lock.js';
 import { localWithoutGit, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
@@ -95,16 +95,24 @@ function isInWorkTree(trees: readonly Project[], name: string, size: number): bo
 function absentSegments(project: Project, purges: Purges): string[] {
   const kept = keptDir(project);
   const trees = everyWorkTree(project);
-  return listKept(project).filter((name) => {
+  const names = listKept(project);
+  const folders = unique(names.map((name) => name.slice(0, name.indexOf('/'))));
+  const here = new Set(
+    folders.flatMap((folder) => namesIn(join(project.trace, folder)).map((file) => `${folder}/${file}`)),
+  );
+  return names.filter((name) => {
     // `join` would take longer than the look itself.
     const stats = statOf(`${kept}/${name}`);
     if (!stats) return false;
     // Git replaced the work tree's file, perhaps with a purged one, and this link still has the old text.
     if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
     if (name.startsWith(DECISIONS) || name.startsWith(WAITING) || stats.size === 0) return false;
-    if (Date.now() - stats.mtimeMs <= KEEP_MS) return !isInWorkTree(trees, name, stats.size);
-    dropKept(project, name);
-    return false;
+    if (Date.now() - stats.mtimeMs > KEEP_MS) {
+      dropKept(project, name);
+      return false;
+    }
+    // A second link under the same name is the same file, which spares a look at each of thousands.
+    return !(stats.nlink > 1 && here.has(name)) && !isInWorkTree(trees, name, stats.size);
   });
 }
 

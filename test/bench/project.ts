@@ -20,6 +20,9 @@ export interface Usage {
   stdout: string;
 }
 
+// Each project waits for the exit.
+process.setMaxListeners(0);
+
 /** A scratch repository after `orch init`. It is removed when the process ends. */
 export class BenchProject {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'orch-bench-')));

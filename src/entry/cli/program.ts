@@ -2,7 +2,8 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import type { Cli } from '../../engine/feature.js';
 import { JOBS } from '../../engine/feature.js';
-import { FEATURES, openEngine } from '../../features/index.js';
+import { FEATURE_COMMANDS } from '../../features/commands.js';
+import { openEngine } from '../../features/index.js';
 import { eachPastCall } from '../../history/backtest/past-calls.js';
 import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
@@ -27,7 +28,7 @@ function showExamples(command: Command, examples: readonly string[]): void {
 }
 
 function registerAll(program: Command): void {
-  const all = [...COMMANDS, ...FEATURES.flatMap(({ commands = [] }) => commands)];
+  const all = [...COMMANDS, ...FEATURE_COMMANDS];
   for (const [job, heading] of Object.entries(JOBS)) {
     for (const { register, examples } of all.filter((one) => one.job === job)) {
       const known = program.commands.length;

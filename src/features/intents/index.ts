@@ -1,7 +1,6 @@
 /** Keeps an agent's changes inside the scope of the intent that it has selected. */
 import type { Feature } from '../../engine/feature.js';
 import { briefOnIntents } from './briefing.js';
-import { intentCommand } from './commands.js';
 import { handshake } from './handshake.js';
 import { intentGate } from './intent-gate.js';
 import { scopeWatch } from './scope-watch.js';
@@ -10,6 +9,5 @@ import { CHOICES } from './selection.js';
 export const intents: Feature = {
   projections: [CHOICES],
   middleware: [scopeWatch, handshake, intentGate],
-  commands: [intentCommand],
   brief: briefOnIntents,
 };

@@ -2,7 +2,6 @@
 import type { Feature } from '../../engine/feature.js';
 import { isOn } from '../../engine/settings/settings.js';
 import { SENDER } from '../../engine/signal.js';
-import { lessonsCommand } from './commands.js';
 import { LESSONS } from './derive.js';
 import { RECALLED, recallLessons } from './middleware.js';
 import { newsFor } from './news.js';
@@ -11,7 +10,6 @@ import { bodyOf, refreshLessons } from './refresh.js';
 export const lessons: Feature = {
   projections: [RECALLED],
   middleware: [recallLessons],
-  commands: [lessonsCommand],
 
   refresh({ store, settings }, by): void {
     if (by === 'person' || isOn(settings, 'lessons')) refreshLessons(store, by);

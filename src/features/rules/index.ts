@@ -1,6 +1,5 @@
 /** Holds agents to what the team has told them: which commands not to run, and which files to leave alone. */
 import type { Feature } from '../../engine/feature.js';
-import { rulesCommand } from './commands.js';
 import { enforceRules } from './middleware.js';
 import { watchNamedChecks } from './named-checks.js';
 import { HITS, TURN } from './projections.js';
@@ -8,5 +7,4 @@ import { HITS, TURN } from './projections.js';
 export const rules: Feature = {
   projections: [HITS, TURN],
   middleware: [enforceRules, watchNamedChecks],
-  commands: [rulesCommand],
 };

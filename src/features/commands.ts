@@ -1,0 +1,19 @@
+import type { Subcommand } from '../engine/feature.js';
+import { trustCommand } from './custom/command.js';
+import { prefsCommand } from './delegation/prefs-command.js';
+import { respondCommand } from './delegation/respond-command.js';
+import { intentCommand } from './intents/commands.js';
+import { lessonsCommand } from './lessons/commands.js';
+import { rulesCommand } from './rules/commands.js';
+import { suggestCommand } from './suggested-rules/command.js';
+
+/** The features' commands. They are listed apart from the features, so that a hook loads none of them. */
+export const FEATURE_COMMANDS: readonly Subcommand[] = [
+  rulesCommand,
+  suggestCommand,
+  intentCommand,
+  respondCommand,
+  prefsCommand,
+  lessonsCommand,
+  trustCommand,
+];
