@@ -2,8 +2,12 @@ import { join } from 'node:path';
 import { statOf } from './files.js';
 import { git, gitLines } from './git.js';
 import { unique } from './lists.js';
+import { ORCHESTRATION } from './project.js';
 import type { Repository } from './repository.js';
 import { ancestors, findRepository } from './repository.js';
+
+/** A ledger can have more files than its project, and git rereads each whose kept link has come or gone. */
+const WITHOUT_LEDGER = `:(exclude,glob)**/${ORCHESTRATION}/agent_trace/**`;
 
 /** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
 function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
@@ -28,7 +32,8 @@ function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
 /** Absolute paths that git sees as changed, and that were touched since the time. A deleted file goes by its folder's time. */
 export function changedInRepository(repository: Repository, timeMs: number): string[] {
   const { top } = repository;
-  const dirty = gitLines(top, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--ignore-submodules']);
+  const status = ['status', '--porcelain', '-z', '-uall', '--no-renames', '--ignore-submodules'];
+  const dirty = gitLines(top, [...status, '--', WITHOUT_LEDGER]);
   const isRecent = (path: string): boolean => {
     for (const candidate of ancestors(path)) {
       const stats = statOf(candidate);

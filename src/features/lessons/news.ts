@@ -1,6 +1,7 @@
 /** Shows a person, once, whatever came by git that would instruct their agent. */
 import { firstTime } from '../../engine/faults.js';
 import type { Context } from '../../engine/feature.js';
+import { checkoutStamp } from '../../platform/git-head.js';
 import { unique } from '../../platform/lists.js';
 import { code, prose } from '../../platform/markdown.js';
 import type { Project } from '../../platform/project.js';
@@ -46,7 +47,9 @@ function linesOfNotes(project: Project): string[] {
 export function newsFor({ project, store }: Context, attending: boolean): string[] {
   const known = new Set(readKnown(project));
   const written = store.aggregate(WRITTEN);
-  const { guardrails } = store.aggregate(LESSONS, 'quick');
+  // Deriving the lessons anew is worth a prompt's wait only if something may have come by git.
+  const arrived = digestOf(JSON.stringify([checkoutStamp(project.repository), written.added, [...written.rulings]]));
+  const { guardrails } = store.aggregate(LESSONS, firstTime(project, arrived) ? 'quick' : 'last');
   const notes = linesOfNotes(project);
   const newLessons = guardrails.filter((lesson) => !known.has(digestOfLesson(lesson, written)));
   const newNotes = notes.filter((line) => !known.has(digestOf(line)));
