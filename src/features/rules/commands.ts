@@ -52,7 +52,9 @@ function add({ project, store }: Engine, id: string | undefined, flags: RuleFlag
   else if (outcome) {
     print(
       oneLine(`Added ${rule.id} to ${rule.file}: ${rule.mode} ${describeRule(rule)}.`),
-      `Over the ledger's ${plural(backtest.calls, 'call')}: ${countOf(outcome)}.`,
+      backtest.calls === 0
+        ? 'The ledger has no calls to try it on. "orch import" adds past sessions.'
+        : `Over the ledger's ${plural(backtest.calls, 'call')}: ${countOf(outcome)}.`,
       ...backtestLines(outcome).slice(1),
     );
   }

@@ -1,3 +1,4 @@
+/** Offers rules for what the project already tells its agents in prose, and for what its lessons have taught. */
 import type { Command } from 'commander';
 import type { Cli, Subcommand } from '../../engine/feature.js';
 import type { JsonFlag } from '../../platform/arguments.js';
