@@ -55,7 +55,8 @@ describe('orch log', () => {
     const repo = worked();
     const events = linesOf(repo.orch('log', '--json').stdout).map((line) => JSON.parse(line));
     for (const event of events) {
-      expect(event).toMatchObject({ v: 1, id: expect.stringMatching(/^[0-9A-Z]{26}$/), session: 'session-1' });
+      const v = event.type === 'check.fingerprinted' ? 2 : 1;
+      expect(event).toMatchObject({ v, id: expect.stringMatching(/^[0-9A-Z]{26}$/), session: 'session-1' });
     }
     const places = events.flatMap(({ seq }) => seq ?? []);
     expect(places).toEqual(places.map((_, at) => at + 1));

@@ -73,7 +73,7 @@ describe('orch init --local', () => {
     repo.orch('init', '--local', '--host', 'claude', 'codex');
     work(repo);
     repo.orch('init', '--shared');
-    expect(work(repo, 'later')).toContain('commit them');
+    expect(work(repo, 'later')).toContain('stage .orchestration');
     repo.commit();
     const clone = repo.clone();
     expect(clone.events('tool.completed')).toHaveLength(2);
