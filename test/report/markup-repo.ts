@@ -3,7 +3,7 @@ import { Repo } from '../support/repo.js';
 export const MARKUP = {
   name: '</title><script>document.title="ran"</script> **bold** [link](x) @someone',
   path: 'src/<img src=x onerror=alert(1)>"\'&amp;`|.ts',
-  command: 'npm test -- "<style>*{display:none}</style><iframe src=y>"',
+  command: 'npm test -- "<style>*{display:none}</style><iframe src=./y >"',
   lesson: 'Mind <b>tags</b> & *stars* in `<i>code</i>`',
 };
 
