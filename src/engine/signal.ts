@@ -78,6 +78,8 @@ export interface Origin {
   agent?: string;
   cwd: string;
   model?: string;
+  /** What was checked out, where a transcript says. */
+  branch?: string;
   /** Whether a person is there to answer. */
   attended: boolean;
   /** `ORCH_INTENT`: selected for a session that has not chosen. */
@@ -106,8 +108,8 @@ export type HostEvent =
   | { kind: 'session-start'; source: SessionStarted['source']; direct?: boolean }
   | { kind: 'delegation-news'; suggestion: string; news: DelegationNews }
   | { kind: 'session-end' }
-  /** A person's prompt. Text that the host sends by itself starts no turn. */
-  | { kind: 'turn-start' }
+  /** A person's prompt, which is never stored. Text that the host sends by itself starts no turn. */
+  | { kind: 'turn-start'; prompt?: string }
   /** `running` lists the subagents still at work, where the host says. */
   | { kind: 'turn-end'; running?: string[] }
   | { kind: 'subagent-start'; agentType?: string }

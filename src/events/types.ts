@@ -55,6 +55,14 @@ export interface Boundary extends InSession {
   type: 'session.ended' | 'turn.started' | 'turn.ended';
 }
 
+/** The session works on this branch from here on. */
+export interface BranchEntered extends Omit<InSession, 'v'> {
+  v: 2;
+  type: 'branch.entered';
+  /** Absent on a detached HEAD. */
+  branch?: Name;
+}
+
 export interface ToolRequested extends InSession {
   type: 'tool.requested';
   callId: Name;
@@ -106,6 +114,20 @@ export interface CheckFingerprinted extends Omit<InSession, 'v'> {
   fingerprint: Fingerprint;
   /** Of the files without what the check itself wrote, if it wrote any. The outcome holds for both. */
   before?: Fingerprint;
+}
+
+/** The failing tests of a check that has more of them than its `tool.completed` can name. */
+export interface CheckItemised extends Omit<InSession, 'v'> {
+  v: 2;
+  type: 'check.itemised';
+  callId: Name;
+  command: Text;
+  dir?: Path;
+  /**
+   * The names after the first five.
+   * @maxItems 45
+   */
+  failing: Text[];
 }
 
 /** Middleware objected to a call. */
@@ -254,9 +276,11 @@ export interface LedgerPurged extends Decided {
 export type SessionEvent =
   | SessionStarted
   | Boundary
+  | BranchEntered
   | ToolRequested
   | ToolCompleted
   | CheckFingerprinted
+  | CheckItemised
   | ToolRefused
   | IntentSelected
   | ScopeExceeded

@@ -13,7 +13,7 @@ const OWN = new Set(
     ' ',
   ),
 );
-const NAMES = new Set(['tool', 'host', 'model', 'agentType', 'intent', 'otherIntent', 'rule']);
+const NAMES = new Set(['tool', 'host', 'model', 'agentType', 'intent', 'otherIntent', 'rule', 'branch']);
 const PATHS = new Set(['files', 'dir', 'path']);
 
 type Rewrite = (text: string, sort: 'name' | 'path' | 'command' | 'text') => string;

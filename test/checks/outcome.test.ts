@@ -106,10 +106,12 @@ describe('several checks on a line', () => {
 });
 
 describe('limits', () => {
-  it('keeps at most 5 names, each whole so that masking sees all of it', () => {
-    const output = Array.from({ length: 9 }, (_, at) => `--- FAIL: Test${at}${'x'.repeat(200)} (0.00s)`).join('\n');
+  it('keeps at most 50 names, each whole so that masking sees all of it', () => {
+    const output = Array.from({ length: 60 }, (_, at) => `--- FAIL: Test${10 + at}${'x'.repeat(200)} (0.00s)`).join(
+      '\n',
+    );
     const failing = results('go test', output, 'nonzero')[0]?.failing;
-    expect(failing?.map((name) => name.length)).toEqual([205, 205, 205, 205, 205]);
+    expect(failing?.map((name) => name.length)).toEqual(Array(50).fill(206));
   });
 
   it('reads both ends of a huge output and skips its middle', () => {

@@ -7,7 +7,7 @@ import { type View, viewOf } from './view.js';
 
 export type { CheckResult, ShellResult } from './types.js';
 
-const MAX_FAILING = 5;
+const MAX_FAILING = 50;
 
 interface Case extends Evidence {
   check: Check;

@@ -72,6 +72,6 @@ export interface CheckResult {
   passed?: number;
   /** Tests that failed, or errors that a linter or compiler counted. */
   failed?: number;
-  /** Failing tests, or files with errors: at most 5 of at most 120 characters. Not yet masked. */
+  /** Failing tests, or files with errors: at most 50 of at most 120 characters. Not yet masked. */
   failing?: string[];
 }

@@ -12,12 +12,16 @@ function summaryOf(event: LedgerEvent): string {
   switch (event.type) {
     case 'session.started':
       return `${event.host}${event.model ? ` ${event.model}` : ''} (${event.source})`;
+    case 'branch.entered':
+      return event.branch ?? 'detached HEAD';
     case 'tool.requested':
       return `${event.tool} ${event.command ?? [event.query ?? [], listed(event.files ?? [], 3)].flat().join(' ')}`;
     case 'tool.completed':
       return outcomeOf(event);
     case 'check.fingerprinted':
       return `${event.command} ${event.outcome} on ${event.fingerprint.slice(0, 12)}`;
+    case 'check.itemised':
+      return `${event.command} also failed: ${listed(event.failing, 3)}`;
     case 'tool.refused':
       return `${event.tool} ${event.action}: ${event.reason} ${listed(event.files ?? [], 3)}`;
     case 'intent.selected':

@@ -26,7 +26,8 @@ const outcomes: Middleware = {
       const place = workspace.locate(run.dir ?? '.', shell.start.absolute);
       // A check of some other folder says nothing about this project.
       if (place.path === undefined) return [];
-      return [{ ...run, command: storedCommand(run.command, settings), dir: storedPaths([place])[0] }];
+      const failing = run.failing?.slice(0, 5);
+      return [{ ...run, command: storedCommand(run.command, settings), dir: storedPaths([place])[0], failing }];
     });
     const stumble =
       ended.exit === 'nonzero' || MAY_BE_ERROR.test(ended.output.slice(0, 4000))

@@ -2,10 +2,10 @@ import type { Engine } from '../../engine/engine.js';
 import type { Draft, LessonAdded } from '../../events/types.js';
 import { InputError } from '../../platform/errors.js';
 import { prose } from '../../platform/markdown.js';
-import { LESSONS, writtenId } from './derive.js';
+import { LESSONS } from './derive.js';
 import { noteAsKnown } from './known.js';
 import type { Written } from './written.js';
-import { WRITTEN } from './written.js';
+import { WRITTEN, writtenId } from './written.js';
 
 export const MAX_LESSON_CHARS = 400;
 /** The most lessons by agents that may wait for a person. */

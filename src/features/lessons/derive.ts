@@ -1,6 +1,4 @@
-import type { LessonAdded } from '../../events/types.js';
 import { PATTERNS } from '../../events/values.js';
-import { prose } from '../../platform/markdown.js';
 import { compareText } from '../../platform/text.js';
 import type { Latest, Summary } from '../../store/index.js';
 import type { Preferences } from '../delegation/preferences.js';
@@ -8,9 +6,9 @@ import { PREFERENCES } from '../delegation/preferences.js';
 import { TRAIL } from '../recording/trail.js';
 import { type CheckSummary, summariseChecks, type Unverified, unverifiedIntents } from './check-summary.js';
 import { type CommandGuardrail, commandGuardrails } from './fixes.js';
-import { acceptableId, type Guardrail } from './guardrail.js';
+import type { Guardrail } from './guardrail.js';
 import { collisions, fragileFiles, scopeRefusals } from './hazards.js';
-import { WRITTEN } from './written.js';
+import { WRITTEN, writtenLessons } from './written.js';
 
 export interface Lessons {
   checks: CheckSummary[];
@@ -20,23 +18,6 @@ export interface Lessons {
   /** Kept from agents until a person accepts them: those that agents wrote, and those that may load other code. */
   pending: Guardrail[];
   retired: Guardrail[];
-}
-
-export const writtenId = (text: string): string => acceptableId('written', text);
-
-function written(added: readonly LessonAdded[]): (Guardrail & { byPerson: boolean })[] {
-  return [...new Set(added.map(({ text }) => text))].map((text) => {
-    const same = added.filter((one) => one.text === text);
-    const evidence = same.map(({ id }) => id);
-    return {
-      id: writtenId(text),
-      kind: 'written',
-      text: prose(text),
-      count: same.length,
-      evidence,
-      byPerson: same.some(({ by }) => by === 'person'),
-    };
-  });
 }
 
 function preferenceLessons(preferences: Preferences): Guardrail[] {
@@ -53,12 +34,12 @@ function preferenceLessons(preferences: Preferences): Guardrail[] {
 
 function derive(ledger: Latest): Lessons {
   const trails = ledger.latest(TRAIL);
-  const { added, rulings } = ledger.decided(WRITTEN);
+  const written = ledger.decided(WRITTEN);
   const latest = trails[0]?.at ?? '';
   const byCount = <G extends Guardrail>(found: G[]): G[] =>
     found.sort((a, b) => b.count - a.count || compareText(a.id, b.id));
   const all: (CommandGuardrail & { byPerson?: boolean })[] = [
-    ...written(added).reverse(),
+    ...writtenLessons(written).reverse(),
     ...byCount(commandGuardrails(trails, latest)),
     ...preferenceLessons(ledger.decided(PREFERENCES)),
     ...byCount([fragileFiles, scopeRefusals, collisions].flatMap((find) => find(trails, latest))),
@@ -71,7 +52,7 @@ function derive(ledger: Latest): Lessons {
     retired: [],
   };
   for (const { byPerson = true, ...guardrail } of all) {
-    const ruling = rulings.get(guardrail.id)?.type;
+    const ruling = written.rulings.get(guardrail.id)?.type;
     if (ruling === 'lesson.retired') lessons.retired.push(guardrail);
     else ((byPerson && !guardrail.mayLoadCode) || ruling ? lessons.guardrails : lessons.pending).push(guardrail);
   }

@@ -16,6 +16,8 @@ export interface Guardrail {
   count: number;
   /** Event ids, the latest last. */
   evidence: string[];
+  /** Globs. It is told when an agent first touches such a path, and not at the start. */
+  paths?: string[];
   /** Its command may load other code, so it waits for a person to accept it. */
   mayLoadCode?: true;
 }

@@ -1,6 +1,8 @@
 import { byRevision } from '../../events/order.js';
 import type { LessonAdded, LessonRuled } from '../../events/types.js';
+import { prose } from '../../platform/markdown.js';
 import type { DecisionProjection } from '../../store/index.js';
+import { acceptableId, type Guardrail } from './guardrail.js';
 
 /** The lessons that people and agents wrote, and what people ruled on any lesson. */
 export interface Written {
@@ -20,3 +22,20 @@ export const WRITTEN: DecisionProjection<Written> = {
     return state;
   },
 };
+
+export const writtenId = (text: string): string => acceptableId('written', text);
+
+export function writtenLessons({ added }: Written): (Guardrail & { byPerson: boolean })[] {
+  return [...new Set(added.map(({ text }) => text))].map((text) => {
+    const same = added.filter((one) => one.text === text);
+    const evidence = same.map(({ id }) => id);
+    return {
+      id: writtenId(text),
+      kind: 'written',
+      text: prose(text),
+      count: same.length,
+      evidence,
+      byPerson: same.some(({ by }) => by === 'person'),
+    };
+  });
+}

@@ -2,10 +2,10 @@
 import type { Engine } from '../../engine/engine.js';
 import { gitLines } from '../../platform/git.js';
 import { splitLines } from '../../platform/text.js';
-import { LESSONS, writtenId } from '../lessons/derive.js';
+import { LESSONS } from '../lessons/derive.js';
 import { linkTo, NOTES_FILE } from '../lessons/file.js';
 import type { CommandGuardrail } from '../lessons/fixes.js';
-import { WRITTEN } from '../lessons/written.js';
+import { WRITTEN, writtenId } from '../lessons/written.js';
 import { type Draft, draftsIn } from './drafts.js';
 import { commandsNamedBy, matchingFor } from './forbidden-commands.js';
 import { type InstructionFile, readInstructions } from './instruction-files.js';

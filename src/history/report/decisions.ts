@@ -1,7 +1,7 @@
 /** What people and agents decided. A forge folds the ledger's files away, so this is where a reviewer sees it. */
 import type { Decision } from '../../events/types.js';
-import { writtenId } from '../../features/lessons/derive.js';
 import type { Guardrail } from '../../features/lessons/guardrail.js';
+import { writtenId } from '../../features/lessons/written.js';
 import { code } from '../../platform/markdown.js';
 import { plural } from '../../platform/text.js';
 

@@ -113,7 +113,7 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
     }
     if (typeof row.uuid === 'string' && !seen.add(row.uuid)) continue;
     const agent = row.isSidechain === true ? (stringOf(row.agentId) ?? UNNAMED_AGENT) : undefined;
-    const origin = { session, agent, cwd, attended: true, atMs };
+    const origin = { session, agent, cwd, branch: stringOf(row.gitBranch), attended: true, atMs };
     if (seen.add(`${session} ${agent}`)) {
       yield agent ? { ...origin, kind: 'subagent-start' } : { ...origin, kind: 'session-start', source: 'startup' };
     }

@@ -1,6 +1,6 @@
 /** Codex's rollouts: a row a line, `session_meta` first, and a file for each subagent. */
 import { join } from 'node:path';
-import type { HostEvent } from '../../engine/signal.js';
+import type { HostEvent, Origin } from '../../engine/signal.js';
 import { isObject, type JsonObject, objectOf, stringOf, textOf } from '../../platform/json.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
@@ -10,7 +10,7 @@ import { codexHome } from './trust.js';
 
 /** Turns the rows of one thread into what the hooks would have heard. */
 class Listener {
-  readonly origin: { session: string; agent?: string; cwd: string; model?: string; attended: boolean };
+  readonly origin: Origin;
   private readonly calls: ModelCalls;
   /** A fork begins with a copy of its parent's rows, which are the parent's to tell. */
   private inherited = false;
@@ -23,7 +23,8 @@ class Listener {
     const { subagent } = objectOf(meta.source);
     const parent = stringOf(meta.parent_thread_id ?? objectOf(objectOf(subagent).thread_spawn).parent_thread_id);
     const session = stringOf(meta.session_id) ?? parent ?? thread;
-    this.origin = { session, agent: session === thread ? undefined : thread, cwd, attended: meta.source !== 'exec' };
+    const [agent, branch] = [session === thread ? undefined : thread, stringOf(objectOf(meta.git).branch)];
+    this.origin = { session, agent, cwd, branch, attended: meta.source !== 'exec' };
     this.calls = new ModelCalls(meta.history_mode === 'paginated');
   }
 
