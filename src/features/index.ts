@@ -4,6 +4,7 @@ import type { Project } from '../platform/project.js';
 import { checks } from './checks/index.js';
 import { custom } from './custom/index.js';
 import { delegation } from './delegation/index.js';
+import { earlierFailures } from './earlier-failures/index.js';
 import { guard } from './guard/index.js';
 import { intents } from './intents/index.js';
 import { lessons } from './lessons/index.js';
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   staleWrites,
   delegation,
   lessons,
+  earlierFailures,
 ];
 
 export function openEngine(project: Project, refreshLater?: () => void): Engine {
