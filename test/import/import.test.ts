@@ -134,7 +134,7 @@ describe('an import', () => {
     expect(repo.json('import', '--dry-run').sessions).toBe(2);
     expect(repo.events()).toEqual([]);
     repo.orch('import');
-    const firsts = repo.events('tool.requested').filter(({ seq }) => seq === 3);
+    const firsts = repo.events('tool.requested').filter(({ seq }) => seq === 4);
     expect(firsts.map(({ session, files }) => `${session} ${files}`).sort()).toEqual([
       's0 auth/routes.py',
       's1 auth/routes.py',

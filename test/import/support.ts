@@ -30,6 +30,7 @@ export class Taped {
         cwd,
         sessionId: this.id,
         type,
+        gitBranch: 'main',
         uuid: `${this.id}-${this.rows.length}`,
         timestamp: new Date().toISOString(),
         ...fields,

@@ -2,6 +2,7 @@
 import type { Feature } from '../../engine/feature.js';
 import { SENDER } from '../../engine/signal.js';
 import { isLocalOnly } from '../../platform/local-only.js';
+import { BRANCHES } from './branch.js';
 import { joinSession, record } from './middleware.js';
 import { TRAIL } from './trail.js';
 
@@ -10,7 +11,7 @@ const LEDGER_NOTE = `${SENDER} keeps a new file under .orchestration/agent_trace
 const LOCAL_NOTE = `${SENDER} keeps its files in .orchestration, which git ignores on purpose. Do not add, edit or delete them.`;
 
 export const recording: Feature = {
-  projections: [TRAIL],
+  projections: [BRANCHES, TRAIL],
   middleware: [joinSession, record],
   brief: ({ project }, { occasion }) =>
     occasion === 'session-start' && project.repository ? [isLocalOnly(project) ? LOCAL_NOTE : LEDGER_NOTE] : [],

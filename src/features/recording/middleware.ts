@@ -7,6 +7,8 @@ import { isRunning, REMEMBERED_CALLS } from '../../engine/window.js';
 import type { Draft } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
 import { unique, unlessEmpty } from '../../platform/lists.js';
+import { BRANCHES } from './branch.js';
+import { entering, onItsBranch } from './entering.js';
 
 /** Two like boundaries closer than this, with nothing between, are one payload delivered twice. */
 const ECHO_MS = 1000;
@@ -79,12 +81,13 @@ function lifecycleEvents(step: Step): Draft[] {
   }
 }
 
-function isEcho({ session: { boundary, seq, turnCalls }, signal, nowMs }: Step, draft: Draft): boolean {
+function isEcho({ session: { boundary, seq, turnCalls }, signal, nowMs, stateOf }: Step, draft: Draft): boolean {
   if (signal.kind === 'session-start' && signal.source !== 'startup' && !signal.retried) return false;
   if (boundary?.type !== draft.type) return false;
   // The first delivery may have added events after the boundary, and subagents may have worked during the wait.
   const mayRepeat = signal.retried && (draft.type !== 'turn.started' || turnCalls === 0);
-  if (boundary.seq !== seq && !mayRepeat) return false;
+  const isLatest = boundary.seq === seq || (boundary.seq + 1 === seq && stateOf(BRANCHES).seq === seq);
+  if (!isLatest && !mayRepeat) return false;
   const agoMs = nowMs - Date.parse(boundary.at);
   return agoMs < (signal.retried ? RETRY_ECHO_MS : ECHO_MS);
 }
@@ -105,7 +108,8 @@ export const record: Middleware = {
     const { call, agent } = step.signal;
     const window = windowOf(step.session, agent);
     if (isRunning(window, call.id) || window.settled.includes(call.id)) return undefined;
-    return { events: [requested(step, call, step.facts)] };
+    const entered = step.facts.kind === 'lookup' ? [] : entering(step);
+    return { events: [...entered, requested(step, call, step.facts)] };
   },
 
   post(step): Outcome | undefined {
@@ -123,10 +127,12 @@ export const record: Middleware = {
       exitCode: Math.trunc(result.exitCode ?? 0) || undefined,
       ...step.details,
     };
-    return { events: isRunning(window, call.id) ? [completed] : [requested(step, call, step.facts), completed] };
+    const events = isRunning(window, call.id) ? [completed] : [requested(step, call, step.facts), completed];
+    return { events: onItsBranch(step, events) };
   },
 
   lifecycle(step): Outcome {
-    return { events: lifecycleEvents(step).filter((draft) => !isEcho(step, draft)) };
+    const events = lifecycleEvents(step).filter((draft) => !isEcho(step, draft));
+    return { events: step.signal.kind.endsWith('-start') ? [...events, ...entering(step)] : events };
   },
 };

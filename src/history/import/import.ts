@@ -29,11 +29,10 @@ export async function importRecordings(
     for await (const { events } of playBack(recording, context, tally)) {
       for (const event of events) {
         const fresh = known.admit(event, recording.reader.idsDifferFromHooks);
-        if (event.type === 'tool.requested') counts[fresh ? 'calls' : 'knownCalls']++;
-        if (!fresh) continue;
-        past?.add(fresh);
-        sessions.add(fresh.session);
-        counts.events++;
+        if (event.type === 'tool.requested') counts[fresh.length > 0 ? 'calls' : 'knownCalls']++;
+        for (const one of fresh) past?.add(one);
+        if (fresh.length > 0) sessions.add(event.session);
+        counts.events += fresh.length;
       }
     }
     // One segment per session keeps the ledger's files in event order.

@@ -1,11 +1,12 @@
 import { decodeTime } from 'ulid';
-import type { LedgerPurged } from '../../events/types.js';
+import type { BranchEntered, LedgerPurged } from '../../events/types.js';
 import { isDecision, type SessionEvent } from '../../events/types.js';
+import { BRANCHES, type Branches, currentBranch, DETACHED, enter } from '../../features/recording/branch.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
 import { everyWorkTree } from '../../platform/work-trees.js';
 import { read } from '../../store/index.js';
-import { isImported } from './ids.js';
+import { idFrom, isImported } from './ids.js';
 
 /** How far a hook's time may differ from the transcript's, as a hook takes time to start. */
 const SLACK_MS = 5000;
@@ -18,6 +19,9 @@ interface Held {
   hookedFromMs: number;
   hookedToMs: number;
   purgedToMs: number;
+  /** Where the session stands by the ledger, and by its transcript as far as that has been read. */
+  stored: Branches;
+  heard: Branches;
 }
 
 /** The keys that identify an event, even if a hook gave it another id and time. */
@@ -29,6 +33,24 @@ function keysOf(event: SessionEvent): string[] {
   const own = `${session} ${type} ${event.callId}`;
   // A forked session repeats its parent's calls under a new session id.
   return event.callId.length < UNIQUE_ID_CHARS ? [own] : [own, `${event.at} ${type} ${event.callId}`];
+}
+
+/** The `branch.entered` that the ledger lacks for `event` to lie on its branch. */
+function branchBefore({ id, at, session, agent }: SessionEvent, held: Held): BranchEntered[] {
+  const branch = currentBranch(held.heard, agent);
+  if (branch === undefined || branch === currentBranch(held.stored, agent)) return [];
+  const entered: BranchEntered = {
+    v: 2,
+    id: idFrom(Date.parse(at), `branch of ${id}`),
+    type: 'branch.entered',
+    at,
+    session,
+    seq: ++held.seq,
+    ...(agent && { agent }),
+    ...(branch !== DETACHED && { branch }),
+  };
+  enter(held.stored, entered);
+  return [entered];
 }
 
 /** What the ledger has, or has had purged, so that an import adds only the rest. */
@@ -48,29 +70,37 @@ export class Known {
   }
 
   /**
-   * The event as it is to be stored, numbered after what its session has; undefined if it must not be.
-   * Where ids differ from the hooks', only its time can show that a hook has recorded it.
+   * What is to be stored for the event, numbered after what its session has. A change of branch is stored only with
+   * the next new event, so that a session which an older release imported gains none behind its end.
    */
-  admit(event: SessionEvent, idsDifferFromHooks: boolean = false): SessionEvent | undefined {
+  admit(event: SessionEvent, idsDifferFromHooks: boolean = false): SessionEvent[] {
     const held = this.held(event.session);
+    if (event.type === 'branch.entered') enter(held.heard, event);
+    if (event.type === 'branch.entered' || !this.isNew(event, held, idsDifferFromHooks)) return [];
+    if (event.type === 'session.started') return [{ ...event, seq: ++held.seq, imported: true }];
+    return [...branchBefore(event, held), { ...event, seq: ++held.seq }];
+  }
+
+  /** Where ids differ from the hooks', only its time can show that a hook has recorded it. */
+  private isNew(event: SessionEvent, held: Held, idsDifferFromHooks: boolean): boolean {
     const atMs = Date.parse(event.at);
     const call = 'callId' in event ? event.callId : undefined;
     // A purge records times but no call ids, so everything up to the last purged event stays out.
     if (atMs <= held.purgedToMs || (call && this.withheldCalls.has(call))) {
       if (call && !this.withheldCalls.delete(call)) this.withheldCalls.add(call);
-      return undefined;
+      return false;
     }
     const hooked = atMs >= held.hookedFromMs - SLACK_MS && atMs <= held.hookedToMs + SLACK_MS;
-    if (hooked && (idsDifferFromHooks || (!call && !event.agent))) return undefined;
-    if (event.type === 'session.started' && event.source !== 'compact' && held.seq > 0) return undefined;
-    if (keysOf(event).filter((key) => !this.keys.add(key)).length > 0) return undefined;
-    return { ...event, seq: ++held.seq, ...(event.type === 'session.started' && { imported: true }) };
+    if (hooked && (idsDifferFromHooks || (!call && !event.agent))) return false;
+    if (event.type === 'session.started' && event.source !== 'compact' && held.seq > 0) return false;
+    return keysOf(event).filter((key) => !this.keys.add(key)).length === 0;
   }
 
   private note(event: SessionEvent): void {
     const held = this.held(event.session);
     for (const key of keysOf(event)) this.keys.add(key);
     held.seq = Math.max(held.seq, event.seq);
+    if (event.type === 'branch.entered' && event.seq > held.stored.seq) enter(held.stored, event);
     if (isImported(event.id)) return;
     held.hookedFromMs = Math.min(held.hookedFromMs, Date.parse(event.at));
     held.hookedToMs = Math.max(held.hookedToMs, Date.parse(event.at));
@@ -87,7 +117,14 @@ export class Known {
 
   private held(session: string): Held {
     const never = Number.NEGATIVE_INFINITY;
-    const held = this.sessions.get(session) ?? { seq: 0, hookedFromMs: -never, hookedToMs: never, purgedToMs: never };
+    const held = this.sessions.get(session) ?? {
+      seq: 0,
+      hookedFromMs: -never,
+      hookedToMs: never,
+      purgedToMs: never,
+      stored: BRANCHES.initial(session),
+      heard: BRANCHES.initial(session),
+    };
     this.sessions.set(session, held);
     return held;
   }
