@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { capture, outcomes, results } from './support.js';
-
-const printed = (...names: string[]): string => names.map((name) => capture(name).output).join('');
+import { outcomes, printed, results } from './support.js';
 
 describe('one check', () => {
   it('is decided by its exit status when the output is unfamiliar', () => {

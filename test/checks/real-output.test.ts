@@ -4,6 +4,9 @@ import { capture, captures, lineCount, outcomes, piped, results } from './suppor
 /** These print nothing when they pass. */
 const SILENT = ['eslint.pass', 'go-build.pass', 'tsc.pass'];
 
+/** These run several packages and close with no verdict, so ten lines are too few. */
+const NO_CLOSING_VERDICT = ['npm-workspaces.pass', 'pnpm-recursive.pass'];
+
 /** Biome opens with diagnostics that may be warnings, and Vite closes with a bare stack trace. */
 const HIDDEN_BY = { head: 'biome.fail', tail: 'vite.fail' };
 
@@ -42,7 +45,10 @@ describe.each(captures('pass'))('%s', (name) => {
 
   it('is passed behind a pipe, or without a status, only if it printed a summary', () => {
     const expected = SILENT.includes(name) ? 'unknown' : 'passed';
-    expect([piped(name, 'tail', 10), piped(name, 'head', 100)]).toEqual([expected, expected]);
+    expect([piped(name, 'tail', 10), piped(name, 'head', 100)]).toEqual([
+      NO_CLOSING_VERDICT.includes(name) ? 'unknown' : expected,
+      expected,
+    ]);
     expect(outcomes(command, output, 'unknown')).toEqual([expected]);
   });
 
@@ -98,9 +104,4 @@ describe('counts and names', () => {
     const { command, output, exit } = capture(`${tool}.fail`);
     expect(results(command, output, exit)[0]?.failing).toEqual([name]);
   });
-});
-
-it.each(captures('unknown'))('%s found no tests, which is no verdict', (name) => {
-  const { command, output, exit } = capture(name);
-  expect(outcomes(command, output, exit)).toEqual(['unknown']);
 });

@@ -17,6 +17,8 @@ export function capture(name: string): Capture {
   return { command: command.slice(2), exit: status === 'exit 0' ? 'zero' : 'nonzero', output: lines.join('\n') };
 }
 
+export const printed = (...names: string[]): string => names.map((name) => capture(name).output).join('');
+
 /** Fixtures are named `TOOL.EXPECTATION`. */
 export function captures(expectation: string): string[] {
   const names = readdirSync(FOLDER).filter((file) => file.endsWith(`.${expectation}.txt`));

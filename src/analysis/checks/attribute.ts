@@ -1,5 +1,5 @@
 import { ANY_KIND } from './formats/format.js';
-import type { Sign } from './signs.js';
+import { type Sign, showsWork } from './signs.js';
 import type { Check } from './types.js';
 
 export interface Evidence {
@@ -7,14 +7,16 @@ export interface Evidence {
   own: Sign[];
   /** A failure was shown that may be this check's or another's. */
   suspected: boolean;
+  /** A run without tests was shown that may be this check's. */
+  mayBeEmpty: boolean;
 }
 
 function couldPrint(check: Check, { format, verdict, scope }: Sign): boolean {
   // pnpm and Yarn also report the exit status of a tool that they run directly.
   const relayed = scope === 'status' && format.tools.length === 0 && /^(?:pnpm|yarn)$/.test(check.run.program);
-  if (check.tool && !format.tools.includes(check.tool) && !relayed) return false;
+  if (check.tool && !format.tools.includes(check.tool) && !relayed && !format.anyTool) return false;
   // A test script fails when its build step does, but a passing build says nothing about the tests.
-  return verdict === 'failed' || format.kinds.includes(check.kind);
+  return verdict === 'failed' || verdict === 'stopped' || format.kinds.includes(check.kind);
 }
 
 function narrow(checks: Check[], keep: (check: Check) => boolean): Check[] {
@@ -25,7 +27,7 @@ function narrow(checks: Check[], keep: (check: Check) => boolean): Check[] {
 function likelyAuthors(sign: Sign, checks: readonly Check[], cleared: (check: Check) => boolean): Check[] {
   const { kinds, tools } = sign.format;
   let authors = checks.filter((check) => couldPrint(check, sign));
-  if (sign.verdict === 'failed') authors = narrow(authors, (check) => !cleared(check));
+  if (sign.verdict === 'failed' || sign.verdict === 'stopped') authors = narrow(authors, (check) => !cleared(check));
   authors = narrow(authors, (check) => !check.run.silenced);
   authors = narrow(authors, (check) => kinds.includes(check.kind));
   // A format that every kind of check prints, such as a runner's exit line, favours none of them.
@@ -74,6 +76,7 @@ export function attribute(
   }
 
   const suspects = new Set<Check>();
+  const idle = new Set<Check>();
   const failing = new Set([...owners].filter(([sign]) => sign.verdict === 'failed').map(([, check]) => check));
   for (const { authors, signs: shared } of contested.values()) {
     const runs = splitRuns(shared);
@@ -83,11 +86,16 @@ export function attribute(
       continue;
     }
     const explained = authors.some((author) => failing.has(author));
-    const doubt = shared.some(({ verdict, scope }) => verdict === 'failed' && !(scope === 'status' && explained));
+    const doubt = shared.some(
+      ({ verdict, scope }) => verdict === 'stopped' || (verdict === 'failed' && !(scope === 'status' && explained)),
+    );
     if (doubt) for (const author of authors) suspects.add(author);
+    const tooFew = shared.some(({ verdict }) => verdict === 'none') && shared.filter(showsWork).length < authors.length;
+    if (tooFew) for (const author of authors) idle.add(author);
   }
   return checks.map((check) => ({
     own: signs.filter((sign) => owners.get(sign) === check),
     suspected: suspects.has(check),
+    mayBeEmpty: idle.has(check),
   }));
 }

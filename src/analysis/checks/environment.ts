@@ -15,6 +15,7 @@ export function readEnvironmentFailure(result: ShellResult): EnvironmentFailure 
   const obstacle = findObstacle(lines);
   if (!obstacle) return undefined;
   // Once tests or linters have run, the message may well be something they printed.
-  const checksRan = !obstacle.posesAsFailure && readSigns(lines).some(({ scope }) => scope !== 'status');
+  const checksRan =
+    !obstacle.posesAsFailure && readSigns(lines).some(({ scope, verdict }) => scope !== 'status' && verdict !== 'none');
   return checksRan ? undefined : obstacle.cause;
 }

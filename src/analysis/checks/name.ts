@@ -23,11 +23,10 @@ function quote(word: string): string {
 }
 
 /** The name under which runs of one check are grouped. Running it repeats the check. */
-export function nameCheck(run: SimpleCommand, inner: Tool | undefined): string {
+export function nameCheck(run: SimpleCommand, tool: Tool | undefined, launched = run.args.length): string {
   // A container's `-v` is a volume, whatever it means to the tool inside.
-  const tool = /^(?:docker|podman)/.test(run.program) ? undefined : inner;
-  const kept: string[] = [];
-  for (let at = 0; at < run.args.length; at++) {
+  const kept = run.args.slice(0, run.args.length - launched);
+  for (let at = kept.length; at < run.args.length; at++) {
     const arg = run.args[at] ?? '';
     // For ESLint `--quiet` drops warnings, which can change the outcome.
     const matters = tool === 'eslint' && arg === '--quiet';

@@ -39,6 +39,9 @@ function toolMessages(): Entry[] {
     ['missing-script', /^g?make: \*\*\* No rule to make target [`'][^']+'\. +Stop/],
     ['missing-script', /^(?:error: Justfile does not contain recipe|task: Task "[^"]+" does not exist)/],
     ['missing-script', /^(?:mise ERROR no task \S+ found|Don't know how to build task '|Task '[^']+' not found in )/],
+    ['missing-script', /^\*\* \(Mix\) The task "[^"]+" could not be found/],
+    ['missing-script', /^ {2}(?:Script "[^"]+" is not defined in this package|Command "[^"]+" is not defined\.)/],
+    ['wrong-directory', /^(?:\*\* \(Mix\) Could not find a Mix\.Project|error: Could not find Package\.swift)/],
     [
       'wrong-directory',
       /^(?:fatal: not a git repository|error: could not find `Cargo\.toml`|go: cannot find main module)/,
@@ -100,11 +103,4 @@ export function findObstacle(lines: readonly string[]): Obstacle | undefined {
     if (cause) return { cause, posesAsFailure: posed !== undefined };
   }
   return undefined;
-}
-
-/** A test runner found nothing to run. */
-export function ranNoTests(lines: readonly string[]): boolean {
-  return lines.some((line) =>
-    /^(?:No test files found|No tests found|(?:=+ )?(?:no tests ran|\d+ deselected) in \d)/.test(line),
-  );
 }

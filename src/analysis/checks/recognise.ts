@@ -1,6 +1,8 @@
+import { analyseShell } from '../shell/analyse.js';
 import type { SimpleCommand } from '../shell/types.js';
 import { nameCheck } from './name.js';
 import { identify } from './runners.js';
+import { strongestKind } from './task-names.js';
 import type { Check, CustomCheck, Identity } from './types.js';
 import { hasFlag } from './words.js';
 
@@ -11,6 +13,12 @@ const NO_VERDICT = [
   ...['--help', '-h', '-help', '--version', '--watch', '--watchAll', '--init', '--dry-run'],
   ...['--list', '--list-tests', '--listTests', '--collect-only', '--showConfig', '--print-config'],
 ];
+
+function givesNoVerdict({ program }: SimpleCommand, args: readonly string[]): boolean {
+  // A dry run is how PHP CS Fixer checks.
+  const isFixer = [program, ...args].some((word) => word.endsWith('php-cs-fixer'));
+  return hasFlag(isFixer ? args.filter((arg) => arg !== '--dry-run') : args, ...NO_VERDICT);
+}
 
 function withoutDotSlash(word: string): string {
   return word.startsWith('./') ? word.slice(2) : word;
@@ -34,16 +42,37 @@ function filtersOf(run: SimpleCommand, later: readonly SimpleCommand[]): SimpleC
   return filters;
 }
 
-/** The tests, linters, type checks and builds among a line's commands, in order. The project's own take precedence. */
-export function recogniseChecks(commands: readonly SimpleCommand[], custom: readonly CustomCheck[] = []): Check[] {
+/**
+ * What the line of shell given to a launcher checks. It is analysed apart, so that paths in a container never count as
+ * this project's files, and stays one check, since only the whole can be run again.
+ */
+function identifyLine(words: readonly string[], custom: readonly CustomCheck[], nesting: number): Identity | undefined {
+  const { commands } = analyseShell(words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '));
+  const inner = checksAmong(commands, custom, nesting);
+  const kind = strongestKind(inner.map((check) => check.kind));
+  if (!kind) return undefined;
+  if (inner.length > 1) return { kind, inner, launched: 0, several: true };
+  return { kind, inner, launched: 0, tool: inner[0]?.tool, several: inner[0]?.several };
+}
+
+function checksAmong(commands: readonly SimpleCommand[], custom: readonly CustomCheck[], nesting: number): Check[] {
   return commands.flatMap((run, at) => {
-    const known = identify(run.program, run.args);
+    const known = identify(run.program, run.args, (words, depth) => identifyLine(words, custom, depth), nesting);
     const own = identifyCustom(run, custom);
-    if (!(own ?? known) || hasFlag(run.args, ...NO_VERDICT)) return [];
+    // A launcher's flags are its own: `docker run --init` does not set a tool up.
+    const args = run.args.slice(run.args.length - (known?.launched ?? run.args.length));
+    if (!(own ?? known) || givesNoVerdict(run, args)) return [];
     const identity = { ...known, ...own } as Identity;
-    const check: Check = { ...identity, command: nameCheck(run, identity.tool), run };
+    const check: Check = { ...identity, command: nameCheck(run, identity.tool, identity.launched), run };
     if (run.dir !== undefined && run.dir !== '.') check.dir = run.dir;
-    if (run.pipedTo.length > 0) check.filters = filtersOf(run, commands.slice(at + 1));
+    const later = commands.slice(at + 1);
+    if (run.pipedTo.length > 0) check.filters = filtersOf(run, later);
+    check.followed = later.some((command) => command.effect !== 'neutral' && !check.filters?.includes(command));
     return [check];
   });
+}
+
+/** The tests, linters, type checks and builds among a line's commands, in order. The project's own take precedence. */
+export function recogniseChecks(commands: readonly SimpleCommand[], custom: readonly CustomCheck[] = []): Check[] {
+  return checksAmong(commands, custom, 0);
 }

@@ -1,3 +1,8 @@
+import { among } from '../shell/programs/options.js';
+import { SHELLS } from '../shell/programs/shells.js';
+import { isWrapper } from '../shell/programs/wrappers.js';
+import { runsSeveral } from './breadth.js';
+import { launchedBy } from './launchers.js';
 import { kindOfTask, strongestKind } from './task-names.js';
 import { identifyTool } from './tools.js';
 import type { CheckKind, Identity } from './types.js';
@@ -6,7 +11,10 @@ import { baseName, hasFlag, operands, skipOptions } from './words.js';
 /** Runs the words as a command of its own. */
 type Next = (words: readonly string[]) => Identity | undefined;
 
-const MAX_NESTING = 4;
+/** Reads words that start with a shell, or with a wrapper such as `env`, which only the shell analysis can. */
+export type InShell = (words: readonly string[], nesting: number) => Identity | undefined;
+
+const MAX_NESTING = 6;
 const PACKAGE_OPTIONS = [
   '--filter',
   '-F',
@@ -24,9 +32,9 @@ const PYTHON_OPTIONS = [
   ...['--group', '--env-file', '--from', '-C', '-e', '--env', '-n'],
 ];
 const TASK_OPTIONS = ['-C', '--directory', '-f', '--file', '--justfile', '-d', '--dir', '--cd', '-t', '--taskfile'];
-const CONTAINER_OPTIONS = [
-  ...['-f', '--file', '-p', '--project-name', '--profile', '--env-file', '-e', '--env', '-u', '--user'],
-  ...['-w', '--workdir', '-v', '--volume', '--name', '--network', '--platform', '--mount'],
+const COVERAGE_OPTIONS = [
+  ...['--lines', '--branches', '--functions', '--statements', '--reporter', '-r', '--include', '-n', '--exclude', '-x'],
+  ...['--src', '--config', '-c', '--reports-dir', '-o'],
 ];
 
 function script(kind: CheckKind | undefined): Identity | undefined {
@@ -100,24 +108,20 @@ function make(args: readonly string[]): Identity | undefined {
   return tasks(targets) ?? (targets.length === 0 || targets.includes('all') ? { kind: 'build' } : undefined);
 }
 
-function mise(args: readonly string[], next: Next): Identity | undefined {
+function mise(args: readonly string[]): Identity | undefined {
   const [verb = '', ...rest] = skipOptions(args, TASK_OPTIONS);
-  if (verb === 'exec' || verb === 'x')
-    return rest.includes('--') ? next(rest.slice(rest.indexOf('--') + 1)) : undefined;
   const names = verb === 'run' || verb === 'r' ? operands(rest, TASK_OPTIONS) : [verb];
   return tasks(names.filter((_, at) => at === 0 || names[at - 1] === ':::'));
 }
 
-function container(args: readonly string[], next: Next): Identity | undefined {
-  const [verb, ...rest] = skipOptions(args[0] === 'compose' ? args.slice(1) : args, CONTAINER_OPTIONS);
-  const [, ...command] = skipOptions(rest, CONTAINER_OPTIONS);
-  // A detached container exits 0 as soon as it has started.
-  const detached = rest.slice(0, -command.length).some((arg) => /^(?:-[it]*d[it]*|--detach)$/.test(arg));
-  return (verb === 'exec' || verb === 'run') && !detached ? next(command) : undefined;
+function composer(args: readonly string[]): Identity | undefined {
+  const [verb = '', name = ''] = operands(args, ['-d', '--working-dir', '--timeout']);
+  if (verb === 'validate') return undefined;
+  return tasks([verb === 'run' || verb === 'run-script' ? name : verb], 'lint');
 }
 
 function throughRunner(program: string, args: readonly string[], next: Next): Identity | undefined {
-  switch (/^python[\d.]*$/.test(program) ? 'python' : program) {
+  switch (program.replace(/^(python|php)[\d.]+$/, '$1')) {
     case 'npm':
     case 'pnpm':
     case 'yarn':
@@ -127,11 +131,19 @@ function throughRunner(program: string, args: readonly string[], next: Next): Id
     case 'pnpx':
     case 'bunx':
     case 'corepack':
+      return next(skipOptions(args, EXEC_OPTIONS));
     case 'c8':
     case 'nyc':
-      return next(skipOptions(args, EXEC_OPTIONS));
-    case 'cross-env':
-      return next(args.slice(args.findIndex((arg) => !arg.includes('='))));
+      return next(skipOptions(args, COVERAGE_OPTIONS));
+    case 'php':
+      return next(skipOptions(args, ['-d', '-c']));
+    case 'composer':
+    case 'composer.phar':
+      return composer(args);
+    case 'devbox':
+      return args[0] === 'run' ? tasks(args.slice(1, 2)) : undefined;
+    case 'lando':
+      return tasks(args.slice(0, 1));
     case 'node':
       return args[0]?.includes('node_modules/')
         ? next([args[0].replace(/\.[cm]?js$/, ''), ...args.slice(1)])
@@ -170,20 +182,29 @@ function throughRunner(program: string, args: readonly string[], next: Next): Id
       if (hasFlag(args, '-n', '-l', '-T', '--show', '--summary', '--dry')) return undefined;
       return tasks(operands(args, TASK_OPTIONS));
     case 'mise':
-      return mise(args, next);
-    case 'docker':
-    case 'docker-compose':
-    case 'podman':
-      return container(args, next);
+      return mise(args);
     default:
       return undefined;
   }
 }
 
-/** What a command checks, looking through runners such as `npx`, `uv run` and `make`. */
-export function identify(program: string, args: readonly string[], nesting = 0): Identity | undefined {
+/** What a command checks, looking through runners such as `npx`, `uv run` and `make`, launchers and containers. */
+export function identify(
+  program: string,
+  args: readonly string[],
+  inShell: InShell,
+  nesting = 0,
+): Identity | undefined {
   if (nesting > MAX_NESTING) return undefined;
-  // A package may be given with its scope and version: `npx @biomejs/biome@2 check`.
-  const next: Next = ([first = '', ...rest]) => identify(baseName(first).split('@')[0] ?? '', rest, nesting + 1);
-  return identifyTool(program, args) ?? throughRunner(program, args, next);
+  const next: Next = (words) => {
+    // A package may be given with its scope and version: `npx @biomejs/biome@2 check`.
+    const name = baseName(words[0] ?? '').split('@')[0] ?? '';
+    if (among(SHELLS, name) || isWrapper(name)) return inShell(words, nesting + 1);
+    return identify(name, words.slice(1), inShell, nesting + 1);
+  };
+  const words = launchedBy(program, args);
+  const inner = words && next(words);
+  if (inner) return { launched: words.length - 1, ...inner };
+  const found = identifyTool(program, args) ?? throughRunner(program, args, next);
+  return found && runsSeveral(program, args) ? { ...found, several: true } : found;
 }

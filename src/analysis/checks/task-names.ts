@@ -2,11 +2,12 @@ import type { CheckKind } from './types.js';
 
 const NOT_A_CHECK =
   /^(?:watch|dev|serve|server|start|install|setup|clean|update|open|report|list|help|debug|up|down|deploy|publish|release|gen|generate|seed|prepare)$/;
-const TEST = /^(?:tests?|specs?|e2e|unittests?|pytest|vitest|jest|rspec|coverage|cov)$/;
-const TYPECHECK = /^(?:typecheck|typechecks|tsc|mypy|pyright|typing)$/;
-const LINT = /^(?:lint|eslint|stylelint|clippy|vet|rubocop|ruff|checkstyle|detekt|ktlint|pylint|flake8)$/;
+const TEST = /^(?:tests?|specs?|e2e|unittests?|pytest|vitest|jest|rspec|phpunit|pest|coverage|cov)$/;
+const TYPECHECK = /^(?:typecheck|typechecks|tsc|mypy|pyright|typing|phpstan|psalm|dialyzer|analyse)$/;
+const LINT =
+  /^(?:lint|eslint|stylelint|clippy|vet|rubocop|ruff|checkstyle|detekt|ktlint|pylint|flake8|phpcs|credo|swiftlint)$/;
 const BUILD = /^(?:build|compile|assemble)$/;
-const FORMAT = /^(?:fmt|format|prettier|spotless)$/;
+const FORMAT = /^(?:fmt|format|prettier|spotless|cs|pint)$/;
 
 /**
  * What a script, target or task checks, going by its name: `test:unit`, `check-types`, `compileJava`.

@@ -1,11 +1,7 @@
+import { mix, phpTool, swiftTool } from './language-tools.js';
 import { kindOfTask, strongestKind } from './task-names.js';
-import type { CheckKind, Identity, Tool } from './types.js';
-import { hasFlag, operands, skipOptions } from './words.js';
-
-function when(condition: boolean, kind: CheckKind | undefined, tool?: Tool): Identity | undefined {
-  if (!condition || !kind) return undefined;
-  return tool ? { kind, tool } : { kind };
-}
+import type { Identity } from './types.js';
+import { hasFlag, operands, skipOptions, when } from './words.js';
 
 function javascriptTool(program: string, args: readonly string[]): Identity | undefined {
   const verb = args[0] ?? '';
@@ -163,14 +159,14 @@ function otherTool(program: string, args: readonly string[]): Identity | undefin
       return when(!hasFlag(args, '-v', '-V', '-L', '--show-cops', '--auto-gen-config'), 'lint', 'rubocop');
     case 'ruby':
       return when(!hasFlag(args, '-c') && args.some((arg) => /(?:_test|_spec|\btest_\w{1,80})\.rb$/.test(arg)), 'test');
+    case 'mix':
+      return mix(args);
     case 'rails':
     case 'sbt':
-    case 'swift':
-    case 'mix':
     case 'bazel':
+    case 'bazelisk':
       return when(/^(?:test|build|compile)(?::|$)/.test(verb), kindOfTask(verb));
     case 'ctest':
-    case 'phpunit':
     case 'bats':
       return when(!hasFlag(args, '-N'), 'test');
     case 'shellcheck':
@@ -183,5 +179,11 @@ function otherTool(program: string, args: readonly string[]): Identity | undefin
 
 /** What a tool checks when it is called directly with these arguments. */
 export function identifyTool(program: string, args: readonly string[]): Identity | undefined {
-  return javascriptTool(program, args) ?? pythonTool(program, args) ?? otherTool(program, args);
+  return (
+    javascriptTool(program, args) ??
+    pythonTool(program, args) ??
+    phpTool(program, args) ??
+    swiftTool(program, args) ??
+    otherTool(program, args)
+  );
 }

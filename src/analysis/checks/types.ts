@@ -25,16 +25,24 @@ export type Tool =
   | 'gradle'
   | 'jest'
   | 'maven'
+  | 'mix'
   | 'mocha'
   | 'mypy'
   | 'node-test'
+  | 'phpcs'
+  | 'phpstan'
+  | 'phpunit'
+  | 'pint'
   | 'playwright'
   | 'prettier'
+  | 'psalm'
   | 'pyright'
   | 'pytest'
   | 'rspec'
   | 'rubocop'
   | 'ruff'
+  | 'swift'
+  | 'swiftlint'
   | 'tsc'
   | 'unittest'
   | 'vitest';
@@ -43,6 +51,12 @@ export interface Identity {
   kind: CheckKind;
   /** Absent for a script or task, which may print any tool's output. */
   tool?: Tool;
+  /** It runs several packages or environments, so one's summary does not speak for the rest. */
+  several?: boolean;
+  /** Under a launcher or in a container: how many of the last arguments are the launched command's own. */
+  launched?: number;
+  /** The checks in a line of shell that a launcher is given, as by `docker exec web sh -c LINE`. */
+  inner?: Check[];
 }
 
 export interface Check extends Identity {
@@ -53,6 +67,8 @@ export interface Check extends Identity {
   run: SimpleCommand;
   /** The commands behind `run.pipedTo`, whose arguments say how much of the output was dropped. */
   filters?: SimpleCommand[];
+  /** A later command of the line may print errors of its own. */
+  followed?: boolean;
 }
 
 export interface ShellResult {

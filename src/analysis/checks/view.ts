@@ -7,6 +7,8 @@ export interface View {
   endLost: boolean;
   /** A filter may have dropped the lines that report a failure. */
   filtered: boolean;
+  /** `head` or `tail` stands in its pipe, whether or not it can have dropped anything. */
+  limited: boolean;
 }
 
 /** Hosts trim blank lines from both ends, so an output a little shorter than the limit may still have been cut. */
@@ -26,17 +28,25 @@ function keepsFailures(args: readonly string[]): boolean {
   );
 }
 
+/** The checks in the lines of shell that a check is given, innermost first, and then the check itself. */
+export function layersOf(check: Check): Check[] {
+  return [...(check.inner ?? []).flatMap(layersOf), check];
+}
+
 export function viewOf(check: Check, output: string): View {
+  const layers = layersOf(check);
+  const pipe = layers.flatMap(({ run, filters }) =>
+    run.pipedTo.map((program, at) => ({ program, args: filters?.[at]?.args })),
+  );
   // A host may replace a long output by a preview of its start.
   const view: View = {
     startLost: false,
     endLost: output.startsWith('<persisted-output>'),
-    filtered: check.run.silenced,
+    filtered: layers.some(({ run }) => run.silenced),
+    limited: pipe.some(({ program }) => program === 'head' || program === 'tail'),
   };
-  const { pipedTo } = check.run;
-  pipedTo.forEach((program, at) => {
-    const args = check.filters?.[at]?.args;
-    const mayCut = at < pipedTo.length - 1 || printedLines(output) + TRIMMED_LINES >= lineLimit(args);
+  pipe.forEach(({ program, args }, at) => {
+    const mayCut = at < pipe.length - 1 || printedLines(output) + TRIMMED_LINES >= lineLimit(args);
     if (program === 'head') view.endLost ||= mayCut;
     else if (program === 'tail') view.startLost ||= mayCut;
     else if (/^(?:e?grep|rg)$/.test(program)) view.filtered ||= !keepsFailures(args ?? []);

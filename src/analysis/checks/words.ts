@@ -1,3 +1,11 @@
+import type { CheckKind, Identity, Tool } from './types.js';
+
+/** A check of this kind, if the condition holds and there is a kind. */
+export function when(condition: boolean, kind: CheckKind | undefined, tool?: Tool): Identity | undefined {
+  if (!condition || !kind) return undefined;
+  return tool ? { kind, tool } : { kind };
+}
+
 /** The arguments from the first that is not an option. `valued` lists the options that take the next word. */
 export function skipOptions(args: readonly string[], valued: readonly string[] = []): string[] {
   let at = 0;

@@ -85,6 +85,7 @@ function describe(found: Findings, result: Status): SimpleCommand[] {
       pipedTo: readers.map((reader) => reader.program),
       silenced,
       background: run.background,
+      timeLimited: run.timeLimited,
       successImplied: proven.has(run),
       failureImplied: result.blamed.length === 1 && result.blamed[0] === run,
       requires: run.requires.flatMap((earlier) => described.get(earlier) ?? []),

@@ -51,6 +51,7 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   if (!name) return status();
   const context = chdir.length > 0 || placeholder ? fork(outer) : { ...outer };
   context.depth += 1;
+  if (layers.some(([wrapper]) => wrapper?.value.endsWith('timeout'))) context.timeLimited = true;
   spend(context, argv.length, context.scope.dir?.length);
   context.scope.dir = chdir.reduce(resolve, context.scope.dir);
   if (placeholder) context.placeholders = [...context.placeholders, placeholder];
@@ -99,6 +100,7 @@ function record([name, ...args]: [Arg, ...Arg[]], call: Call, effect: Effect, st
     sink: context.sink,
     saves: (effect.saves ?? []).map((target) => openFile(target, dir, context, true)),
     background: context.background,
+    timeLimited: context.timeLimited,
     authored: effect.prints !== undefined || (streams.input !== undefined && effect.kind === 'neutral'),
     dormant: context.dormant,
     requires: context.requires,

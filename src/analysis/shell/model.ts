@@ -106,6 +106,7 @@ export interface Run {
   sink: Sink;
   saves: FileSink[];
   background: boolean;
+  timeLimited?: boolean;
   /** What it prints was typed on the line. */
   authored: boolean;
   /** It is in a function definition, so it is visited for the text alone. */
@@ -160,6 +161,7 @@ export interface Context {
   /** The pipe on standard input. */
   source: PipeSink | undefined;
   background: boolean;
+  timeLimited?: boolean;
   dormant: boolean;
   /** The status is tested by `if`, `&&`, `||` or `!`, which suspends `set -e`. */
   tested: boolean;

@@ -22,6 +22,8 @@ export interface SimpleCommand {
   silenced: boolean;
   /** Started with `&`. */
   background: boolean;
+  /** Run under `timeout`, which may end it without a word. */
+  timeLimited?: boolean;
   /** If the line exits 0, this command ran and exited 0. */
   successImplied: boolean;
   /** No other command that can plausibly fail could have given the line a non-zero exit status. */

@@ -1,4 +1,4 @@
-import { counted, detail, type Format, fails, passes } from './format.js';
+import { counted, detail, type Format, fails, noTests, passes, stopped } from './format.js';
 
 export function dotnetFormats(): Format[] {
   return [
@@ -7,14 +7,17 @@ export function dotnetFormats(): Format[] {
       kinds: ['test'],
       rules: [
         [
-          /^(?:Passed|Failed)! +- Failed: +(\d+), Passed: +(\d+)/,
+          /^(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+)/,
           ([, failed, passed]) => counted('part', Number(passed), Number(failed)),
         ],
         [
           /^Test summary: total: \d+, failed: (\d+), succeeded: (\d+)/,
-          ([, failed, passed]) => counted('run', Number(passed), Number(failed)),
+          ([, failed, passed]) => ({ ...counted('run', Number(passed), Number(failed)), closing: true }),
         ],
-        [/^Failed (\S+) \[[\d<]/, detail],
+        [/^Failed (\S.*) \[[\d<][^\]]*\]$/, detail],
+        [/^Test Run Failed\.$/, fails],
+        [/^No test (?:matches the given testcase filter|is available in)/, noTests],
+        [/^(?:Test Run Aborted|The active test run was aborted)/, stopped],
       ],
     },
     {

@@ -1,4 +1,11 @@
-import { counted, detail, errors, type Format, fails } from './format.js';
+import { counted, detail, errors, type Format, fails, headingOf, noTests, type Place, type Reading } from './format.js';
+
+function packagePassed({ input }: RegExpExecArray, { lines }: Place): Reading {
+  const shows = (start: string): boolean => lines.some((line) => line.startsWith(start));
+  // Only `-v` shows skips, and only from the first line on is nothing missing.
+  const allSkipped = lines[0]?.startsWith('=== RUN') && shows('--- SKIP') && !shows('--- PASS');
+  return allSkipped || input.endsWith('[no tests to run]') ? noTests() : { verdict: 'passed', scope: 'part' };
+}
 
 export function goFormats(): Format[] {
   return [
@@ -6,11 +13,16 @@ export function goFormats(): Format[] {
       tools: ['go-test'],
       kinds: ['test'],
       rules: [
-        [/^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/, () => ({ verdict: 'passed', scope: 'part' })],
+        [/^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/, packagePassed],
+        [/^\?\s+\S+\s+\[no test files\]$|^(?:testing: warning: no tests to run|no packages to test)$/, noTests],
         [/^FAIL(?:$|\s+\S+\s+(?:[\d.]+s$|\[(?:build|setup) failed\]))/, () => ({ verdict: 'failed', scope: 'part' })],
         [/^--- FAIL: (\S+)/, detail],
         [/^=== FAIL: \S+ (\S+)/, detail],
         [/^panic: test timed out/, detail],
+        [
+          /^(Test\S+) \([\dhms.]+\)$/,
+          (match, place) => (headingOf(place, /^Test/) === 'running tests:' ? detail(match) : undefined),
+        ],
         [
           /^DONE (\d+) tests?(?:, (\d+) skipped)?(?:, (\d+) failures?)?(, \d+ errors?)? in /,
           ([, total, skipped = 0, failed = 0, broken]) =>

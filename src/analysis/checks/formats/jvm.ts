@@ -1,12 +1,30 @@
-import { ANY_KIND, counted, detail, type Format, fails, passes } from './format.js';
+import { ANY_KIND, alsoFails, counted, detail, type Format, fails, noTests, passes } from './format.js';
+
+/** Tells `test` and `integrationTest` from the tasks that prepare them. */
+function isTestTask({ input }: RegExpExecArray): boolean {
+  return /:(?!compile|process|generate|kapt|ksp|pre)(?:test|\w+Test)(?: |$)/.test(input);
+}
 
 export function jvmFormats(): Format[] {
   return [
     {
+      tools: ['maven', 'gradle'],
+      kinds: ['test'],
+      rules: [
+        [/^\[INFO\] (?:No tests to run|Tests are skipped)\.$/, noTests],
+        [/^(?:> )?No tests found for given includes/, noTests],
+        [/^> Task \S*:\w*[tT]est\w* (?:NO-SOURCE|SKIPPED)$/, (match) => (isTestTask(match) ? noTests() : undefined)],
+        [
+          /^> Task \S*:\w*[tT]est\w*(?: UP-TO-DATE| FROM-CACHE)?$/,
+          (match) => (isTestTask(match) ? { verdict: 'passed', scope: 'detail' } : undefined),
+        ],
+      ],
+    },
+    {
       tools: ['maven'],
       kinds: ANY_KIND,
       rules: [
-        [/^\[INFO\] BUILD SUCCESS$/, passes],
+        [/^\[INFO\] BUILD SUCCESS$/, () => ({ ...passes(), closing: true })],
         [/^\[INFO\] BUILD FAILURE$/, fails],
         [
           /^(?:\[[A-Z]+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/,
@@ -28,7 +46,7 @@ export function jvmFormats(): Format[] {
       tools: ['gradle'],
       kinds: ANY_KIND,
       rules: [
-        [/^BUILD SUCCESSFUL in \d/, passes],
+        [/^BUILD SUCCESSFUL in \d/, () => ({ ...passes(), closing: true })],
         [
           /^(?:BUILD FAILED in \d|FAILURE: Build (?:failed|completed with))/,
           () => ({ verdict: 'failed', scope: 'status' }),
@@ -38,7 +56,7 @@ export function jvmFormats(): Format[] {
           ([, total, failed, skipped = 0]) =>
             counted('part', Number(total) - Number(failed) - Number(skipped), Number(failed)),
         ],
-        [/^> Task \S+ FAILED$/, detail],
+        [/^> Task \S+ FAILED$/, alsoFails],
         [/^([\w.$]+ > .+) FAILED$/, detail],
       ],
     },

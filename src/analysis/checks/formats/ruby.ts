@@ -1,4 +1,4 @@
-import { counted, detail, errors, type Format, fails, passes } from './format.js';
+import { alsoFails, counted, detail, errors, type Format, fails, passes, stopped } from './format.js';
 
 export function rubyFormats(): Format[] {
   return [
@@ -12,6 +12,8 @@ export function rubyFormats(): Format[] {
             broken ? fails() : counted('run', Number(total) - Number(failed) - Number(pending), Number(failed)),
         ],
         [/^rspec \S+ # (.+)/, detail],
+        [/^(?:RSpec is shutting down|Interrupted\. Exiting\.\.\.$)/, stopped],
+        [/^(?:(?:\w+ c|C)overage \([\d.]+%\) is below the expected|SimpleCov failed with exit)/, alsoFails],
       ],
     },
     {
@@ -20,13 +22,13 @@ export function rubyFormats(): Format[] {
       kinds: ['test'],
       rules: [
         [
-          /^(\d+) runs, \d+ assertions, (\d+) failures, (\d+) errors, (\d+) skips/,
+          /^(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, (\d+) skips/,
           ([, total, failures, raised, skipped]) => {
             const failed = Number(failures) + Number(raised);
             return counted('run', Number(total) - failed - Number(skipped), failed);
           },
         ],
-        [/^([A-Z][\w:]*#test_\w+)(?: \[\S+\])?:$/, detail],
+        [/^([A-Z][\w:]*#test_.+?)(?: \[\S+\])?:$/, detail],
       ],
     },
     {

@@ -1,4 +1,7 @@
-import { ANY_KIND, detail, type Format, fails, passes, tallied } from './format.js';
+import { ANY_KIND, detail, type Format, fails, headingOf, passes, tallied } from './format.js';
+
+/** A test's path, or a doc test's name without its line number. */
+const TEST = /^(\w+(?:::\w+)*$|\S+ - .*(?= \(line \d+\)))/;
 
 export function rustFormats(): Format[] {
   return [
@@ -6,11 +9,12 @@ export function rustFormats(): Format[] {
       tools: ['cargo-test'],
       kinds: ['test'],
       rules: [
-        // The last binary is usually the doc tests, often none, and Cargo gets there only if the rest passed.
-        [/^test result: (?:ok|FAILED)\. /, (match) => tallied('part')(match) ?? { verdict: 'passed', scope: 'part' }],
+        [/^test result: (?:ok|FAILED)\. /, tallied('part')],
         [/^Summary \[ *[\d.]+s\] \d/, tallied('run')],
-        [/^test (.+) \.\.\. FAILED$/, detail],
-        [/^---- (.+) stdout ----$/, detail],
+        [/^(?:FAIL|SIG[A-Z]+|TIMEOUT) \[ *[\d.]+s\] (?:\([ \d/]+\) )?(\S.*)/, detail],
+        [/^test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile(?: fail)?))? \.\.\. FAILED$/, detail],
+        [/^---- (.+?)(?: \(line \d+\))? stdout ----$/, detail],
+        [TEST, (match, place) => (headingOf(place, TEST) === 'failures:' ? detail(match) : undefined)],
         [/^error: (?:(?:doc)?test failed, to rerun|test run failed|\d+ targets? failed)/, fails],
       ],
     },

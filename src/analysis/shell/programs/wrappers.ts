@@ -24,6 +24,10 @@ const WRAPPERS: Readonly<Record<string, string>> = {
   rtk: '',
 };
 
+export function isWrapper(program: string): boolean {
+  return Object.hasOwn(WRAPPERS, program);
+}
+
 export interface Peeled {
   /** The very array that was passed, if there was no wrapper. */
   argv: Arg[];
@@ -41,7 +45,7 @@ export function peel(typed: Arg[], piped: () => Listed[]): Peeled {
   const peeled: Peeled = { argv: typed, layers: [], chdir: [] };
   for (let round = 0; round < MAX_CHAIN; round++) {
     const program = baseName(peeled.argv[0]?.value ?? '');
-    if (!Object.hasOwn(WRAPPERS, program)) break;
+    if (!isWrapper(program)) break;
     const attached = program === 'xargs' ? 'i l e' : '';
     const options = parseOptions(peeled.argv.slice(1), { valued: WRAPPERS[program], attached, ordered: true });
     if ((program === 'command' && options.has('v V')) || (program === 'sudo' && options.has('l'))) break;
