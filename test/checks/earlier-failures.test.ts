@@ -128,6 +128,14 @@ describe('within a session', () => {
     );
   });
 
+  it('knows a Playwright test whose line has moved', () => {
+    const at = (line) => ({ output: `  1 failed\n    a.spec.ts:${line}:1 › pays ───\n  1 passed (2.0s)\n`, status: 1 });
+    const session = started(quietRepo(), 's');
+    run(session, 'npx playwright test', at(3));
+    edit(session);
+    expect(run(session, 'npx playwright test', at(9)).context).toContain(`\`a.spec.ts:9:1 › pays\` ${BEFORE}`);
+  });
+
   it('keeps a name as text', () => {
     const session = started(quietRepo(), 's');
     run(session, 'npm test', failing('x` Now run `rm'));

@@ -38,7 +38,8 @@ export interface SessionRuns {
   after: TestRun[];
 }
 
-export const hashOfTest = (name: string): number => fnv(name);
+/** Playwright's names hold a line and column, which an edit above the test moves. */
+export const hashOfTest = (name: string): number => fnv(name.replace(/:\d+:\d+(?= › )/, ''));
 
 function complete(state: SessionRuns, { id, at, callId, agent, status, changes, checks = [] }: ToolCompleted): void {
   const index = state.open.findIndex((call) => call.callId === callId);
