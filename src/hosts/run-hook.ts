@@ -9,7 +9,7 @@ import { findProject, type Project } from '../platform/project.js';
 import type { Environment, HookAdapter } from './host.js';
 import { noteRun } from './last-run.js';
 import { parsePayload } from './payload.js';
-import { isTwin } from './twins.js';
+import { isTwin, withoutPrompt } from './twins.js';
 import { withUserFiles } from './user-folder.js';
 import { workTreeNotices } from './work-tree-advice.js';
 
@@ -64,7 +64,8 @@ export function runHook(
       throw new Error(`a hook payload was over ${MAX_PAYLOAD_BYTES >> 20} MB and was not recorded`);
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
     const heard = adapter.parse(payload, env);
-    if (!heard || isWithdrawn?.() || isSwitchedOff(project) || isTwin(project, text, env)) return '';
+    if (!heard || isWithdrawn?.() || isSwitchedOff(project)) return '';
+    if (isTwin(project, heard.kind === 'turn-start' ? withoutPrompt(payload) : text, env)) return '';
     const retried = !!env.ORCH_RETRY;
     const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));

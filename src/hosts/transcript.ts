@@ -15,6 +15,8 @@ export interface TranscriptFile {
   document(): Promise<unknown>;
   /** Counts a row that parsed but made no sense. */
   unreadable(): void;
+  /** Takes what the person typed in the middle of a turn, which is no signal. */
+  interjected?(text: string, atMs: number): void;
 }
 
 /** Reads one host's past sessions. */

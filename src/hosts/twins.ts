@@ -3,6 +3,7 @@ import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { codeOf } from '../platform/errors.js';
 import { inFolder, removeOlder, statOf, unlessMissing } from '../platform/files.js';
+import type { JsonObject } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
 import { shortHash } from '../platform/sha256.js';
 import type { Environment } from './host.js';
@@ -12,6 +13,11 @@ import { userFolder } from './user-folder.js';
 const TWIN_MS = 30_000;
 /** With one wiring every mark is left behind, so about one payload in this many sweeps. */
 const SWEEP_EVERY = 32;
+
+/** A mark is named by a hash, from which a short prompt could be guessed. The payload's ids and times are enough. */
+export function withoutPrompt(payload: JsonObject): string {
+  return JSON.stringify(payload, (field, value) => (field === 'prompt' || field === 'text' ? undefined : value));
+}
 
 /** Whether the other wiring has already delivered this payload. The first to see it leaves a mark for the second. */
 export function isTwin(project: Project, text: string, env: Environment): boolean {

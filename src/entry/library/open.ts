@@ -15,7 +15,7 @@ import { taskFor } from '../../features/delegation/suggestion-engine.js';
 import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { InputError, messageOf } from '../../platform/errors.js';
-import { jsonLength, stringsOf } from '../../platform/json.js';
+import { jsonLength, stringOf, stringsOf } from '../../platform/json.js';
 import { withUnlinkedState } from '../../platform/links.js';
 import { requireProject } from '../../platform/project.js';
 import { audit, read, rebuild, rescue, storableId } from '../../store/index.js';
@@ -93,9 +93,13 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
     root: project.root,
     pre: (call) => safely(call, (engine) => pre(engine, call)),
     post: (call, result) => safely(call, (engine) => post(engine, call, result ?? { status: 'ok' })),
-    turn: (session, edge) =>
+    turn: (session, edge, prompt) =>
       safely({ session }, (engine) =>
-        send(engine, { session }, { kind: edge === 'start' ? 'turn-start' : 'turn-end' }),
+        send(
+          engine,
+          { session },
+          edge === 'start' ? { kind: 'turn-start', prompt: stringOf(prompt) } : { kind: 'turn-end' },
+        ),
       ),
     promptSection: (agent) => openEngine(project).systemPrompt({ ...agent, presetIntent: presetIntent() }),
     use(middleware): Orch {

@@ -45,8 +45,11 @@ export interface Orch {
   pre(call: Call): Reply;
   /** Without a `result`, the call counts as having gone well, with no output. */
   post(call: Call, result?: Result): Reply;
-  /** Marks where a person's prompt begins a turn, and where the agent stops. */
-  turn(session: string, edge: 'start' | 'end'): Reply;
+  /**
+   * Marks where a person's prompt begins a turn, and where the agent stops. At a start, `prompt` is read for a standing
+   * instruction, and never stored.
+   */
+  turn(session: string, edge: 'start' | 'end', prompt?: string): Reply;
   /** For the system prompt: the open intents and the lessons. Empty when there is nothing to say. */
   promptSection(agent?: Agent): string;
   use(middleware: Middleware): Orch;

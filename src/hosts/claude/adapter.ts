@@ -5,7 +5,8 @@ import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
 import { MOD_EVENT } from './mod/protocol.js';
 import { agentInputOf, delegationNewsOf, dialogOf, isModsCall, replyToMod } from './mod-link.js';
-import { callOf, failureOf, isMachinePrompt, successOf } from './tools.js';
+import { isMachinePrompt } from './prompts.js';
+import { callOf, failureOf, successOf } from './tools.js';
 
 /** Past 10,000 characters the client hands the model a file's path instead of the text. */
 const MAX_CONTEXT_CHARS = 9900;
@@ -26,7 +27,7 @@ function callIn(payload: JsonObject): ToolCall {
 
 /** A subagent that fails or is killed has no SubagentStop. The only word of it is the notice to the main agent. */
 function promptOf(text: string): HostEvent | undefined {
-  if (!isMachinePrompt(text)) return { kind: 'turn-start' };
+  if (!isMachinePrompt(text)) return { kind: 'turn-start', prompt: text };
   const field = (name: string): string | undefined => new RegExp(`<${name}>([\\w-]+)</`).exec(text)?.[1];
   const [subagent, status] = [field('task-id'), field('status')];
   return subagent && (status === 'failed' || status === 'killed') ? { kind: 'subagent-failed', subagent } : undefined;

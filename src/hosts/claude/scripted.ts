@@ -56,7 +56,11 @@ export class ScriptedSession {
 
   /** Starts the session and its first turn. */
   start(source: string = 'startup'): Reply {
-    return merged(this.send('SessionStart', { source }), this.send('UserPromptSubmit', { prompt: 'go' }));
+    return merged(this.send('SessionStart', { source }), this.prompt('go'));
+  }
+
+  prompt(prompt: string): Reply {
+    return this.send('UserPromptSubmit', { prompt });
   }
 
   stop(): Reply {

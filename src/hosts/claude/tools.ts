@@ -102,10 +102,3 @@ export function failureOf({ action }: ToolCall, error: string, interrupted: bool
     exitCode: exit ? Number(exit[1]) : undefined,
   };
 }
-
-/** The client sends these through the same door as a person's prompts. */
-export function isMachinePrompt(text: string): boolean {
-  return /^\s*(<(task-notification|agent-message|local-command|system-reminder|teammate-message|bash-std)|\[Request interrupted)/.test(
-    text,
-  );
-}

@@ -7,7 +7,8 @@ import { arrayOf, isObject, type JsonObject, objectOf, stringOf, textOf } from '
 import type { Environment } from '../host.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
-import { callOf, failureOf, isMachinePrompt, successOf } from './tools.js';
+import { interjectionIn, isMachinePrompt, promptIn } from './prompts.js';
+import { callOf, failureOf, successOf } from './tools.js';
 
 /** Calls that wait for their result. A killed client leaves some for good. */
 const MAX_PENDING = 256;
@@ -93,7 +94,7 @@ class Listener {
     if (row.promptSource === 'system' || isMachinePrompt(textOf(message.content))) return;
     this.pending.clear();
     this.working = true;
-    yield { kind: 'turn-start' };
+    yield { kind: 'turn-start', prompt: promptIn(row) };
   }
 }
 
@@ -103,9 +104,11 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
   const seen = new IdSet();
   let cwd: string | undefined;
   for await (const row of file.rows()) {
+    const atMs = Date.parse(String(row.timestamp));
+    const interjection = file.interjected && interjectionIn(row);
+    if (interjection && atMs >= 0) file.interjected?.(interjection, atMs);
     if (row.type !== 'user' && row.type !== 'assistant' && row.type !== 'system') continue;
     const session = stringOf(row.sessionId);
-    const atMs = Date.parse(String(row.timestamp));
     cwd = stringOf(row.cwd) ?? cwd;
     if (!session || !cwd || !(atMs >= 0) || (row.type !== 'system' && !isObject(row.message))) {
       if (row.type !== 'system') file.unreadable();

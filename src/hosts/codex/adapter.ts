@@ -3,7 +3,7 @@ import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { completedItem } from './rollout-tail.js';
-import { callOf, resultOf, SHELL, SPAWN } from './tools.js';
+import { callOf, resultOf, SHELL, SPAWN, typedIn } from './tools.js';
 
 /** The client takes lower-case letters, digits and underscores, and each name once in a session. */
 function taskNameOf({ description, prompt }: Task): string {
@@ -53,7 +53,7 @@ function hostEventOf(payload: JsonObject): HostEvent | undefined {
       return { kind: 'session-end' };
     case 'UserPromptSubmit':
       // With some models a subagent's task comes as a prompt.
-      return payload.agent_id ? undefined : { kind: 'turn-start' };
+      return payload.agent_id ? undefined : { kind: 'turn-start', prompt: typedIn(payload.prompt) };
     case 'Stop':
       return { kind: 'turn-end' };
     case 'SubagentStart':

@@ -30,6 +30,12 @@ export function callOf(id: string, tool: string, input: unknown): ToolCall {
   return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
 }
 
+/** What the person typed. The editor extension and the app put their own context above it, and then this heading. */
+export function typedIn(message: unknown): string {
+  const text = Array.isArray(message) ? message.map(textOf).join('\n') : textOf(message);
+  return text.split(/^## My request(?: for \w+)?:/m).at(-1) ?? '';
+}
+
 /** With no exit code, nothing says that the command failed, and only its output can show a check's outcome. */
 export function shellResult(output: string, exitCode: number | undefined): ToolResult {
   return { status: exitCode ? 'failed' : 'ok', chars: output.length, output, exitCode };

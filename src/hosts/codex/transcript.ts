@@ -6,6 +6,7 @@ import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcrip
 import { dialect } from './adapter.js';
 import { heardOfItem } from './items.js';
 import { ModelCalls } from './model-calls.js';
+import { typedIn } from './tools.js';
 import { codexHome } from './trust.js';
 
 /** Turns the rows of one thread into what the hooks would have heard. */
@@ -14,6 +15,8 @@ class Listener {
   private readonly calls: ModelCalls;
   /** A fork begins with a copy of its parent's rows, which are the parent's to tell. */
   private inherited = false;
+  /** The client wrote the prompts itself, as for a review. */
+  private readonly isAutomatic: boolean;
 
   constructor(
     private readonly thread: string,
@@ -25,6 +28,7 @@ class Listener {
     const session = stringOf(meta.session_id) ?? parent ?? thread;
     const [agent, branch] = [session === thread ? undefined : thread, stringOf(objectOf(meta.git).branch)];
     this.origin = { session, agent, cwd, branch, attended: meta.source !== 'exec' };
+    this.isAutomatic = subagent !== undefined;
     this.calls = new ModelCalls(meta.history_mode === 'paginated');
   }
 
@@ -45,7 +49,8 @@ class Listener {
     const id = stringOf(row.call_id);
     const item = objectOf(row.item);
     if (row.type === 'user_message' || item.type === 'UserMessage') {
-      if (!agent) yield { kind: 'turn-start' };
+      const prompt = this.isAutomatic ? undefined : typedIn(row.message ?? item.content);
+      if (!agent) yield { kind: 'turn-start', prompt };
     } else if (row.type === 'task_complete' || row.type === 'turn_aborted') {
       yield* this.calls.abandon();
       yield agent

@@ -5,7 +5,7 @@ import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
 import { relay } from './relay.js';
-import { ASK_TOOL, callOf, DELEGATE_TOOL, resultOf } from './tools.js';
+import { ASK_TOOL, callOf, DELEGATE_TOOL, resultOf, typedIn } from './tools.js';
 
 const CALL_LINE = /^\w+\(\{.*\}\)$/gm;
 const ESCAPES_NOTE = 'Above, &lt; and &gt; stand for the less-than and greater-than signs. Type the signs themselves.';
@@ -40,7 +40,7 @@ function hostEventOf(payload: JsonObject): HostEvent | undefined {
       return { kind: 'post', call, result: resultOf(call, payload.tool_input, llmContent, Boolean(error)) };
     }
     case 'BeforeAgent':
-      return { kind: 'turn-start' };
+      return { kind: 'turn-start', prompt: typedIn(payload.prompt) };
     case 'AfterAgent':
       return { kind: 'turn-end' };
     // Other hosts use these two names as well, but send no time.

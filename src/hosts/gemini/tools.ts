@@ -63,6 +63,12 @@ export function callOf(id: string, tool: string, input: unknown): ToolCall {
   return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
 }
 
+/** What the person typed: without what hooks added, in which the client escapes `<`, and without the files named by `@`. */
+export function typedIn(prompt: unknown): string {
+  const [own = ''] = textOf(prompt).split('--- Content from referenced files ---', 1);
+  return own.replace(/<hook_context>[^<]*<\/hook_context>/g, '').trim();
+}
+
 /** What the tool itself said: without the client's wrapper, and without what hooks added. */
 function unwrapped(text: string): string {
   const added = text.endsWith('</hook_context>') ? text.lastIndexOf('\n\n<hook_context>') : -1;

@@ -12,7 +12,7 @@ import { sha256 } from '../../platform/sha256.js';
 import type { Environment } from '../host.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
-import { callOf, REPORT_TOOL, resultOf } from './tools.js';
+import { callOf, REPORT_TOOL, resultOf, typedIn } from './tools.js';
 
 const MAX_PATH_BYTES = 4096;
 const HEADER = /^\{(?=[^[{]*"sessionId"\s*:)(?=[^[{]*"projectHash"\s*:)/;
@@ -53,7 +53,8 @@ class Listener {
       return;
     if (this.spokeMs !== undefined) yield { kind: 'turn-end', atMs: this.spokeMs };
     this.spokeMs = undefined;
-    yield { kind: 'turn-start', atMs };
+    // Where a command or a file was expanded, the client keeps what it showed the person too.
+    yield { kind: 'turn-start', prompt: typedIn(message.displayContent ?? text), atMs };
   }
 
   private *reply(message: JsonObject, atMs: number): Generator<Heard> {

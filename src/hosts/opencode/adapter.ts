@@ -40,6 +40,13 @@ function eventOf(payload: JsonObject, type: unknown, properties: JsonObject, isC
   }
 }
 
+/** `run` puts quotes around an argument that has a space in it. */
+function promptOf(parts: readonly unknown[]): string {
+  const text = stringsOf(parts.map((part) => objectOf(part).text)).join('\n');
+  const isQuoted = text.startsWith('"') && text.endsWith('"');
+  return isQuoted ? text.slice(1, -1).replaceAll('\\"', '"') : text;
+}
+
 function hookOf(hook: unknown, input: JsonObject, output: JsonObject, isChild: boolean): HostEvent | undefined {
   switch (hook) {
     case 'tool.execute.before':
@@ -50,8 +57,8 @@ function hookOf(hook: unknown, input: JsonObject, output: JsonObject, isChild: b
     }
     case 'chat.message': {
       // The client writes synthetic parts itself, as when a background task reports.
-      const isTyped = arrayOf(output.parts).some((part) => objectOf(part).synthetic !== true);
-      return isTyped && !isChild ? { kind: 'turn-start' } : undefined;
+      const typed = arrayOf(output.parts).filter((part) => objectOf(part).synthetic !== true);
+      return typed.length > 0 && !isChild ? { kind: 'turn-start', prompt: promptOf(typed) } : undefined;
     }
     case RESUMED:
       return startOf(isChild, 'resume', input);

@@ -10,6 +10,7 @@ import type { Project } from '../../platform/project.js';
 import { storableId } from '../../store/index.js';
 import { isAttended } from '../payload.js';
 import { dialect } from './dialect.js';
+import { promptOf } from './tools.js';
 import type { RooTask } from './types.js';
 
 const REMEMBERED_TASKS = 256;
@@ -80,7 +81,7 @@ export class Agent {
       const known = openEngine(this.project).store.aggregate(SESSION, storableId(session)).seq > 0;
       this.send({ kind: 'session-start', source: known ? 'resume' : 'startup' });
     }
-    this.send({ kind: this.origin.agent ? 'subagent-start' : 'turn-start' });
+    this.send(this.origin.agent ? { kind: 'subagent-start' } : { kind: 'turn-start', prompt: promptOf(this.task) });
     return this;
   }
 

@@ -16,7 +16,7 @@ import {
 } from '../../platform/json.js';
 import { mcpActionOf, replacementIn, replacing, writingWhole } from '../shared-tools.js';
 import { isOurQuestion } from './dialect.js';
-import type { RooToolUse } from './types.js';
+import type { RooTask, RooToolUse } from './types.js';
 
 const DIFF_BLOCK =
   /^<<<<<<< SEARCH>?\n(?:(?::\w+_line:.*\n)+-------\n)?([\s\S]*?)^=======\n([\s\S]*?)^>>>>>>> REPLACE/gm;
@@ -26,6 +26,18 @@ const EXIT =
 
 export function argumentsOf(block: RooToolUse): JsonObject {
   return isObject(block.nativeArgs) ? block.nativeArgs : objectOf(block.params);
+}
+
+/** What the person typed in the latest message. After a completion, it comes as that call's result. */
+export function promptOf(task: RooTask): string | undefined {
+  // It is left out of `RooTask`, so that a fork which makes it private still compiles.
+  const { apiConversationHistory } = objectOf(task);
+  const { content } = objectOf(arrayOf(apiConversationHistory).findLast((one) => objectOf(one).role === 'user'));
+  return [content]
+    .flat()
+    .flatMap((block) => objectOf(block).content ?? block)
+    .map((block) => /^\s*<user_message>([\s\S]*?)<\/user_message>/.exec(textOf(block))?.[1])
+    .findLast(Boolean);
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {

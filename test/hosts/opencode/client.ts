@@ -87,8 +87,9 @@ export class Client {
   }
 
   /** Gives what the model is sent: the system prompt's additions, then the message. */
-  async prompt(sessionID: string) {
+  async prompt(sessionID: string, typed?: string) {
     const { input, output } = captured(this.host, '02');
+    if (typed) output.parts[0].text = typed;
     await this.hooks['chat.message']({ ...input, sessionID }, output);
     const system = [];
     await this.hooks['experimental.chat.system.transform']({ sessionID }, { system });

@@ -77,8 +77,10 @@ export function hooksFor(context: Context, server: string[], command: Command, r
       const session = await sessions.get(input.sessionID);
       session.model = message.model?.modelID;
       if (session.parent && session.announced) return;
-      // The command has no use for the prompt, which may hold whole images.
-      const output = { parts: parts.map(({ type, synthetic }) => ({ type, synthetic })) };
+      // The command reads only what was typed. Other parts may hold whole files and images.
+      const output = {
+        parts: parts.map(({ type, synthetic, text }) => ({ type, synthetic, text: synthetic ? undefined : text })),
+      };
       const { context: text } = await relay.send(session, { hook: 'chat.message', input, output });
       const last = parts.at(-1);
       if (!text || !last) return;
