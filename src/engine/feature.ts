@@ -73,6 +73,18 @@ export interface PastCall {
   facts: CallFacts;
 }
 
+/** What a person typed, unmasked. */
+export interface PastPrompt {
+  atMs: number;
+  text: string;
+}
+
+export interface PromptsRead {
+  prompts: number;
+  /** Rows that were left out. */
+  unreadable: number;
+}
+
 /** What the command line gives a command. */
 export interface Cli {
   /** The engine of the project that holds the working directory. Throws if there is none. */
@@ -85,4 +97,6 @@ export interface Cli {
   instructionFiles: readonly string[];
   /** Visits each tool call, once, in hosts' transcripts at `paths`. */
   eachPastCall(paths: readonly string[], visit: (call: PastCall) => void): Promise<void>;
+  /** Visits each prompt, once, in the transcripts at `paths`, or with none in this project's. */
+  eachPastPrompt(paths: readonly string[], visit: (prompt: PastPrompt) => void): Promise<PromptsRead>;
 }

@@ -5,6 +5,7 @@ import { respondCommand } from './delegation/respond-command.js';
 import { intentCommand } from './intents/commands.js';
 import { lessonsCommand } from './lessons/commands.js';
 import { rulesCommand } from './rules/commands.js';
+import { suggestLessonsCommand } from './standing-instructions/command.js';
 import { suggestCommand } from './suggested-rules/command.js';
 
 /** The features' commands. They are listed apart from the features, so that a hook loads none of them. */
@@ -15,5 +16,6 @@ export const FEATURE_COMMANDS: readonly Subcommand[] = [
   respondCommand,
   prefsCommand,
   lessonsCommand,
+  suggestLessonsCommand,
   trustCommand,
 ];

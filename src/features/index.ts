@@ -12,6 +12,7 @@ import { provenance } from './provenance/index.js';
 import { recording } from './recording/index.js';
 import { rules } from './rules/index.js';
 import { staleWrites } from './stale-writes/index.js';
+import { standingInstructions } from './standing-instructions/index.js';
 
 /** Every feature. One may import only from those before it, and within a stage their middleware runs in this order. */
 export const FEATURES: readonly Feature[] = [
@@ -26,6 +27,7 @@ export const FEATURES: readonly Feature[] = [
   delegation,
   lessons,
   earlierFailures,
+  standingInstructions,
 ];
 
 export function openEngine(project: Project, refreshLater?: () => void): Engine {

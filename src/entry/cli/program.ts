@@ -5,6 +5,7 @@ import { JOBS } from '../../engine/feature.js';
 import { FEATURE_COMMANDS } from '../../features/commands.js';
 import { openEngine } from '../../features/index.js';
 import { eachPastCall } from '../../history/backtest/past-calls.js';
+import { eachPastPrompt } from '../../history/import/past-prompts.js';
 import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
 import { codeOf, InputError, messageOf } from '../../platform/errors.js';
@@ -21,6 +22,7 @@ const CLI: Cli = {
   isAgentShell: () => HOSTS.some(({ hooks }) => hooks && process.env[hooks.sessionVariable]),
   instructionFiles: HOSTS.flatMap(({ instructionFiles }) => instructionFiles),
   eachPastCall: (paths, visit) => eachPastCall(here(), paths, visit),
+  eachPastPrompt: (paths, visit) => eachPastPrompt(here(), paths, visit),
 };
 
 function showExamples(command: Command, examples: readonly string[]): void {

@@ -46,6 +46,7 @@ async function importTranscripts(paths: string[], { json, dryRun = false }: Flag
         added.events > 0 &&
           !dryRun &&
           'Next: "orch lessons", "orch stats", "orch backtest". Look over "orch log" before you commit.',
+        `Prompts are never imported. "orch lessons suggest${paths.length > 0 ? ' PATH...' : ''}" finds the standing instructions in them.`,
       ),
     );
   }
