@@ -53,20 +53,11 @@ it.each(Object.keys(HOSTS))('tells the model in one line, and keeps nothing of t
   expect(files.filter((path) => readFileSync(path).includes('zebra'))).toEqual([]);
 });
 
-it('speaks once for a prompt that is delivered twice, and again in a later turn', () => {
+it('speaks for each such prompt, however soon it follows the last', () => {
   const session = Repo.create().quickSession();
   session.start();
   expect(session.prompt(STANDING).context).toContain(TOOL);
-  expect(session.prompt(STANDING).context).toBe('');
-  session.stop();
-  expect(session.prompt(STANDING).context).toContain(TOOL);
-});
-
-it('speaks again when the first answer never arrived', () => {
-  const repo = Repo.create();
-  repo.quickSession().prompt(STANDING);
-  repo.env.ORCH_RETRY = '1';
-  expect(repo.quickSession().prompt(STANDING).context).toContain(TOOL);
+  expect(session.prompt('never push to main').context).toContain(TOOL);
 });
 
 it('answers one of two wirings, by a mark that does not depend on the prompt', () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import * as CUES from '../../src/analysis/instructions/cues.js';
-import { holdsInstruction, instructionsIn } from '../../src/analysis/instructions/read.js';
+import { instructionsIn, mayHoldInstruction } from '../../src/analysis/instructions/read.js';
 import { MAX_PROMPT_CHARS } from '../../src/analysis/instructions/typed.js';
 import { VOCABULARY } from '../../src/analysis/instructions/vocabulary.js';
 import { gistOf, isAlike } from '../../src/features/standing-instructions/gist.js';
@@ -20,23 +20,35 @@ it.each([
   ['with CRLF and curly apostrophes', (prompt) => `\ufeff${prompt.replaceAll('\n', '\r\n').replaceAll("'", '’')}\r\n`],
   ['below a reminder', (prompt) => `<system-reminder>\nFrom now on, always plan.\n</system-reminder>\n${prompt}`],
 ])('tells the labelled prompts apart, %s', (_, change) => {
-  expect(STANDING.filter((prompt) => !holdsInstruction(change(prompt)))).toEqual([]);
-  expect(OTHER.filter((prompt) => holdsInstruction(change(prompt)))).toEqual([]);
+  expect(STANDING.filter((prompt) => !mayHoldInstruction(change(prompt)))).toEqual([]);
+  expect(OTHER.flatMap((prompt) => instructionsIn(change(prompt)))).toEqual([]);
+  expect(OTHER.filter((prompt) => mayHoldInstruction(change(prompt))).length).toBeLessThanOrEqual(OTHER.length / 20);
+});
+
+it.each([
+  'should we note the port trick in AGENTS.md somewhere?',
+  'keep each commit green',
+  "don't mock the database in api tests",
+  "we shouldn't be using default exports",
+  'that breaks our naming convention',
+])('asks the model about %j, which is too weak to offer as a lesson', (prompt) => {
+  expect(mayHoldInstruction(prompt)).toBe(true);
+  expect(instructionsIn(prompt)).toEqual([]);
 });
 
 it('hears nothing in a fence or a quotation', () => {
   const plain = STANDING.filter((prompt) => !/[`\n]/.test(prompt));
   expect(
-    plain.filter((one) => holdsInstruction(`why?\n\`\`\`\n${one}\n\`\`\``) || holdsInstruction(`> ${one}`)),
+    plain.filter((one) => mayHoldInstruction(`why?\n\`\`\`\n${one}\n\`\`\``) || mayHoldInstruction(`> ${one}`)),
   ).toEqual([]);
 });
 
 it('reads both ends of a long paste, up to the limit', () => {
   const log = (chars: number) => 'compiling one more module\n'.repeat(chars / 26);
-  expect(holdsInstruction(`never use npm\n\n${log(1e6)}`)).toBe(true);
-  expect(holdsInstruction(`${log(50_000)}\nnever use npm`)).toBe(true);
-  expect(holdsInstruction(`${log(20_000)}\nnever use npm\n\n${log(20_000)}`)).toBe(false);
-  expect(holdsInstruction(`${log(MAX_PROMPT_CHARS + 26)}\nnever use npm`)).toBe(false);
+  expect(mayHoldInstruction(`never use npm\n\n${log(1e6)}`)).toBe(true);
+  expect(mayHoldInstruction(`${log(50_000)}\nnever use npm`)).toBe(true);
+  expect(mayHoldInstruction(`${log(20_000)}\nnever use npm\n\n${log(20_000)}`)).toBe(false);
+  expect(mayHoldInstruction(`${log(MAX_PROMPT_CHARS + 26)}\nnever use npm`)).toBe(false);
 });
 
 it.each([

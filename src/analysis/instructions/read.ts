@@ -1,6 +1,7 @@
 /** Finds the standing instructions in a prompt: what the person wants done in later tasks too. English only. */
 import { type Cues, EXPLICIT, IMPLIED, ONE_TIME, QUESTION, REPEATED, REQUEST } from './cues.js';
 import { Phrases } from './phrase.js';
+import { showsSign } from './signs.js';
 import { type Sentence, sentencesOf } from './typed.js';
 import { VOCABULARY } from './vocabulary.js';
 import { NOTES_FILE, plainWords } from './wording.js';
@@ -77,8 +78,16 @@ function referent(sentences: readonly Sentence[], at: number): string | undefine
   return text && !onlyPoints(text) && !text.endsWith('?') && text.split(' ').length > 2 ? text : undefined;
 }
 
-export function holdsInstruction(prompt: string): boolean {
-  return sentencesOf(prompt).some(isInstruction);
+function mayBeInstruction({ text, mayBePasted }: Sentence): boolean {
+  const words = plainWords(text);
+  if (mayBePasted || !showsSign(words) || says(ONE_TIME, words.split(' '))) return false;
+  // "Should that go in AGENTS.md?" asks for it to go there.
+  return words.includes(NOTES_FILE) || showsSign(withoutQuestions(words.split(' '), text.endsWith('?')).join(' '));
+}
+
+/** Errs towards yes, since a model decides. */
+export function mayHoldInstruction(prompt: string): boolean {
+  return sentencesOf(prompt).some((sentence) => isInstruction(sentence) || mayBeInstruction(sentence));
 }
 
 /** The instructions in the person's own words, unmasked. One that only points at an earlier message gives nothing. */
