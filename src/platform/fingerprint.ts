@@ -12,6 +12,8 @@ import { repositoryAt } from './repository.js';
 import { sha256 } from './sha256.js';
 
 const LIMIT_MS = 2000;
+/** For a command, which no agent waits for. */
+const PATIENT_MS = 60_000;
 const MAX_FILES = 200_000;
 /** Of the files that differ from the index, which alone are read. */
 const MAX_READ_FILES = 5000;
@@ -69,16 +71,17 @@ function fingerprintOf(entries: ReadonlyMap<string, string>): string {
   return sha256(Buffer.from(lines.join(''), 'latin1')).slice(0, 32);
 }
 
-function ofCommit(git: TimedGit, commit: string): string {
+function ofCommit(git: TimedGit, commit: string): Listing {
   const records = git.records(['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', commit]);
-  return fingerprintOf(new Map(records.map(([[mode, , id], path]) => [path, `${mode} ${id}`])));
+  const entries = new Map(records.map(([[mode, , id], path]) => [path, `${mode} ${id}`]));
+  return { top: git.top, entries, fingerprint: fingerprintOf(entries), unstaged: [], untracked: [] };
 }
 
 /** A submodule's commit while its files are that commit's, and otherwise their own fingerprint. */
 function submoduleId(git: TimedGit): string {
   const { fingerprint } = list(git);
   const head = git.text(['rev-parse', '--revs-only', 'HEAD']).trim();
-  return head && ofCommit(git, head) === fingerprint ? head : fingerprint;
+  return head && ofCommit(git, head).fingerprint === fingerprint ? head : fingerprint;
 }
 
 const bytesOf = (top: string, path: string): Buffer =>
@@ -144,13 +147,17 @@ function unlessFailing<T>(read: () => T): T | undefined {
 }
 
 /** The tracked files and the untracked ones that git does not ignore. Undefined when git fails, or past a limit. */
-export function listWorkTree(top: string): Listing | undefined {
-  return unlessFailing(() => list(new TimedGit(top)));
+export function listWorkTree(top: string, { patient = false } = {}): Listing | undefined {
+  return unlessFailing(() => list(new TimedGit(top, performance.now() + (patient ? PATIENT_MS : LIMIT_MS))));
 }
 
 /** What `listWorkTree` gives for a clean checkout of the commit. */
+export function listCommit(top: string, commit: string): Listing | undefined {
+  return unlessFailing(() => ofCommit(new TimedGit(top, performance.now() + PATIENT_MS), commit));
+}
+
 export function fingerprintOfCommit(top: string, commit: string): string | undefined {
-  return unlessFailing(() => ofCommit(new TimedGit(top), commit));
+  return listCommit(top, commit)?.fingerprint;
 }
 
 /** The paths that two listings disagree on. */

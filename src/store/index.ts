@@ -20,7 +20,7 @@ export type {
   Summary,
 } from './projection.js';
 export { type Choice, filesHolding, findToPurge, purge, type Remains } from './purge.js';
-export { type GitRange, resolveRange } from './range.js';
+export { type GitRange, resolveRange, uncommittedEvents } from './range.js';
 export { eventsRecordedHere } from './recorded-here.js';
 export { storableId } from './redact.js';
 export { inspectLedger, rebuild } from './replay.js';
@@ -32,4 +32,5 @@ export { viewPath } from './segments/view.js';
 export { read, Store } from './store.js';
 export { tidy } from './tidy.js';
 export { verify } from './verify.js';
+export { verifyRange } from './verify-range.js';
 export { watchLedger } from './watch.js';

@@ -9,7 +9,8 @@ import { applyPurges } from './purges.js';
 import { type Blob, readBlobs, segmentsAt } from './segments/in-git.js';
 import { isPack, monthOf } from './segments/pack-file.js';
 import { eventLinesIn } from './segments/read.js';
-import { holdsDecisions } from './segments/segments.js';
+import { holdsDecisions, listSegments, pathOf } from './segments/segments.js';
+import { waitingFor } from './segments/waiting.js';
 
 /** Commit ids. `base` is where `head` left the other side, as in a pull request. */
 export interface GitRange {
@@ -66,4 +67,23 @@ export function* eventsOfRange(project: Project, { base, head }: GitRange): Gene
   for (const blob of readBlobs(project, old)) eventsOf(blob).forEach(isNew);
   for (const blob of readBlobs(project, [...added, ...rewritten].sort(oldestFirst)))
     yield* eventsOf(blob).filter(isNew);
+}
+
+/**
+ * The events that this clone holds and the `commits` lack: those that wait for `branches`, and with `inWorkTree`
+ * those of its new segments. A new pack holds only committed events. An event may come more than once.
+ */
+export function uncommittedEvents(
+  project: Project,
+  { commits, branches, inWorkTree }: { commits: readonly string[]; branches: readonly string[]; inWorkTree: boolean },
+): LedgerEvent[] {
+  const committed = new Set(commits.flatMap((commit) => segmentsAt(project, commit).map(({ name }) => name)));
+  const present = inWorkTree ? listSegments(project).segments : [];
+  const loose = present.filter((name) => !committed.has(name) && !isPack(name));
+  const { purges } = readDecisions(project);
+  return [...loose, ...branches.flatMap((branch) => waitingFor(project, branch))].flatMap((name) =>
+    eventLinesIn(pathOf(project, name)).flatMap(
+      (line) => (counts(line, name) && applyPurges(purges, line.event)) || [],
+    ),
+  );
 }

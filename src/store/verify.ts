@@ -46,7 +46,7 @@ class Gaps {
 }
 
 /** Stands for all that an event says, so it is the same wherever the line has moved. Undefined for a removed one. */
-function fingerprint(event: LedgerEvent, purges: Purges): string | undefined {
+export function fingerprint(event: LedgerEvent, purges: Purges): string | undefined {
   const held = applyPurges(purges, event);
   return held && shortHash(JSON.stringify(held));
 }

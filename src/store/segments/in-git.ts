@@ -176,11 +176,14 @@ export interface Rewrite extends Blob {
   commit: string | undefined;
 }
 
-/** Each time that a segment was edited or deleted, in this branch's history or since its last commit. Oldest first. */
-export function rewrites(project: Project): Rewrite[] {
+/**
+ * Each time that a segment was edited or deleted, in this branch's history or since its last commit, or else in the
+ * history of `head`. Oldest first.
+ */
+export function rewrites(project: Project, head?: string): Rewrite[] {
   if (!project.repository) return [];
-  const committed = changesIn(project.root, ['--diff-filter=MDT', '--', TRACE_PATH]);
-  return [...uncommittedChanges(project), ...committed]
+  const committed = changesIn(project.root, ['--diff-filter=MDT', head ?? 'HEAD', '--', TRACE_PATH]);
+  return [...(head ? [] : uncommittedChanges(project)), ...committed]
     .map(({ path, commit, before }) => ({ name: path.slice(TRACE_PATH.length + 1), commit, id: before }))
     .filter(({ name }) => isSegment(name))
     .reverse();

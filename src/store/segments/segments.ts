@@ -27,10 +27,19 @@ export function keptDir(project: Project): string {
   return join(project.common, 'kept');
 }
 
+function beginsAsOurs(bytes: Buffer | undefined): boolean {
+  const start = bytes?.toString('utf8', 0, 256).trimStart() ?? '';
+  return start === '' || /^\{\s*"v":\s*\d+,\s*"id":\s*"[0-9A-Z]{26}"/.test(start);
+}
+
 /** Whether a file begins as the ledger's do. An empty one passes. */
 export function looksLikeOurs(path: string): boolean {
-  const start = unlessMissing(() => readSlice(path, 0, 256).toString().trimStart()) ?? '';
-  return start === '' || /^\{\s*"v":\s*\d+,\s*"id":\s*"[0-9A-Z]{26}"/.test(start);
+  return beginsAsOurs(unlessMissing(() => readSlice(path, 0, 256)));
+}
+
+/** Whether a file of a commit's `agent_trace` is a segment or a pack, and not another tool's. */
+export function isOurs(name: string, bytes: Buffer): boolean {
+  return SEGMENT_NAME.test(name) || PACK_NAME.test(name) || beginsAsOurs(bytes);
 }
 
 function walk(dir: string, prefix: string, depth: number, skipped: readonly string[] = []): string[] {
