@@ -4,6 +4,7 @@ import { prefsCommand } from './delegation/prefs-command.js';
 import { respondCommand } from './delegation/respond-command.js';
 import { intentCommand } from './intents/commands.js';
 import { lessonsCommand } from './lessons/commands.js';
+import { checkCommand, reviewWork } from './range-check/command.js';
 import { rulesCommand } from './rules/commands.js';
 import { suggestLessonsCommand } from './standing-instructions/command.js';
 import { suggestCommand } from './suggested-rules/command.js';
@@ -12,7 +13,8 @@ import { suggestCommand } from './suggested-rules/command.js';
 export const FEATURE_COMMANDS: readonly Subcommand[] = [
   rulesCommand,
   suggestCommand,
-  intentCommand,
+  intentCommand(reviewWork),
+  checkCommand,
   respondCommand,
   prefsCommand,
   lessonsCommand,

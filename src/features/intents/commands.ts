@@ -9,7 +9,7 @@ import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
 import { type Project, toPosix } from '../../platform/project.js';
-import { print, printFields, printJson } from '../../platform/terminal.js';
+import { print, printFields, printJson, warn } from '../../platform/terminal.js';
 import { listed, oneLine } from '../../platform/text.js';
 import { briefOn } from './briefing.js';
 import { isSelectionExpected } from './expected-selection.js';
@@ -25,6 +25,9 @@ interface AddFlags extends JsonFlag {
   constraint?: string[];
   criterion?: string[];
 }
+
+/** The verdict of `orch check`, as `--json` gives it and as lines that warn of it. */
+type Review = (engine: Engine) => { json: object; warnings: string[] };
 
 function asJson({ id, name, status, scope, constraints, criteria }: Intent): object {
   return { id, name, status, ownedScope: scope, constraints, acceptanceCriteria: criteria };
@@ -145,12 +148,15 @@ function select(cli: Cli, id: string, flags: JsonFlag & { default?: boolean }): 
     );
 }
 
-function done(engine: Engine, id: string, { json }: JsonFlag): void {
+function done(engine: Engine, id: string, { json }: JsonFlag, review: Review): void {
   const { project, intent } = lookUp(engine, id);
+  // Before the file changes, which would count as uncommitted work.
+  const verdict = review(engine);
   const isDone = (after: Intents): boolean => findIntent(after, intent.id)?.status === 'done';
   const left = openIntents(rewriteIntents(project, (text) => markDone(text, intent.id), isDone, intent.id)).length;
-  if (json) printJson(asJson({ ...intent, status: 'done' }));
+  if (json) printJson({ ...asJson({ ...intent, status: 'done' }), check: verdict.json });
   else print(oneLine(`${intent.id} is done.${left === 0 ? ' No intent is open now, so nothing is gated.' : ''}`));
+  if (!json && verdict.warnings.length > 0) warn(verdict.warnings.join('\n'));
 }
 
 function check(engine: Engine, id: string, typed: string, { json }: JsonFlag): void {
@@ -172,7 +178,7 @@ function check(engine: Engine, id: string, typed: string, { json }: JsonFlag): v
     );
 }
 
-function register(program: Command, cli: Cli): void {
+function register(program: Command, cli: Cli, review: Review): void {
   const intent = program.command('intent').description('declare the work that agents may do, and where');
   const sub = (usage: string, description: string, isDefault: boolean = false): Command =>
     intent
@@ -190,18 +196,21 @@ function register(program: Command, cli: Cli): void {
   sub('select <id>', "select an intent: for the session in an agent's shell, otherwise as the default")
     .option('--default', "make it the default even from an agent's shell")
     .action((id, flags) => select(cli, id, flags));
-  sub('done <id>', 'mark an intent as done').action((id, flags) => done(cli.open(), id, flags));
+  sub('done <id>', 'mark an intent as done, and warn of what "orch check" finds').action((id, flags) =>
+    done(cli.open(), id, flags, review),
+  );
   sub('check <id> <path>', "exit 0 if the path is in the intent's scope, and 1 if not").action((id, path, flags) =>
     check(cli.open(), id, path, flags),
   );
 }
 
-export const intentCommand: Subcommand = {
+/** `review` is passed in, because it rests on features that come after this one. */
+export const intentCommand = (review: Review): Subcommand => ({
   job: 'daily',
   examples: [
     'orch intent add AUTH-1 --name "Token refresh" --scope "src/auth/**"',
     'orch intent check AUTH-1 src/auth/token.ts',
     'orch intent done AUTH-1',
   ],
-  register,
-};
+  register: (program, cli) => register(program, cli, review),
+});

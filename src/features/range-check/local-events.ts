@@ -1,0 +1,38 @@
+/** The events of a range's work that this clone holds and its commits lack. */
+import type { LedgerEvent } from '../../events/types.js';
+import { git, gitLines } from '../../platform/git.js';
+import { branchOf } from '../../platform/git-head.js';
+import { isLocalOnly } from '../../platform/local-only.js';
+import type { Project } from '../../platform/project.js';
+import { uncommittedEvents } from '../../store/index.js';
+import { commitOf } from './revisions.js';
+import type { Target } from './target.js';
+
+/**
+ * A ledger that is never committed holds every branch's events. Leaves out those from before the base, and those
+ * of a branch whose work the head lacks.
+ */
+function ofThisWork(project: Project, events: readonly LedgerEvent[], base: string, head: string): LedgerEvent[] {
+  const branches = (flag: string): string[] =>
+    gitLines(project.root, ['for-each-ref', '--format=%(refname:lstrip=2)', flag, 'refs/heads']);
+  const elsewhere = new Set(branches(`--no-merged=${head}`).filter((name) => !/^(main|master|trunk)$/.test(name)));
+  const seconds =
+    commitOf(project, base) && git(project.root, ['log', '-1', '--no-show-signature', '--format=%ct', base]);
+  const since = new Date(Number(seconds ?? 0) * 1000).toISOString();
+  const isAway = new Map<string | undefined, boolean>();
+  return events.filter((event) => {
+    if (event.type === 'branch.entered') isAway.set(event.session, elsewhere.has(event.branch ?? ''));
+    return event.at >= since && !isAway.get(event.session);
+  });
+}
+
+export function localEvents(project: Project, { range, isCheckedOut }: Target): LedgerEvent[] {
+  const isPrivate = isLocalOnly(project);
+  // During a merge, the work tree has the other side's segments too.
+  const commits = range ? [range.head, ...(isCheckedOut && commitOf(project, 'MERGE_HEAD') ? ['MERGE_HEAD'] : [])] : [];
+  const branches = isCheckedOut
+    ? [branchOf(project.repository)]
+    : gitLines(project.root, ['for-each-ref', '--format=%(refname)', `--points-at=${range?.head}`, 'refs/heads']);
+  const events = uncommittedEvents(project, { commits, branches, inWorkTree: isCheckedOut || isPrivate });
+  return range && isPrivate ? ofThisWork(project, events, range.base, range.head) : events;
+}
