@@ -26,7 +26,7 @@ export { storableId } from './redact.js';
 export { inspectLedger, rebuild } from './replay.js';
 export { describeRescue, rescue } from './rescue.js';
 export { restoreDamaged } from './restore.js';
-export { TRACE_PATH } from './segments/in-git.js';
+export { readBlobs, TRACE_PATH } from './segments/in-git.js';
 export { VIEW } from './segments/segments.js';
 export { viewPath } from './segments/view.js';
 export { read, Store } from './store.js';

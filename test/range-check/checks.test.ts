@@ -142,6 +142,21 @@ describe('what follows the last commit', () => {
     expect(judged(repo)).toMatchObject({ findings: [], warnings: [{ kind: FAILED }] });
   });
 
+  it('is not needed where the shell made the commit depend on the pass', () => {
+    const inCi = ({ repo }: Branch) => kindsOf(judged(repo.clone(), 'origin/main..HEAD').findings);
+    const shipped = (check: string) => Branch.of().edit().sh(`${check} ${COMMIT}`, COMMIT);
+    for (const check of ['npm test;', 'npm test | tail &&', 'npm test && ./bump.sh &&'])
+      expect(inCi(shipped(check)), check).toEqual([STALE]);
+    const [extended, remade] = [shipped('npm test &&'), shipped('npm test &&')];
+    expect(inCi(extended)).toEqual([]);
+    extended.repo.write('src/b.ts', 'by a person\n');
+    extended.repo.git('commit', '-qam', 'more');
+    remade.repo.write('src/b.ts', 'by a person\n');
+    remade.repo.env.GIT_COMMITTER_DATE = '2040-01-01T00:00:00Z';
+    remade.repo.git('commit', '-qa', '--amend', '--no-edit');
+    expect([inCi(extended), inCi(remade)]).toEqual([[STALE], [STALE]]);
+  });
+
   it('includes all the work, when the commit left the ledger out', () => {
     const { repo, session } = Branch.of().edit().sh('git commit -qam work');
     session.stop();

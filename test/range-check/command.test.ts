@@ -146,6 +146,18 @@ describe('as a git hook', () => {
     expect(repo.orch('check').status).toBe(0);
   });
 
+  it('works in a linked work tree of a project in a subfolder, where git sets GIT_DIR', () => {
+    const top = new Repo(join(scratch(), 'top'));
+    top.git('init', '-q', '-b', 'main');
+    new Repo(top.path('web')).orch('init');
+    top.commit();
+    top.git('worktree', 'add', '-q', '../linked');
+    install(top, 'pre-commit', 'cd web && orch check');
+    const branch = new Branch(new Repo(top.path('../linked/web'))).edit();
+    expect(() => branch.commit()).toThrow('An agent changed src/a.ts');
+    expect(branch.pass().commit().repo.json('check')).toMatchObject({ ok: true, warnings: [] });
+  });
+
   it("refuses the push of a branch that is not checked out, with the manual's script", () => {
     const repo = failing();
     repo.git('switch', '-q', 'main');

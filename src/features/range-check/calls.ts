@@ -1,4 +1,6 @@
 /** A range's events, gathered by tool call and put in order. */
+import { analyseShell } from '../../analysis/shell/analyse.js';
+import type { SimpleCommand } from '../../analysis/shell/types.js';
 import { bySequence, byTime } from '../../events/order.js';
 import type {
   CheckFingerprinted,
@@ -74,6 +76,9 @@ export function workOf(unordered: readonly SessionEvent[]): Work {
   return { events, calls, edits: calls.flatMap(editsOf) };
 }
 
+export const commandsOf = ({ request }: Call): SimpleCommand[] =>
+  request?.command ? analyseShell(request.command).commands : [];
+
 /** Whether neither a hook nor the person stopped the call. */
 export function wentAhead({ result, refusals, firings }: Call): boolean {
   return result ? result.status !== 'rejected' : ![...refusals, ...firings].some(({ action }) => action === 'deny');
@@ -90,9 +95,8 @@ export function standing({ edits }: Work, contents: Contents, matters: (edit: Ed
     if (held?.before !== undefined && held.before === edit.after) first.delete(edit.path);
     else if (!held && contents.isChanged(edit.path) && matters(edit)) first.set(edit.path, edit);
   }
+  const hashes = contents.hashesAtTip([...first.values()].flatMap(({ path, before }) => (before ? path : [])));
   const isUndone = ({ path, before, after }: Edit): boolean =>
-    before === undefined
-      ? after !== undefined && !contents.has(path) && !contents.atBase(path)
-      : before === contents.hashAtTip(path);
+    before ? before === hashes.get(path) : !!after && !contents.has(path) && !contents.atBase(path);
   return [...first.values()].filter((edit) => !isUndone(edit));
 }

@@ -5,11 +5,11 @@ import { recogniseChecks } from '../../analysis/checks/recognise.js';
 import { lazy, unique } from '../../platform/lists.js';
 import { listed } from '../../platform/text.js';
 import { typedAtRoot } from '../lessons/guardrail.js';
-import { standing, type Work } from './calls.js';
+import { commandsOf, standing, type Work } from './calls.js';
 import type { Contents } from './contents.js';
 import { COMMIT_RECORD, type Finding, quoted } from './finding.js';
 import { covers, formOf, isAkin, isFormatter, isPartOf, isSameCheck, isWithin } from './forms.js';
-import { commandsOf, latestOf, type Run } from './runs.js';
+import { latestOf, type Run } from './runs.js';
 
 const PROSE = /\.(md|markdown|rst|adoc)$/i;
 const UNSEEN = 'Its outcome was not seen: run it in the foreground, with no pipe.';

@@ -4,14 +4,14 @@ import { join, posix } from 'node:path';
 import { type ConfigFile, requireConfig } from '../../engine/config-file.js';
 import { InputError } from '../../platform/errors.js';
 import { statOf } from '../../platform/files.js';
-import { type Listing, listCommit, listWorkTree } from '../../platform/fingerprint.js';
-import { gitBytes } from '../../platform/git.js';
+import { fingerprintOfCommit, type Listing, listCommit, listWorkTree } from '../../platform/fingerprint.js';
+import { gitBytes, gitLines } from '../../platform/git.js';
 import { lazy } from '../../platform/lists.js';
 import { isLocalOnly } from '../../platform/local-only.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
 import { shortHash } from '../../platform/sha256.js';
 import { decode, grouped } from '../../platform/text.js';
-import type { GitRange } from '../../store/index.js';
+import { type GitRange, readBlobs, TRACE_PATH } from '../../store/index.js';
 
 /** As much as the hooks read of a file. */
 const MAX_READ_BYTES = 4 * 1024 * 1024;
@@ -76,9 +76,36 @@ export class Contents {
   }
 
   /** As a change's `before` and `after` are. */
-  hashAtTip(path: string): string | undefined {
-    const bytes = this.atTip(path);
-    return bytes && shortHash(bytes);
+  hashesAtTip(paths: readonly string[]): Map<string, string> {
+    const { tip } = this;
+    const hashes = new Map<string, string>();
+    if (tip && !this.inWorkTree) {
+      const blobs = paths.flatMap((name) => {
+        const id = /^100\d+ (\w+)/.exec(this.entry(tip, name) ?? '')?.[1];
+        return id ? { id, name } : [];
+      });
+      for (const { name, bytes } of readBlobs(this.project, blobs)) hashes.set(name, shortHash(bytes));
+      return hashes;
+    }
+    for (const path of paths) {
+      const bytes = this.atTip(path);
+      if (bytes) hashes.set(path, shortHash(bytes));
+    }
+    return hashes;
+  }
+
+  /**
+   * Whether the tip has the files of the commit that first held an event, and no rebase or amend has remade that
+   * commit. While it is still being made, as in its own hook, that holds for the work tree.
+   */
+  isAsWhenCommitted(event: string): boolean {
+    const { root, repository } = this.project;
+    if (!this.range || !repository) return false;
+    const log = ['log', '--no-show-signature', '--format=%H %at %ct', `-S${event}`, this.range.head];
+    const first = gitLines(root, [...log, `^${this.range.base}`, '--', TRACE_PATH]).at(-1);
+    const [commit, authored, committed] = first?.split(' ') ?? [];
+    if (!commit) return this.inWorkTree;
+    return authored === committed && fingerprintOfCommit(repository.top, commit) === this.fingerprint;
   }
 
   /** What a file of `.orchestration` says at the tip. A broken one is bad input. */

@@ -6,23 +6,26 @@ import { isLocalOnly } from '../../platform/local-only.js';
 import type { Project } from '../../platform/project.js';
 import { uncommittedEvents } from '../../store/index.js';
 import { commitOf } from './revisions.js';
-import type { Target } from './target.js';
+import { type Target, TRUNKS } from './target.js';
 
 /**
- * A ledger that is never committed holds every branch's events. Leaves out those from before the base, and those
- * of a branch whose work the head lacks.
+ * A ledger that is never committed holds every branch's events. Leaves out those of a branch whose work the
+ * head lacks, and those from before the base, unless they are of the head's own branch, which may have been rebased.
  */
 function ofThisWork(project: Project, events: readonly LedgerEvent[], base: string, head: string): LedgerEvent[] {
   const branches = (flag: string): string[] =>
-    gitLines(project.root, ['for-each-ref', '--format=%(refname:lstrip=2)', flag, 'refs/heads']);
-  const elsewhere = new Set(branches(`--no-merged=${head}`).filter((name) => !/^(main|master|trunk)$/.test(name)));
+    gitLines(project.root, ['for-each-ref', '--format=%(refname:lstrip=2)', flag, 'refs/heads']).filter(
+      (name) => !TRUNKS.includes(name),
+    );
+  const [elsewhere, own] = [branches(`--no-merged=${head}`), branches(`--points-at=${head}`)];
   const seconds =
     commitOf(project, base) && git(project.root, ['log', '-1', '--no-show-signature', '--format=%ct', base]);
   const since = new Date(Number(seconds ?? 0) * 1000).toISOString();
-  const isAway = new Map<string | undefined, boolean>();
+  const entered = new Map<string | undefined, string | undefined>();
   return events.filter((event) => {
-    if (event.type === 'branch.entered') isAway.set(event.session, elsewhere.has(event.branch ?? ''));
-    return event.at >= since && !isAway.get(event.session);
+    if (event.type === 'branch.entered') entered.set(event.session, event.branch);
+    const branch = entered.get(event.session) ?? '';
+    return own.includes(branch) || (event.at >= since && !elsewhere.includes(branch));
   });
 }
 

@@ -1,12 +1,12 @@
 /** The runs of checks in a range, and which content each was on. */
-import { analyseShell } from '../../analysis/shell/analyse.js';
 import { gitStep } from '../../analysis/shell/git-step.js';
-import type { SimpleCommand } from '../../analysis/shell/types.js';
+import type { CheckFingerprinted } from '../../events/types.js';
 import type { CheckRun } from '../../events/values.js';
 import { groupBy, lazy } from '../../platform/lists.js';
-import type { Call, Work } from './calls.js';
+import { type Call, commandsOf, type Work } from './calls.js';
 import type { Contents } from './contents.js';
 import { type Form, formOf } from './forms.js';
+import { passesBeforeCommit } from './guarded-commit.js';
 
 const MOVES_FILES = /^(stash|checkout|switch|restore|reset|pull|merge|rebase)$/;
 
@@ -16,9 +16,6 @@ export interface Run extends CheckRun, Form {
   /** It ran on the tip's content: by its fingerprint, or with none as far as the recorded edits show. */
   onTip: boolean;
 }
-
-export const commandsOf = ({ request }: Call): SimpleCommand[] =>
-  request?.command ? analyseShell(request.command).commands : [];
 
 /** As in `git stash && npm test; git stash pop`, which is why such a run has no fingerprint. */
 function changesFilesAfter(call: Call, { key }: Form): boolean {
@@ -43,24 +40,23 @@ function checksOf({ result, fingerprints }: Call): CheckRun[] {
 export function runsOf({ calls, edits }: Work, contents: Contents): Run[] {
   const { fingerprint } = contents;
   const kept = edits.filter(({ path }) => contents.isChanged(path));
-  const lastEdit = kept.at(-1)?.call.order ?? -1;
-  const isAsLeft = lazy(() =>
-    [...groupBy(kept, ({ path }) => path)].every(([path, ofPath]) => {
-      const hash = ofPath.at(-1)?.after;
-      return hash === undefined || hash === contents.hashAtTip(path);
-    }),
-  );
+  const isOfTip = (run: CheckFingerprinted): boolean => [run.fingerprint, run.before].includes(fingerprint);
+  const lastOnOther = calls.findLast(({ fingerprints }) => fingerprint && !fingerprints.every(isOfTip));
+  const lastChange = Math.max(kept.at(-1)?.call.order ?? -1, lastOnOther?.order ?? -1);
+  const isAsLeft = lazy(() => {
+    const left = [...new Map(kept.map(({ path, after }) => [path, after]))].filter(([, after]) => after);
+    const hashes = contents.hashesAtTip(left.map(([path]) => path));
+    return left.every(([path, after]) => after === hashes.get(path));
+  });
   const forms = new Map<string, Form>();
   return calls.flatMap((call) =>
-    checksOf(call).map((check, at, all): Run => {
+    [...checksOf(call), ...passesBeforeCommit(call, contents)].map((check, at, all): Run => {
       const form = forms.get(check.command) ?? formOf(check.command);
       forms.set(check.command, form);
       const isSame = ({ command, dir }: Pick<CheckRun, 'command' | 'dir'>): boolean =>
         command === check.command && dir === check.dir;
       const bound = fingerprint && call.fingerprints.find((one) => isSame(one) && one.outcome === check.outcome);
-      const onTip = bound
-        ? [bound.fingerprint, bound.before].includes(fingerprint)
-        : call.order >= lastEdit && !changesFilesAfter(call, form) && isAsLeft();
+      const onTip = bound ? isOfTip(bound) : call.order >= lastChange && !changesFilesAfter(call, form) && isAsLeft();
       return { ...check, ...form, order: call.order + at / all.length, hasFingerprint: !!bound, onTip };
     }),
   );

@@ -5,10 +5,9 @@ import type { ScopeExceeded, SessionEvent } from '../../events/types.js';
 import { groupBy } from '../../platform/lists.js';
 import { findIntent, type Intent, NO_INTENTS } from '../intents/intent.js';
 import { INTENTS_FILE } from '../intents/load.js';
-import { type Edit, standing, type Work } from './calls.js';
+import { commandsOf, type Edit, standing, type Work } from './calls.js';
 import type { Contents } from './contents.js';
 import { type Finding, quoted } from './finding.js';
-import { commandsOf } from './runs.js';
 
 const WRITES_NO_CODE = /^(git|gh|glab|orch|mkdir|sleep)$/;
 const INTENTS = `.orchestration/${INTENTS_FILE.name}`;

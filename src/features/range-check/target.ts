@@ -2,13 +2,14 @@
 import { InputError } from '../../platform/errors.js';
 import { isOrchestration } from '../../platform/fingerprint.js';
 import { git, gitLines } from '../../platform/git.js';
+import { unique } from '../../platform/lists.js';
 import { isLocalOnly } from '../../platform/local-only.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
 import { TRACE_PATH } from '../../store/index.js';
 import { rangeOfEvent, trialMerge } from './github.js';
 import { between, commitOf, emptyTree, lastCommit, type NamedRange, refuseIfShallow } from './revisions.js';
 
-const TRUNKS = ['main', 'master', 'trunk'];
+export const TRUNKS = ['main', 'master', 'trunk'];
 
 export interface Target {
   /** Undefined without git. */
@@ -28,8 +29,11 @@ function shortName({ root }: Project, name: string): string | undefined {
 /** The remote's default branch first, then the usual names. A fork's work goes to `upstream`. */
 function remoteTrunks(project: Project): string[] {
   const remotes = gitLines(project.root, ['remote']);
-  const remote = ['upstream', 'origin'].find((name) => remotes.includes(name)) ?? remotes[0];
-  return ['HEAD', ...TRUNKS].flatMap((name) => (remote && shortName(project, `refs/remotes/${remote}/${name}`)) || []);
+  for (const remote of unique([...['upstream', 'origin'].filter((name) => remotes.includes(name)), ...remotes])) {
+    const trunks = ['HEAD', ...TRUNKS].flatMap((name) => shortName(project, `refs/remotes/${remote}/${name}`) ?? []);
+    if (trunks.length > 0) return trunks;
+  }
+  return [];
 }
 
 /** With nothing to compare with, all that has happened since `orch` was set up. */

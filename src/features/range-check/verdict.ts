@@ -1,5 +1,6 @@
 /** Judges a range twice where this clone knows more than its commits do, so that it never differs from CI in silence. */
 import { isDecision, type LedgerEvent, type SessionEvent } from '../../events/types.js';
+import { InputError } from '../../platform/errors.js';
 import { isLocalOnly } from '../../platform/local-only.js';
 import type { Project } from '../../platform/project.js';
 import { listed } from '../../platform/text.js';
@@ -97,6 +98,11 @@ export function judgeTarget(project: Project, target: Target): Judged {
     isCheckedOut ? judgeLedger(project, range, true) : ofLedger,
   );
   if (!withWork) return namingDirty(ofCommits(judge(committed, atHead, ofLedger), inClone, target), target);
-  // With no events in the commits there is nothing for CI to find, and their settings may be what is being fixed.
-  return committed.length > 0 ? ofWork(judge(committed, atHead, ofLedger), inClone) : inClone;
+  try {
+    return ofWork(judge(committed, atHead, ofLedger), inClone);
+  } catch (error) {
+    // The commits have a broken file of rules or intents, which the work tree has fixed.
+    if (error instanceof InputError) return inClone;
+    throw error;
+  }
 }
