@@ -68,6 +68,8 @@ describe('a pass', () => {
     ['+npm run lint > +npm run build > edit > +npm test', []],
     ['+npm run test:unit > edit > +npm test', []],
     ['+cd api && pytest > edit > +npm test', []],
+    ['+ruff check . > edit > +pytest tests/', []],
+    ['+pytest tests/ > edit > +pytest tests/test_a.py', [STALE]],
     ['edit', [STALE]],
     ['edit > +npx tsc | head', [STALE]],
     ['edit > +npm test > edit', [STALE]],

@@ -169,7 +169,7 @@ class CheckJudge {
         kind: 'check-stale',
         subject: 'unchecked',
         message: `An agent changed ${listed(paths, 3)}, and no check passed afterwards.${ran}`,
-        fix: howToPass(unseen ? nameOf(unseen) : "the project's tests", this.contents),
+        fix: howToPass(unseen ? nameOf(unseen) : "the project's test command", this.contents),
         isWarning: paths.every((path) => PROSE.test(path)),
       },
     ];

@@ -24,7 +24,8 @@ const FORMATTER = /^(fmt|format|prettier|black|isort|rustfmt|gofmt|spotless)($|[
 const SEPARATE_SUITE = /playwright|cypress|e2e|integration/;
 const RUNS_SCRIPTS = /^(npm|make|just|task|mise|rake|turbo|nx|tox|nox|hatch|pdm|composer|gradlew?|mvnw?|.*\.sh)$/;
 /** Operands that leave nothing out: a tool's verbs, and the usual names for all of a project. */
-const WHOLE = /^(run|test|check|ci|lint|build|vet|clippy|fmt|format|nextest|artisan|\.|\.\/\.\.\.|tests|spec|src)$/;
+const WHOLE = /^(run|test|check|ci|lint|build|vet|clippy|fmt|format|nextest|artisan|\.|\.\/\.\.\.)$/;
+const ALL_CODE = /^(tests|spec|src)$/;
 const PICKS = /^(-[mpwF]|--(lf|last-failed|changed|onlyChanged|shard|filter|workspace=.*|package|lib|doc))(=|$)/;
 const NAMES_A_FILE = /^([\w@][\w@./-]*\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|exs))(?::.*)?$/;
 
@@ -60,12 +61,14 @@ export function formOf(command: string | Invocation): Form {
   const isPackageScript = /^(pnpm|yarn|bun)$/.test(program) && (program !== 'bun' || args[0] === 'run');
   const words = [isPackageScript ? 'npm' : program, ...args.filter((word) => !/^--(fix|write)$/.test(word))];
   const isScript = RUNS_SCRIPTS.test(words[0] ?? '');
+  const picking = words.filter((word) => !ALL_CODE.test(word));
   return {
     key: JSON.stringify(words),
     words,
     ecosystem: Object.keys(ECOSYSTEMS).find((name) => ECOSYSTEMS[name]?.test(words[0] ?? '')),
     isScript,
-    isNarrow: isNarrow({ kind: 'test', outcome: 'unknown', command: words.join(' ') }) || picksPart(words, isScript),
+    isNarrow:
+      isNarrow({ kind: 'test', outcome: 'unknown', command: picking.join(' ') }) || picksPart(picking, isScript),
     files: words.slice(1).flatMap((word) => NAMES_A_FILE.exec(word)?.[1] ?? []),
   };
 }
