@@ -1,8 +1,9 @@
 /** Judges a range twice where this clone knows more than its commits do, so that it never differs from CI in silence. */
 import { isDecision, type LedgerEvent, type SessionEvent } from '../../events/types.js';
 import { InputError } from '../../platform/errors.js';
+import { isAnyUncommitted } from '../../platform/git-changes.js';
 import { isLocalOnly } from '../../platform/local-only.js';
-import type { Project } from '../../platform/project.js';
+import { ORCHESTRATION, type Project } from '../../platform/project.js';
 import { listed } from '../../platform/text.js';
 import { read } from '../../store/index.js';
 import { workOf } from './calls.js';
@@ -91,7 +92,8 @@ export function judgeTarget(project: Project, target: Target): Judged {
   const committed = [...read(project, { range })];
   const atHead = new Contents(project, range, false);
   const ofLedger = judgeLedger(project, range, false);
-  if (!isCheckedOut && local.length === 0) return judge(committed, atHead, ofLedger);
+  const knowsMore = withWork || local.length > 0 || (isCheckedOut && isAnyUncommitted(project.root, [ORCHESTRATION]));
+  if (!knowsMore) return namingDirty(judge(committed, atHead, ofLedger), target);
   const inClone = judge(
     [...committed, ...local],
     withWork ? new Contents(project, range, true) : atHead,
