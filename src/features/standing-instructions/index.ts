@@ -1,5 +1,5 @@
 /** Notices a standing instruction in a prompt, and asks the model to record it. Nothing of the prompt is kept. */
-import { holdsInstruction } from '../../analysis/instructions/read.js';
+import { mayHoldInstruction } from '../../analysis/instructions/read.js';
 import type { Feature } from '../../engine/feature.js';
 import type { Middleware, Outcome } from '../../engine/middleware.js';
 import { isOn } from '../../engine/settings/settings.js';
