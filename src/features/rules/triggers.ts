@@ -17,7 +17,7 @@ export interface Firing {
 export const pathsOf = (places: readonly Place[]): string[] => unique(inRepository(places).map(({ path }) => path));
 
 /** `ls .env` names a file and takes nothing from it. `grep KEY .env` and `source .env` do. */
-function shown({ reads, searches, shell }: CallFacts): Place[] {
+export function shown({ reads, searches, shell }: CallFacts): Place[] {
   if (!shell) return [...reads, ...searches];
   const { analysis } = shell;
   const looksInside = analysis.commands.some(({ program }) => SEARCHERS.has(program));
