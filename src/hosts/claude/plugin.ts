@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileKey } from '../../platform/fnv.js';
 import { objectOf, stringOf } from '../../platform/json.js';
 import type { JsonEdit } from '../install/json-edit.js';
-import { distPath, HOOK_PATH } from '../install/package-files.js';
+import { CLI_PATH, distPath, HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { mentionsOrch, serverCommand, unwireServer } from '../install/wiring.js';
 
@@ -33,9 +33,9 @@ function unwirePlugins(settings: JsonEdit, stays?: (dir: string) => boolean): vo
 export function wirePlugin(plan: Plan, settings: JsonEdit): void {
   const dir = marketplaceDir(plan);
   const name = nameOf(dir);
-  const description = 'Asks about delegation, and starts the subagent';
+  const description = 'Asks about delegation and lessons, and starts the subagent';
   const plugins = [{ name: 'orch', source: './orch' }];
-  const command = `const ORCH_COMMAND = ${JSON.stringify([process.execPath, HOOK_PATH, 'claude'])};\n`;
+  const command = `const ORCH_COMMAND = ${JSON.stringify([process.execPath, HOOK_PATH, 'claude'])};\nconst ORCH_CLI = ${JSON.stringify([process.execPath, CLI_PATH])};\n`;
   plan.write(join(dir, '.claude-plugin', 'marketplace.json'), json({ name, owner: { name: 'orch' }, plugins }));
   plan.write(pluginPath(plan, '.claude-plugin', 'plugin.json'), json({ name: 'orch', description }));
   plan.write(pluginPath(plan, 'hooks', 'hooks.json'), json({ modules: ['./register.js'] }));
