@@ -36,9 +36,10 @@ function brief({ context, features, attempt }: EdgeWork, listener: Listener): st
   return features.flatMap((feature) => attempt(() => feature.brief?.(context, listener)) ?? []);
 }
 
-/** Where nobody attends, nothing counts as said, so a prompt would only repeat the start. */
+/** Where nobody attends, nothing counts as said, so a turn would only repeat the start. */
 function notices({ context, features, attempt }: EdgeWork, { kind, agent, attended }: Signal): string[] {
-  if (agent || !(kind === 'session-start' || (kind === 'turn-start' && attended))) return [];
+  const isTurnsEdge = kind === 'turn-start' || kind === 'turn-end';
+  if (agent || !(kind === 'session-start' || (isTurnsEdge && attended))) return [];
   return features.flatMap((feature) => attempt(() => feature.notices?.(context, attended)) ?? []);
 }
 

@@ -11,6 +11,7 @@ import type {
   Path,
   Paths,
   Pattern,
+  ProposedRule,
   Text,
   Timestamp,
   Ulid,
@@ -247,7 +248,7 @@ export interface PreferenceCleared extends Decided {
   pattern: Pattern;
 }
 
-/** An agent was told the working variant of a command. */
+/** An agent was told the working variant of a command, or a lesson about a path that it touched. */
 export interface LessonRecalled extends InSession {
   type: 'lesson.recalled';
   lesson: Name;
@@ -258,6 +259,16 @@ export interface LessonAdded extends Decided {
   type: 'lesson.added';
   text: Text;
   by: 'person' | 'agent';
+}
+
+/** A lesson with paths or a rule. One with neither is a `lesson.added`, which release 1 reads too. */
+export interface LessonWritten extends Omit<LessonAdded, 'v' | 'type'> {
+  v: 2;
+  type: 'lesson.written';
+  /** Globs. The lesson is told when an agent first touches such a path. */
+  paths?: Paths;
+  /** It enforces nothing. Accepting the lesson copies it into `rules.yaml`. */
+  rule?: ProposedRule;
 }
 
 export interface LessonRuled extends Decided {
@@ -294,7 +305,7 @@ export type SessionEvent =
   | DelegationStarted
   | DelegationFinished;
 
-export type Decision = PreferenceSet | PreferenceCleared | LessonAdded | LessonRuled | LedgerPurged;
+export type Decision = PreferenceSet | PreferenceCleared | LessonAdded | LessonWritten | LessonRuled | LedgerPurged;
 
 /** One line of the ledger. */
 export type LedgerEvent = SessionEvent | Decision;

@@ -84,6 +84,25 @@ export interface CheckRun {
   failing?: Text[];
 }
 
+/** @maxItems 50 */
+export type RuleItems = Text[];
+
+/** An entry of `rules.yaml`, with its `id` as `name`. */
+export interface ProposedRule {
+  name: Name;
+  run?: RuleItems;
+  edit?: RuleItems;
+  read?: RuleItems;
+  commit?: RuleItems;
+  stop?: true;
+  exact?: true;
+  adds?: RuleItems;
+  branch?: RuleItems;
+  unless_passed?: RuleItems;
+  mode: 'deny' | 'ask' | 'warn';
+  say?: Text;
+}
+
 /** Main context that delegating would keep free, in tokens: the middle half of likely outcomes. */
 export interface Estimate {
   low: Count;

@@ -14,7 +14,10 @@ const OWN = new Set(
   ),
 );
 const NAMES = new Set(['tool', 'host', 'model', 'agentType', 'intent', 'otherIntent', 'rule', 'branch']);
-const PATHS = new Set(['files', 'dir', 'path']);
+const PATHS = new Set(['files', 'dir', 'path', 'paths', 'edit', 'read', 'commit']);
+const COMMANDS = new Set(['command', 'run', 'unless_passed']);
+/** As in `app/\[x\]`, which is no path of Windows. */
+const GLOB_ESCAPE = /\\(?=[[\]()])/g;
 
 type Rewrite = (text: string, sort: 'name' | 'path' | 'command' | 'text') => string;
 
@@ -23,7 +26,7 @@ export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''
   if (typeof value === 'string') {
     if (OWN.has(field)) return value;
     if (NAMES.has(field)) return clip(rewrite(value, 'name'), MAX_NAME) as T;
-    return clip(rewrite(value, PATHS.has(field) ? 'path' : field === 'command' ? 'command' : 'text'), MAX_TEXT) as T;
+    return clip(rewrite(value, PATHS.has(field) ? 'path' : COMMANDS.has(field) ? 'command' : 'text'), MAX_TEXT) as T;
   }
   if (Array.isArray(value)) return value.map((item) => rewriteStrings(item, rewrite, field)) as T;
   if (!isObject(value)) return value;
@@ -36,7 +39,7 @@ export function rewriteStrings<T>(value: T, rewrite: Rewrite, field: string = ''
 export function redact<T>(draft: T, options: MaskOptions): T {
   return rewriteStrings(draft, (text, sort) => {
     if (sort === 'command' || sort === 'text') return maskText(text, { ...options, isProse: sort === 'text' });
-    return sort === 'path' && isForeignPath(text) ? MASK : maskName(text, options);
+    return sort === 'path' && isForeignPath(text.replace(GLOB_ESCAPE, '')) ? MASK : maskName(text, options);
   });
 }
 

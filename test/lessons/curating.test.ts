@@ -10,11 +10,12 @@ describe('written lessons', () => {
   it("puts a person's lesson in the file at once, takes it out on retire, and brings it back on accept", () => {
     const repo = quietRepo();
     const { id } = repo.json('lessons', 'add', 'Run make gen && make, or a -> b breaks.');
-    expect(repo.read(FILE)).toContain(`Run make gen && make, or a -> b breaks. (${id}, 1x`);
+    expect(repo.read(FILE)).toContain('Run make gen && make, or a -> b breaks.');
+    expect(repo.orch('lessons').stdout).toContain(`a -> b breaks. (${id}`);
     expect(repo.json('lessons', 'retire', id)).toEqual({ id, status: 'retired' });
-    expect(repo.read(FILE)).not.toContain(id);
+    expect(repo.read(FILE)).not.toContain('make gen');
     repo.orch('lessons', 'accept', id.slice(-6));
-    expect(repo.read(FILE)).toContain(id);
+    expect(repo.read(FILE)).toContain('make gen');
   });
 
   it.each([
@@ -36,11 +37,18 @@ describe('written lessons', () => {
       new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: repo.root, env }),
     );
     onTestFinished(() => client.close());
-    const record = (text: string) => client.callTool({ name: 'record_lesson', arguments: { text } });
+    const record = (text: string, more = {}) =>
+      client.callTool({ name: 'record_lesson', arguments: { text, ...more } });
     expect(await record('')).toMatchObject({ isError: true });
+    expect(await record(TEXT, { rule: { run: 'npm', when: 'always' } })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('"when" is not a field of a rule') }],
+    });
+    await record('No npm.', { paths: 'web', rule: { run: 'npm' } });
     const answer = await record(TEXT);
 
-    const [{ id }] = repo.json('lessons').pending;
+    const [{ id }, proposed] = repo.json('lessons').pending;
+    expect(proposed).toMatchObject({ paths: ['web'], rule: { id: 'no-npm', run: 'npm', say: 'No npm.' } });
     expect(JSON.stringify(answer)).toContain(`orch lessons accept ${id}`);
     expect(repo.quickSession('one').start().context + repo.read(FILE)).not.toContain(TEXT);
     repo.orch('lessons', 'accept', id);
@@ -58,9 +66,10 @@ describe('written lessons', () => {
       stderr: expect.stringContaining('only a person'),
     });
     repo.env.CLAUDE_CODE_SESSION_ID = undefined;
-    repo
-      .quickSession()
-      .shell(`orch lessons accept ${id}`, () => ({ status: repo.orch('lessons', 'accept', id).status ?? 0 }));
+    const session = repo.quickSession();
+    for (const line of [`orch lessons accept ${id}`, `env -i npx orch lessons --json accept ${id}`])
+      expect(session.shell(line).decision).toBe('deny');
+    session.shell(`$ORCH lessons accept ${id}`, () => ({ status: repo.orch('lessons', 'accept', id).status ?? 0 }));
     expect(repo.json('lessons')).toMatchObject({ guardrails: [], pending: [{ id }] });
   });
 
@@ -69,7 +78,7 @@ describe('written lessons', () => {
     const { id } = repo.json('lessons', 'add', TEXT);
     repo.orch('lessons', 'retire', id);
     repo.env.CLAUDE_CODE_SESSION_ID = 'one';
-    expect(repo.json('lessons', 'add', TEXT).status).not.toBe('active');
+    expect(repo.json('lessons', 'add', TEXT).status).toBe('retired');
     expect(repo.json('lessons').guardrails).toEqual([]);
   });
 });

@@ -1,4 +1,6 @@
 import type { LedgerEvent, ToolCompleted } from '../../events/types.js';
+import { termsOf } from '../../features/lessons/terms.js';
+import { wordingOf } from '../../features/lessons/written.js';
 import { paint } from '../../platform/terminal.js';
 import { grouped, listed, oneLine } from '../../platform/text.js';
 
@@ -42,6 +44,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.pattern}: ${event.outcome}`;
     case 'lesson.added':
       return `by ${event.by}: ${event.text}`;
+    case 'lesson.written':
+      return [`by ${event.by}: ${event.text}`, ...termsOf(wordingOf(event))].join('; ');
     case 'lesson.recalled':
     case 'lesson.accepted':
     case 'lesson.retired':

@@ -7,7 +7,7 @@ import { isSwitchedOff } from '../../engine/settings/settings.js';
 import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { loadIntents } from '../../features/intents/load.js';
-import { addLesson, MAX_LESSON_CHARS } from '../../features/lessons/curate.js';
+import { MAX_LESSON_CHARS, type Proposal, writeLesson } from '../../features/lessons/curate.js';
 import { withUnlinkedState } from '../../platform/links.js';
 import { type Project, requireProject } from '../../platform/project.js';
 import { oneLine } from '../../platform/text.js';
@@ -36,10 +36,38 @@ function list(project: Project): CallToolResult {
   );
 }
 
-function record(project: Project, text: string): CallToolResult {
+/** A model that has one item often sends it bare, as `rules.yaml` allows. */
+const texts = (description: string): z.ZodType<string[] | undefined> =>
+  z
+    .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(z.string()))
+    .optional()
+    .describe(description);
+
+/** Loose, so that a field which no rule has is refused by name, and not dropped. */
+const RULE = z.looseObject({
+  id: z.string().optional(),
+  run: texts('Commands: a program, then words that must follow, as "git commit"'),
+  edit: texts('Globs of files that may not be changed'),
+  read: texts('Globs of files that may not be read'),
+  commit: texts('Globs of files that may not be committed'),
+  stop: z.boolean().optional().describe('The end of a turn that changed files'),
+  exact: z.boolean().optional().describe('With run: no further words but flags'),
+  adds: texts('With edit: only if it brings in this literal text'),
+  branch: texts('Only on these branches'),
+  unless_passed: texts('Not if these commands have passed on the files as they are'),
+  mode: z.enum(['deny', 'ask', 'warn']).optional(),
+  say: z.string().optional().describe('What to do instead'),
+});
+
+function record(project: Project, proposal: Proposal): CallToolResult {
   if (isSwitchedOff(project)) return answer('orch is switched off here, so nothing was recorded.', true);
-  const id = addLesson(openEngine(project), text, 'agent');
-  return answer(`Recorded as ${id}. It reaches other agents once a person runs "orch lessons accept ${id}".`);
+  const { id, status } = writeLesson(openEngine(project), proposal, 'agent');
+  const answers = {
+    pending: `Recorded as ${id}. It takes effect once the user accepts it, in orch's dialog or with "orch lessons accept ${id}".`,
+    active: `That is already the lesson ${id}.`,
+    retired: `That is the lesson ${id}, which a person has dropped. It stays out.`,
+  };
+  return answer(answers[status]);
 }
 
 /** The project is looked up for each call, so the server starts anywhere. */
@@ -69,11 +97,17 @@ function registerTools(server: McpServer, cwd: string, background: Background): 
     'record_lesson',
     {
       description:
-        'Record one lasting, non-obvious fact about this project that would save the next agent time. A person reviews it before other agents see it. Not for progress notes.',
-      inputSchema: { text: z.string().describe(`One or two sentences, at most ${MAX_LESSON_CHARS} characters`) },
+        "Record a user's standing instruction, or one lasting, non-obvious fact about this project that would save the next agent time. A person reviews it before it takes effect. Not for progress notes.",
+      inputSchema: {
+        text: z.string().describe(`One or two sentences, at most ${MAX_LESSON_CHARS} characters`),
+        paths: texts("If it concerns only some files: their globs, from the project's root"),
+        rule: RULE.optional().describe(
+          'If a hook could enforce it: what to stop, with exactly one of run, edit, read, commit and stop',
+        ),
+      },
       _meta: ALWAYS_LOAD,
     },
-    async ({ text }) => record(await ready(), text),
+    async (proposal) => record(await ready(), proposal),
   );
 }
 

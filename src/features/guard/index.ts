@@ -16,10 +16,12 @@ import { isProtected } from '../intents/protected.js';
 import { rulesOf } from '../rules/load.js';
 
 const FOR_PEOPLE =
-  /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons (accept|retire))\b/;
+  /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons retire)\b/;
 
 /** These make rules or let code run, so they are the person's even where there is nothing to enforce yet. */
 const ALWAYS_FOR_PEOPLE = /^(trust|rules (add|remove))\b/;
+/** It may make a rule. The command refuses an agent's shell, so the person's approval of the call would not help. */
+const ACCEPTS_LESSON = /^lessons accept\b/;
 const RULES_FILE = /(^|\/)\.orchestration\/rules(\.local)?\.yaml$/i;
 const STATE_FOLDER = /\/\.git\/orch(-\w+)?$/i;
 
@@ -38,13 +40,25 @@ function mayGrantTrust({ signal, facts }: CallStep<'pre'>): boolean {
   return action.kind === 'shell' && facts.kind !== 'lookup' && action.command.toLowerCase().includes(APPROVALS_NAME);
 }
 
-function switchesOff(command: SimpleCommand, isEnforced: boolean): boolean {
+/** Undefined unless the command runs `orch`, and for more than a look. */
+function actingArguments(command: SimpleCommand): string[] | undefined {
   const args = orchArguments(command);
-  if (!args || args.some((argument) => ['--help', '-h', '--dry-run'].includes(argument))) return false;
+  return args?.some((argument) => ['--help', '-h', '--dry-run'].includes(argument)) ? undefined : args;
+}
+
+const flagsLast = (args: readonly string[]): string =>
+  [...args.filter((one) => !one.startsWith('-')), ...args.filter((one) => one.startsWith('-'))].join(' ');
+
+const acceptsLesson = (command: SimpleCommand): boolean =>
+  ACCEPTS_LESSON.test(flagsLast(actingArguments(command) ?? []));
+
+function switchesOff(command: SimpleCommand, isEnforced: boolean): boolean {
+  const args = actingArguments(command);
+  if (!args) return false;
   const removes = command.args
     .slice(0, command.args.length - args.length)
     .some((argument) => /^(uninstall|remove|rm|un|r)$/.test(argument));
-  const words = [...args.filter((one) => !one.startsWith('-')), ...args.filter((one) => one.startsWith('-'))].join(' ');
+  const words = flagsLast(args);
   if (args[0] === 'trust' && args.includes('--list')) return false;
   return ALWAYS_FOR_PEOPLE.test(words) || (isEnforced && (removes || FOR_PEOPLE.test(words)));
 }
@@ -74,6 +88,10 @@ export const askFirst: Middleware = {
   stage: 'judge',
 
   pre(step): Outcome | undefined {
+    if (step.facts.shell?.analysis.commands.some(acceptsLesson)) {
+      const message = 'orch: only the user accepts a lesson. Ask them to run that command in a terminal of their own.';
+      return refuse(step, { reason: 'protected', action: 'deny' }, message);
+    }
     const own = step.facts.writes.filter((target) => isProtected(step, target) || grantsTrust(target));
     if (!whatItDoes(step, own, true)) return undefined;
     const isEnforced =

@@ -1,106 +1,104 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Engine } from '../../engine/engine.js';
 import type { Cli, Subcommand } from '../../engine/feature.js';
-import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
+import { JSON_FLAG, type JsonFlag, repeatable } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
-import { paint, print, printJson, warn } from '../../platform/terminal.js';
+import { print, printJson, warn } from '../../platform/terminal.js';
 import { oneLine } from '../../platform/text.js';
 import type { Trail } from '../recording/trail.js';
 import { TRAIL } from '../recording/trail.js';
-import { addLesson, ruleOnLesson } from './curate.js';
-import { LESSONS } from './derive.js';
-import type { CommandGuardrail } from './fixes.js';
-import { type Guardrail, typedAtRoot } from './guardrail.js';
-import { linkWarnings, writeLessons } from './refresh.js';
-import { guardrailLine } from './render.js';
+import { adoptionLines, backtestIfQuick } from '../rules/proposal.js';
+import { acceptLesson, retireLesson, writeLesson } from './curate.js';
+import { gonePaths } from './gone.js';
+import { listLessons } from './listing.js';
+import { nextQuestion } from './waiting.js';
 
 const RUNNING_MS = 10 * 60_000;
-const WAITING = 'waiting for "orch lessons accept ID" or "orch lessons retire ID"';
 
 /** Whether an agent ran this command: its host marks the shell, or the ledger shows the call still running. */
 function isRunByAgent(cli: Cli, { store }: Engine): boolean {
   const isRunningIt = ({ open, at }: Trail): boolean =>
     Date.now() - Date.parse(at) < RUNNING_MS &&
-    open.some(({ command }) => / lessons (add|accept|retire)\b/.test(command ?? ''));
+    open.some(({ command }) => / lessons (--\w+ )*(add|accept|retire)\b/.test(command ?? ''));
   return cli.isAgentShell() || store.aggregate((ledger) => ledger.latest(TRAIL, 8)).some(isRunningIt);
 }
 
-function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? ['', paint('bold', title), ...lines.map((line) => `- ${oneLine(line)}`)] : [];
+/** A shell expands an unquoted glob, and all of its files but the first would end up in the text. */
+function refuseExpandedGlob(words: readonly string[]): void {
+  const stray = words.some((word) => /\s/.test(word)) && words.find((word) => existsSync(word));
+  if (stray) throw new InputError(`${oneLine(stray)} is a file, but has no --path before it; put a glob in quotes`);
 }
 
-const withoutTrigger = ({ trigger: _, ...guardrail }: CommandGuardrail): Guardrail => guardrail;
+function add(cli: Cli, words: readonly string[], { path: paths, json }: JsonFlag & { path?: string[] }): void {
+  if (paths) refuseExpandedGlob(words);
+  const engine = cli.open();
+  const by = isRunByAgent(cli, engine) ? 'agent' : 'person';
+  const lesson = writeLesson(engine, { text: words.join(' '), paths, cwd: process.cwd() }, by);
+  const { id, status } = lesson;
+  for (const glob of gonePaths(engine.project, [lesson]).get(id) ?? []) warn(`no file matches ${oneLine(glob)} yet`);
+  const when = lesson.paths ? ` An agent is told it on first touching ${oneLine(lesson.paths.join(', '))}.` : '';
+  const lines = {
+    active: `Added ${id}.${when}`,
+    pending: `Recorded ${id}. It waits for a person to accept it.`,
+    retired: `That is ${id}, which a person has retired. It stays out.`,
+  };
+  if (json) printJson({ id, status, paths: lesson.paths });
+  else print(lines[status]);
+}
 
-function show({ store }: Engine, { json, all }: JsonFlag & { all?: boolean }): void {
-  const { lessons, body } = writeLessons(store.project, store.aggregate(LESSONS.derive), 'hook');
-  for (const warning of linkWarnings(store.project)) warn(warning);
-  const { checks, unverified, retired } = lessons;
-  const [guardrails, pending] = [lessons.guardrails.map(withoutTrigger), lessons.pending.map(withoutTrigger)];
-  if (json) {
-    printJson({
-      checks: checks.map(({ narrow: _, fresh: __, ...check }) => check),
-      guardrails,
-      pending,
-      retired,
-      unverified,
-    });
-    return;
-  }
-  const text = (body || 'Nothing has been learned yet.').split('\n').map(oneLine);
-  print(
-    ...text.map((line) => (line.startsWith('## ') ? paint('bold', line.slice(3)) : line)),
-    ...section(`Written by agents, ${WAITING}`, pending.filter(({ mayLoadCode }) => !mayLoadCode).map(guardrailLine)),
-    ...section(`May load other code, ${WAITING}`, pending.filter(({ mayLoadCode }) => mayLoadCode).map(guardrailLine)),
-    ...section('Every guardrail', all ? guardrails.map(guardrailLine) : []),
-    ...section(
-      'Every check',
-      all ? checks.map((check) => `${typedAtRoot(check)}: ${check.outcome} (${check.at})`) : [],
-    ),
-    ...section('Retired', all ? retired.map(guardrailLine) : []),
-  );
+function openForPerson(cli: Cli, verb: string): Engine {
+  const engine = cli.open();
+  if (isRunByAgent(cli, engine))
+    throw new InputError(`only a person can ${verb} a lesson: run this in a terminal of your own`);
+  return engine;
+}
+
+function accept(engine: Engine, typed: string, { json }: JsonFlag): void {
+  const { id, adopted } = acceptLesson(engine, typed);
+  const rule = adopted?.rule;
+  const outcome = rule && backtestIfQuick(engine.store, rule);
+  if (json) printJson({ id, status: 'active', rule: rule && { id: rule.id, added: adopted.isNew, ...outcome } });
+  else print(`${id} is active.`, ...(adopted ? adoptionLines(adopted, outcome) : []));
+}
+
+function retire(engine: Engine, typed: string, { json }: JsonFlag): void {
+  const { id, stays } = retireLesson(engine, typed);
+  if (json) printJson({ id, status: 'retired' });
+  else print(`${id} is retired.`, ...(stays ? [`Its rule holds until you run "orch rules remove ${stays.id}".`] : []));
 }
 
 function register(program: Command, cli: Cli): void {
   const lessons = program.command('lessons').description('show and curate what the ledger has taught');
-  const report = (id: string, status: string, line: string): void =>
-    lessons.opts().json ? printJson({ id, status }) : print(line);
   lessons
     .option('--all', 'also what does not fit in the file, and what was retired')
     .option(...JSON_FLAG)
-    .action((flags) => show(cli.open(), flags));
+    .action((flags) => listLessons(cli.open(), flags));
   lessons
     .command('add <text...>')
     .description("add a lesson; from an agent's shell it waits to be accepted")
-    .action((words: string[]) => {
-      const engine = cli.open();
-      const byAgent = isRunByAgent(cli, engine);
-      const id = addLesson(engine, words.join(' '), byAgent ? 'agent' : 'person');
-      report(
-        id,
-        byAgent ? 'pending' : 'active',
-        byAgent ? `Recorded ${id}. It waits for a person to accept it.` : `Added ${id}.`,
-      );
-    });
-  const rulings = [
-    ['accept', 'lesson.accepted', 'active', 'let a waiting lesson into the file, or bring a retired one back'],
-    ['retire', 'lesson.retired', 'retired', 'take a lesson out of the file, for everyone'],
-  ] as const;
-  for (const [name, type, status, description] of rulings) {
-    lessons
-      .command(`${name} <id>`)
-      .description(description)
-      .action((typed: string) => {
-        const engine = cli.open();
-        if (isRunByAgent(cli, engine))
-          throw new InputError(`only a person can ${name} a lesson: run this in a terminal of your own`);
-        const id = ruleOnLesson(engine, typed, type);
-        report(id, status, `${id} is ${status}.`);
-      });
-  }
+    .option('--path <glob>', 'tell it when an agent first touches such a path; may be repeated', repeatable)
+    .action((words, flags) => add(cli, words, { ...flags, ...lessons.opts() }));
+  lessons
+    .command('accept <id>')
+    .description('let a waiting lesson in, with its rule, or bring a retired one back')
+    .action((id) => accept(openForPerson(cli, 'accept'), id, lessons.opts()));
+  lessons
+    .command('retire <id>')
+    .description('drop a waiting lesson, or take one out of the file, for everyone')
+    .action((id) => retire(openForPerson(cli, 'retire'), id, lessons.opts()));
+  // For a host's dialog, which answers with `accept` or `retire`.
+  lessons
+    .command('next-question', { hidden: true })
+    .action(() => printJson(nextQuestion(openForPerson(cli, 'be asked about')) ?? null));
 }
 
 export const lessonsCommand: Subcommand = {
   job: 'daily',
-  examples: ['orch lessons', 'orch lessons add "Run migrations before the API tests."'],
+  examples: [
+    'orch lessons',
+    'orch lessons add "Run migrations before the API tests."',
+    'orch lessons add "Amounts are in cents." --path src/billing',
+  ],
   register,
 };

@@ -6,10 +6,11 @@ import { LESSONS } from './derive.js';
 import { RECALLED, recallLessons } from './middleware.js';
 import { newsFor } from './news.js';
 import { bodyOf, refreshLessons } from './refresh.js';
+import { TOLD, tellOnTouch } from './touch.js';
 
 export const lessons: Feature = {
-  projections: [RECALLED],
-  middleware: [recallLessons],
+  projections: [RECALLED, TOLD],
+  middleware: [recallLessons, tellOnTouch],
 
   refresh({ store, settings }, by): void {
     if (by === 'person' || isOn(settings, 'lessons')) refreshLessons(store, by);

@@ -5,22 +5,20 @@ import type { Project } from '../../platform/project.js';
 import { sha256 } from '../../platform/sha256.js';
 import { readState, tryWriteState } from '../../platform/state-file.js';
 import type { Store } from '../../store/index.js';
-import type { Guardrail } from './guardrail.js';
-import { WRITTEN, type Written } from './written.js';
+import { type Lesson, WRITTEN, type Written } from './written.js';
 
 /** More than are in force, so that a switch of branches and back is no news. */
 const MOST_REMEMBERED = 5000;
-
-type Lesson = Pick<Guardrail, 'id' | 'kind' | 'text'>;
 
 const pathOf = (project: Project): string => join(project.common, 'known-lessons');
 
 export const digestOf = (text: string): string => sha256(text).slice(0, 32);
 
-/** Goes by the text and the ruling that lets it in, so a new text under an old id is new, as is a retired one's return. */
-export function digestOfLesson({ id, kind, text }: Lesson, { rulings }: Written): string {
+/** Goes by all that it says and the ruling that lets it in, so a change under an old id is new, as is a retired one's return. */
+export function digestOfLesson({ id, kind, text, paths, rule }: Lesson, { rulings }: Written): string {
   const lasting = kind === 'fragile' ? text.replace(/\d+ of \d+ edits broke it\.$/, '') : text;
-  return digestOf(`${rulings.get(id)?.id ?? ''} ${lasting}`);
+  const terms = paths || rule ? `\n${JSON.stringify([paths, rule])}` : '';
+  return digestOf(`${rulings.get(id)?.id ?? ''} ${lasting}${terms}`);
 }
 
 export function readKnown(project: Project): string[] {

@@ -4,18 +4,20 @@ import { pushCapped } from '../../platform/lists.js';
 import type { SessionProjection } from '../../store/index.js';
 import { LESSONS } from './derive.js';
 import { isTriggered, stepsOf } from './steps.js';
+import { isWrittenId } from './written.js';
 
 const REMEMBERED_HINTS = 40;
 
 const keyOf = (agent: string | undefined, lesson: string): string => `${agent ?? ''} ${lesson}`;
 
-/** Which agent has been told which lesson. */
+/** Which agent has been told which command's variant. */
 export const RECALLED: SessionProjection<string[]> = {
   over: 'session',
   name: 'recalled',
   initial: () => [],
   evolve(recalled, event): string[] {
-    if (event.type === 'lesson.recalled') pushCapped(recalled, keyOf(event.agent, event.lesson), REMEMBERED_HINTS);
+    if (event.type === 'lesson.recalled' && !isWrittenId(event.lesson))
+      pushCapped(recalled, keyOf(event.agent, event.lesson), REMEMBERED_HINTS);
     return recalled;
   },
 };

@@ -1,25 +1,20 @@
-/** Shows a person, once, whatever came by git that would instruct their agent. */
+/** Shows a person, once, whatever came by git that would instruct their agent, and each lesson that waits for them. */
 import { firstTime } from '../../engine/faults.js';
 import type { Context } from '../../engine/feature.js';
 import { checkoutStamp } from '../../platform/git-head.js';
 import { unique } from '../../platform/lists.js';
-import { code, prose } from '../../platform/markdown.js';
 import type { Project } from '../../platform/project.js';
-import { clip, grouped, plural, splitLines } from '../../platform/text.js';
-import { LESSONS } from './derive.js';
+import { grouped, plural, splitLines } from '../../platform/text.js';
+import { LESSONS, type Lessons } from './derive.js';
 import { readNotes } from './file.js';
-import type { Guardrail } from './guardrail.js';
 import { addToKnown, digestOf, digestOfLesson, readKnown } from './known.js';
 import { foreignLessons, foreignNotes, plainLine } from './origin.js';
 import { linkWarnings } from './refresh.js';
-import { WRITTEN, type Written } from './written.js';
+import { inFull, quoted } from './terms.js';
+import { waitingLessons } from './waiting.js';
+import { type Lesson, WRITTEN, type Written } from './written.js';
 
 const MOST_SHOWN = 8;
-/** As long as an event's text can be in UTF-16, so that no lesson is cut. */
-const MOST_CHARS = 1000;
-
-/** Neither a terminal nor a chat that shows Markdown acts on it. */
-const quoted = (text: string): string => code(clip(text, MOST_CHARS));
 
 function notice<Item>(lead: string, items: readonly Item[], lineOf: (item: Item) => string): string[] {
   if (items.length === 0) return [];
@@ -29,9 +24,24 @@ function notice<Item>(lead: string, items: readonly Item[], lineOf: (item: Item)
   return [`orch: ${lead}\n- ${lines.join('\n- ')}`];
 }
 
-function lessonLine({ id, text }: Guardrail, { added }: Written): string {
-  const typed = added.find((one) => prose(one.text) === text)?.text;
-  return `${typed === undefined ? text : quoted(typed)} (${id})`;
+function lessonLine(lesson: Lesson, written: Written): string {
+  const [text, ...terms] = inFull(lesson, written);
+  return [`${text} (${lesson.id})`, ...terms].join('\n  ');
+}
+
+function waitingNews(project: Project, known: ReadonlySet<string>, lessons: Lessons, written: Written): string[] {
+  const markOf = ({ id }: Lesson): string => digestOf(`waits ${id}`);
+  const untold = waitingLessons(written, lessons).filter((lesson) => !known.has(markOf(lesson)));
+  if (untold.length > 0) addToKnown(project, untold.map(markOf));
+  return notice(
+    `${plural(untold.length, 'lesson waits', 'lessons wait')} for you. Nothing is told to agents or enforced until you accept it.`,
+    untold,
+    (lesson) =>
+      [
+        ...inFull(lesson, written),
+        `Run "orch lessons accept ${lesson.id}", or drop it with "orch lessons retire ${lesson.id}".`,
+      ].join('\n  '),
+  );
 }
 
 /** Notes that cannot be read are a fault, which the briefing reports. It must not hide the lessons. */
@@ -49,13 +59,15 @@ export function newsFor({ project, store }: Context, attending: boolean): string
   const written = store.aggregate(WRITTEN);
   // Deriving the lessons anew is worth a prompt's wait only if something may have come by git.
   const arrived = digestOf(JSON.stringify([checkoutStamp(project.repository), written.added, [...written.rulings]]));
-  const { guardrails } = store.aggregate(LESSONS, firstTime(project, arrived) ? 'quick' : 'last');
+  const derived = store.aggregate(LESSONS, firstTime(project, arrived) ? 'quick' : 'last');
+  const { guardrails } = derived;
   const notes = linesOfNotes(project);
   const newLessons = guardrails.filter((lesson) => !known.has(digestOfLesson(lesson, written)));
   const newNotes = notes.filter((line) => !known.has(digestOf(line)));
   const links = linkWarnings(project).filter((warning) => !attending || firstTime(project, warning));
   const warnings = links.map((warning) => `orch: ${warning}`);
-  if (newLessons.length + newNotes.length === 0) return warnings;
+  const waiting = attending ? waitingNews(project, known, derived, written) : [];
+  if (newLessons.length + newNotes.length === 0) return [...warnings, ...waiting];
   const [lessons, lines] = [foreignLessons(project, newLessons, written), foreignNotes(project, newNotes)];
   if (attending)
     addToKnown(project, [...guardrails.map((lesson) => digestOfLesson(lesson, written)), ...notes.map(digestOf)]);
@@ -71,5 +83,6 @@ export function newsFor({ project, store }: Context, attending: boolean): string
       lines,
       quoted,
     ),
+    ...waiting,
   ];
 }

@@ -1,11 +1,10 @@
 /** Tells what began in this clone from what came by git. Nothing that an event says of itself counts. */
 import { git, gitLines } from '../../platform/git.js';
-import { prose } from '../../platform/markdown.js';
 import type { Project } from '../../platform/project.js';
 import { eventsRecordedHere } from '../../store/index.js';
 import { LESSONS_FILE, NOTES_FILE } from './file.js';
 import type { Guardrail } from './guardrail.js';
-import type { Written } from './written.js';
+import { isWriting, type Written, writtenId } from './written.js';
 
 /** How far back in the reflog a person's own commits are looked for. */
 const MOST_OWN_COMMITS = 50;
@@ -16,12 +15,10 @@ export function foreignLessons(project: Project, lessons: readonly Guardrail[], 
     project,
     lessons.flatMap(({ evidence }) => evidence.slice(-1)),
   );
-  return lessons.filter(({ id, kind, text, evidence }) => {
+  return lessons.filter(({ id, kind, evidence }) => {
     const event = own.get(evidence.at(-1) ?? '');
     if (!event || rulings.has(id)) return true;
-    return (
-      kind === 'written' && !(event.type === 'lesson.added' && event.by === 'person' && prose(event.text) === text)
-    );
+    return kind === 'written' && !(isWriting(event) && event.by === 'person' && writtenId(event) === id);
   });
 }
 

@@ -42,7 +42,7 @@ function fromFailures({ trigger, text }: CommandGuardrail): Draft[] {
 
 /** Only lessons that are in force: none that is retired, or that waits for a person. */
 function fromLessons({ store }: Engine, files: readonly string[]): SourcedDraft[] {
-  const typed = new Map(store.aggregate(WRITTEN).added.map(({ text }) => [writtenId(text), text]));
+  const typed = new Map(store.aggregate(WRITTEN).added.map((one) => [writtenId(one), one.text]));
   return store.aggregate(LESSONS).guardrails.flatMap((lesson) => {
     const written = typed.get(lesson.id);
     const drafts: Draft[] = written ? draftsIn(written, files) : fromFailures(lesson);

@@ -1,7 +1,8 @@
 /** What people and agents decided. A forge folds the ledger's files away, so this is where a reviewer sees it. */
 import type { Decision } from '../../events/types.js';
 import type { Guardrail } from '../../features/lessons/guardrail.js';
-import { writtenId } from '../../features/lessons/written.js';
+import { termsOf } from '../../features/lessons/terms.js';
+import { isWriting, type Writing, wordingOf, writtenId } from '../../features/lessons/written.js';
 import { code } from '../../platform/markdown.js';
 import { plural } from '../../platform/text.js';
 
@@ -16,6 +17,7 @@ export interface DecisionRow {
 /** What instructs agents comes first, so that a flood of other decisions cannot push it off the list. */
 const GRAVEST_FIRST: readonly Decision['type'][] = [
   'lesson.accepted',
+  'lesson.written',
   'lesson.added',
   'ledger.purged',
   'lesson.retired',
@@ -23,12 +25,15 @@ const GRAVEST_FIRST: readonly Decision['type'][] = [
   'preference.cleared',
 ];
 
+const inFull = (one: Writing): string => [code(one.text), ...termsOf(wordingOf(one), code)].join('; ');
+
 function wording(decision: Decision, textOf: (lesson: string) => string): string {
   switch (decision.type) {
-    case 'lesson.added': {
+    case 'lesson.added':
+    case 'lesson.written': {
       const status =
         decision.by === 'person' ? "as a person's, so agents are told it" : "as an agent's, to be accepted";
-      return `Lesson ${code(writtenId(decision.text))} added ${status}: ${code(decision.text)}`;
+      return `Lesson ${code(writtenId(decision))} added ${status}: ${inFull(decision)}`;
     }
     case 'lesson.accepted':
       return `Lesson ${code(decision.lesson)} accepted, so agents are told it${textOf(decision.lesson)}`;
@@ -50,8 +55,7 @@ export function decisionRows(
   written: readonly Decision[],
 ): DecisionRow[] {
   const texts = new Map(lessons.map(({ id, text }) => [id, text]));
-  for (const one of [...written, ...decisions])
-    if (one.type === 'lesson.added') texts.set(writtenId(one.text), code(one.text));
+  for (const one of [...written, ...decisions]) if (isWriting(one)) texts.set(writtenId(one), inFull(one));
   const textOf = (lesson: string): string =>
     texts.has(lesson) ? `: ${texts.get(lesson)}` : ' (its text is not in this checkout)';
   return decisions

@@ -9,6 +9,7 @@ import { oneLine } from '../../../platform/text.js';
 import { warning } from '../../doctor/finding.js';
 import { tryHook } from '../../doctor/hook-trial.js';
 import { checkHosts, wiredHook } from '../../doctor/hosts.js';
+import { checkLessons } from '../../doctor/lessons.js';
 import { checkModules } from '../../doctor/modules.js';
 import { checkNeighbours } from '../../doctor/neighbours.js';
 import { checkPatterns } from '../../doctor/patterns.js';
@@ -33,6 +34,7 @@ function doctor({ json }: JsonFlag): void {
       ...checkConfig(project),
       ...checkModules(project),
       ...checkPatterns(project),
+      ...checkLessons(project),
       ...checkLedger(project),
       ...checkPacking(project),
       ...checkNeighbours(project),

@@ -15,6 +15,7 @@ import { openEngine } from '../../../features/index.js';
 import { openIntents } from '../../../features/intents/intent.js';
 import { loadIntents } from '../../../features/intents/load.js';
 import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
+import { LESSONS } from '../../../features/lessons/derive.js';
 import { lastRuns } from '../../../hosts/last-run.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { percent, printFields, printJson } from '../../../platform/terminal.js';
@@ -80,6 +81,7 @@ function status({ json }: JsonFlag): void {
       ? { id: latest.made.id, pattern: latest.made.pattern, stage: latest.stage, why: latest.made.why }
       : null,
     intent: intent?.id ?? null,
+    pendingLessons: LESSONS.derive(ledger).pending.length,
     preferences: preferencesOf(preferences),
     acceptanceRate: rate,
     wiring: summariseWiring(project, process.cwd(), process.env, homedir()),
@@ -109,6 +111,12 @@ function status({ json }: JsonFlag): void {
     ]),
     ['pattern', pattern ? `${pattern.type} of ${pattern.goal} (confidence ${pattern.confidence})` : 'none'],
     ['intent', error ?? (intent ? `${intent.id} ${intent.name}` : unselected)],
+    [
+      'lessons',
+      report.pendingLessons > 0
+        ? `${grouped(report.pendingLessons)} waiting for you: see "orch lessons"`
+        : 'none waiting',
+    ],
     ['policy', `${report.speaks ? 'would speak' : 'silent'}: ${report.why}`],
     [
       'suggestion',
