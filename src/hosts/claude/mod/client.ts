@@ -6,7 +6,10 @@ export interface Client {
   };
   env: { set(name: string, value: string): Promise<unknown> };
   process: {
-    run(argv: readonly string[], init: { stdin: string; env: Record<string, string> }): Promise<{ stdout: string }>;
+    run(
+      argv: readonly string[],
+      init: { stdin?: string; env?: Record<string, string>; cwd?: string },
+    ): Promise<{ stdout: string; stderr: string }>;
   };
   session: { id(): Promise<string>; root(): Promise<string> };
   ui: {
@@ -18,6 +21,8 @@ export interface Client {
 export interface PendingCall {
   tool: string;
   tool_use_id: string;
+  /** Of the shell tool. */
+  command?: unknown;
   questions?: { question: string }[];
 }
 
@@ -32,6 +37,7 @@ export interface HookResult {
 interface Events {
   'classic.SessionStart': [{ session_id: string; source: string }, unknown];
   'classic.PreToolUse': [PendingCall, HookResult];
+  'classic.Stop': [object, unknown];
   'tool.call': [PendingCall, unknown];
   'prompt.submit': [{ text: string; origin: { kind: string } }, unknown];
 }

@@ -4,16 +4,24 @@
  * mod is absent or fails, the model is asked instead, and the two never both ask.
  */
 import type { DelegationNews } from '../../../engine/signal.js';
+import type { LessonQuestion } from '../../../features/lessons/waiting.js';
 import type { Client, HookResult, On, PendingCall } from './client.js';
 import { type AgentStart, type Dialog, MOD_EVENT, type ModPayload, type ModReply } from './protocol.js';
 
-/** `init` puts this machine's command in front of the bundle. */
+/** `init` puts this machine's commands in front of the bundle. */
 declare const ORCH_COMMAND: readonly string[];
+declare const ORCH_CLI: readonly string[];
 
 /** The paragraph of ours that carries a suggestion's marker. */
 const SUGGESTION = /orch \(a hook that(?:.|\n(?!\n))*?\[orch:(\w{26})\](?:.|\n(?!\n))*/;
 const PERSONS_PROMPTS = ['composer', 'bridge', 'sdk'];
 const REMEMBERED_PROMPTS = 3;
+const LESSONS_A_TURN = 3;
+const LESSON_CHOICES = [
+  { label: 'Accept', description: 'For everyone who works on this project', verb: 'accept' },
+  { label: 'Drop', description: 'Retire it', verb: 'retire' },
+  { label: 'Later', description: 'It keeps waiting, in "orch lessons"', verb: undefined },
+];
 
 interface Started {
   /** For the main agent. */
@@ -25,6 +33,15 @@ let requests: string[] = [];
 let shown: Dialog | undefined;
 /** Where the client started. The settings hooks record there, wherever the session moves. */
 let startDir: string | undefined;
+/** Whether the latest prompt was typed in the client, so that a dialog has someone to answer it. */
+let isAttended = false;
+/** Looking for a lesson that waits takes a process, so most turns end without. */
+let mayLessonWait = false;
+
+/** The client shows one line at a time, and puts the plugin's name in front. */
+function log($: Client, text: string): void {
+  for (const line of text.split('\n').filter(Boolean)) $.ui.log(line.replace(/^orch: /, ''));
+}
 
 /** Undefined when `orch` gave no answer. */
 async function tell($: Client, suggestion: string, news: DelegationNews): Promise<ModReply | undefined> {
@@ -33,8 +50,7 @@ async function tell($: Client, suggestion: string, news: DelegationNews): Promis
     const payload: ModPayload = { hook_event_name: MOD_EVENT, session_id: await $.session.id(), cwd, suggestion, news };
     const init = { stdin: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: cwd } };
     const reply: ModReply = JSON.parse((await $.process.run(ORCH_COMMAND, init)).stdout);
-    // The client shows one line at a time, and puts the plugin's name in front.
-    for (const line of reply.notices?.flatMap((text) => text.split('\n')) ?? []) $.ui.log(line.replace(/^orch: /, ''));
+    log($, reply.notices?.join('\n') ?? '');
     return reply;
   } catch {
     return undefined;
@@ -85,22 +101,54 @@ async function takeOver($: Client, call: PendingCall, result: HookResult): Promi
   return holds ? { deny: text, additionalContext: without(result).additionalContext } : without(result, [text]);
 }
 
+/** The answer runs the person's own command, so the hook has no way to accept a lesson that an agent could imitate. */
+async function askAboutLessons($: Client): Promise<void> {
+  const lessons = (...args: string[]): ReturnType<Client['process']['run']> =>
+    $.process.run([...ORCH_CLI, 'lessons', ...args], { cwd: startDir });
+  const options = LESSON_CHOICES.map(({ label, description }) => ({ label, description }));
+  for (let asked = 0; asked < LESSONS_A_TURN; asked++) {
+    const next: LessonQuestion | null = JSON.parse((await lessons('next-question')).stdout);
+    if (!next) return;
+    const answer = await ask($, { question: next.question, header: 'orch', options, multiSelect: false });
+    const verb = LESSON_CHOICES.find(({ label }) => label === answer)?.verb;
+    if (!verb) return;
+    const { stdout, stderr } = await lessons(verb, next.id);
+    log($, stdout + stderr);
+  }
+}
+
+const recordsLesson = ({ tool, command }: PendingCall): boolean =>
+  tool.endsWith('record_lesson') || (typeof command === 'string' && command.includes(' lessons add '));
+
 export function register(on: On): void {
   on('classic.SessionStart', async ($, event, next) => {
     if (event.source !== 'compact') requests = [];
+    mayLessonWait = true;
     startDir ??= await $.session.root();
     await $.env.set('ORCH_MOD', event.session_id);
     return next(event);
   });
 
   on('prompt.submit', async (_, event, next) => {
-    if (PERSONS_PROMPTS.includes(event.origin.kind)) requests = [...requests, event.text].slice(-REMEMBERED_PROMPTS);
+    if (!PERSONS_PROMPTS.includes(event.origin.kind)) return next(event);
+    requests = [...requests, event.text].slice(-REMEMBERED_PROMPTS);
+    isAttended = event.origin.kind === 'composer';
     return next(event);
   });
 
   // The mod's own dialog passes here, and only so can its options get their descriptions.
   on('tool.call', async (_, call, next) => {
+    mayLessonWait ||= recordsLesson(call);
     return next(shown && call.questions?.[0]?.question === shown.question ? { ...call, questions: [shown] } : call);
+  });
+
+  // Before the settings hooks, which then announce only what still waits.
+  on('classic.Stop', async ($, event, next) => {
+    if (isAttended && mayLessonWait) {
+      mayLessonWait = false;
+      await askAboutLessons($).catch(() => undefined);
+    }
+    return next(event);
   });
 
   on('classic.PreToolUse', async ($, call, next) => takeOver($, call, await next(call)));
