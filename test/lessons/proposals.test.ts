@@ -3,6 +3,8 @@ import { openEngine } from '../../src/features/index.js';
 import { acceptLesson, type Proposal, retireLesson, writeLesson } from '../../src/features/lessons/curate.js';
 import { nextQuestion } from '../../src/features/lessons/waiting.js';
 import { requireRules } from '../../src/features/rules/load.js';
+import { ruleLine } from '../../src/features/rules/proposal.js';
+import { yaml } from '../../src/platform/libraries.cjs';
 import { Repo } from '../support/repo.js';
 import { error, quietRepo, run } from './support.js';
 
@@ -59,6 +61,12 @@ describe('a proposed rule', () => {
     const repo = quietRepo({ [RULES]: 'rules:\n  - { id: taken, run: npm }\n' });
     expect(() => propose(repo, { rule })).toThrow(cause);
     expect(repo.events()).toEqual([]);
+  });
+
+  it('is shown with nothing hidden, as a line that rules.yaml reads back', () => {
+    const rule = { id: 'a', run: ['npm', 'yarn'], say: 'Use "bun", please\u{e0041}' };
+    expect(ruleLine(rule)).toMatch(/^[ -~]+$/);
+    expect(yaml().load(ruleLine(rule))).toEqual(rule);
   });
 
   it('is no rule if it is blank, so the lesson is stored as release 1 reads it', () => {

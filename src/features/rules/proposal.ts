@@ -90,11 +90,11 @@ export function entryOf(proposed: ProposedRule): RuleEntry {
   return { id: proposed.name, ...Object.fromEntries(fields) };
 }
 
-/** The whole entry, as a line of `rules.yaml`. */
+/** The whole entry, as a line of `rules.yaml`. Characters that only a model would see are spelled out. */
 export function ruleLine(entry: RuleEntry): string {
-  return `{ ${Object.entries(entry)
-    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`)
-    .join(', ')} }`;
+  const fields = Object.entries(entry).map(([field, value]) => `${field}: ${JSON.stringify(value)}`);
+  const spelled = (unseen: string): string => `\\U${unseen.codePointAt(0)?.toString(16).padStart(8, '0')}`;
+  return `{ ${fields.join(', ')} }`.replace(/\p{Cf}/gu, spelled);
 }
 
 /** The team's rule that does what `entry` does, under any id. There is none while either is broken. */
