@@ -56,6 +56,12 @@ export function plainStart(glob: string): string {
   return (special < 0 ? names : names.slice(0, special)).join('/');
 }
 
+/** False only if the glob cannot name the path. It goes by their plain parts, so most calls need no glob library. */
+export function mayName(glob: string, path: string): boolean {
+  const plainEnd = glob.split(/[*?\]}\\/"]/).at(-1) ?? '';
+  return !isExclusion(glob) && path.startsWith(plainStart(glob)) && path.includes(plainEnd);
+}
+
 /** Undefined if no glob names anything. One that came by git and could be slow is left out. */
 export function scopeOf(id: string, globs: readonly string[]): Scope | undefined {
   const scope = globs

@@ -7,8 +7,8 @@ import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
 import type { SessionProjection } from '../../store/index.js';
 import { pathsOf, shown } from '../rules/triggers.js';
-import { isExclusion, plainStart, scopeOf } from './paths.js';
-import { isWrittenId, pathLessons, WRITTEN, type WrittenLesson } from './written.js';
+import { mayName, scopeOf } from './paths.js';
+import { isWrittenId, pathLessons, WRITTEN } from './written.js';
 
 /** Only the latest this many are told. `orch` refuses to add more, so only a merge can pass it. */
 export const MAX_PATH_LESSONS = 200;
@@ -47,12 +47,6 @@ export const TOLD: SessionProjection<Told> = {
   },
 };
 
-/** Spares most calls the glob library. */
-function mayName({ paths = [] }: WrittenLesson, touched: readonly string[]): boolean {
-  const starts = paths.filter((glob) => !isExclusion(glob)).map(plainStart);
-  return touched.some((path) => starts.some((start) => path.normalize().startsWith(start)));
-}
-
 function tell({ facts, signal: { agent }, stateOf }: CallStep<'pre'> | CallStep<'post'>): Outcome | undefined {
   const inForce = pathLessons(stateOf(WRITTEN)).slice(-MAX_PATH_LESSONS);
   if (inForce.length === 0) return undefined;
@@ -61,7 +55,8 @@ function tell({ facts, signal: { agent }, stateOf }: CallStep<'pre'> | CallStep<
   if (untold.length === 0) return undefined;
   const touched = pathsOf([...facts.writes, ...facts.unforeseen, ...shown(facts)]).filter((path) => path !== '.');
   const near = untold.flatMap((lesson) => {
-    const scope = mayName(lesson, touched) && scopeOf(lesson.id, lesson.paths ?? []);
+    const { id, paths = [] } = lesson;
+    const scope = paths.some((glob) => touched.some((path) => mayName(glob, path.normalize()))) && scopeOf(id, paths);
     return scope ? { lesson, scope } : [];
   });
   const owned = ownedByEach(
