@@ -29,7 +29,7 @@ function expectRecurred(repo: Repo, kind: string, text: string, evidenceType: st
   });
   expect(guardrail?.evidence.length).toBeGreaterThanOrEqual(2);
   expect(repo.events(evidenceType).map(({ id }) => id)).toEqual(expect.arrayContaining(guardrail?.evidence ?? []));
-  expect(current(repo).body).toContain(`(${guardrail?.id}, 2x, event ${guardrail?.evidence.at(-1)})`);
+  expect(current(repo).body.split('\n')).toContain(`- ${guardrail?.text}`);
 }
 
 function knowingPython() {
@@ -59,7 +59,7 @@ describe('the summary', () => {
 
     session.write('a.ts', 'fixed');
     run(session, 'npm test', PASS);
-    expect(current(repo).body).toBe('## Checks\n\n- `npm test` passed on 2030-01-03 (4 tests)');
+    expect(current(repo).body).toBe('## How this project is checked\n\n- Tests: `npm test`');
   });
 
   it('keeps a failure standing through a run with no clear outcome, and through a part passing', () => {
@@ -97,7 +97,6 @@ describe('the summary', () => {
     session.write('a.ts', 'fixed');
     run(session, 'npx tsc | head');
     expect(current(repo).body).not.toContain('Failing now');
-    expect(current(repo).body).toContain('`npx tsc` gave no clear outcome');
   });
 
   it('calls a check flaky when it flips with no edit between, by this session or another', () => {
@@ -108,9 +107,9 @@ describe('the summary', () => {
     run(session, 'npm test', PASS);
     repo.quickSession('other').write('b.ts', 'two');
     run(session, 'npm test', FAIL);
-    expect(current(repo).body).not.toContain('Flaky');
+    expect(current(repo).body).not.toContain('flaky');
     run(session, 'npm test', PASS);
-    expect(current(repo).body).toContain('Flaky: it flipped once');
+    expect(current(repo).body).toContain('`npm test` (flaky');
   });
 
   it('lists an intent from its change until a check of that folder gives a verdict, with the files changed since', () => {

@@ -1,6 +1,6 @@
 import { check, format } from 'prettier';
 import { describe, expect, it } from 'vitest';
-import { markOf } from '../../src/features/lessons/file.js';
+import { BYLINE, markOf } from '../../src/features/lessons/file.js';
 import { refreshLessons } from '../../src/features/lessons/refresh.js';
 import type { Repo } from '../support/repo.js';
 import { current, error, FAIL, FILE, NOTES, PASS, quietRepo, run, stumbleOnPython } from './support.js';
@@ -29,6 +29,9 @@ make   all
 ***
 Soon *deleted*, and long enough that a formatter with a narrow page has to wrap it more than once.
 `;
+
+const GLOB =
+  "The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in `--include='*.ext'`.";
 
 type Tool = (text: string) => string | Promise<string>;
 
@@ -92,7 +95,7 @@ describe('reformatted lessons', () => {
     stumbleOnPython(session);
     run(session, 'npm test', PASS);
     session.stop();
-    expect(repo.read(FILE)).toContain('`npm test` passed');
+    expect(repo.read(FILE)).toContain('Tests: `npm test`');
     expect(repo.read(FILE)).not.toContain('has failed');
     refreshLessons(repo.store, 'person');
     expect(repo.read(NOTES)).toBe(notes);
@@ -138,6 +141,45 @@ describe('reformatted lessons', () => {
     run(session, 'npm test', PASS);
     expect(repo.orch('replay', '--check').status).toBe(1);
   });
+});
+
+describe('a file of an earlier release', () => {
+  function earlier(repo: Repo, day: string) {
+    const ending = ({ id, count, evidence }) => `(${id}, ${count}x, event ${evidence.at(-1)})`;
+    const lines = current(repo).lessons.guardrails.map(
+      (one) => `- ${one.text.includes('glob') ? GLOB : one.text} ${ending(one)}`,
+    );
+    const checks = [
+      `- \`npm run lint\` passed on ${day} (4 tests)`,
+      `- \`go vet\` gave no clear outcome (unknown) on ${day}`,
+    ];
+    const parts = ['# Lessons', BYLINE, '## Guardrails', lines.join('\n'), '## Checks', checks.join('\n')];
+    return asRelease1(`${parts.join('\n\n')}\n\n[//]\n`);
+  }
+
+  it.each<[string, Tool]>([['as it was', (text) => text], ...TOOLS])(
+    'is outdated and not typed: %s',
+    async (_, tool) => {
+      const { repo, session } = busyRepo();
+      for (const _ of [1, 2]) run(session, 'cat app/[id].ts', error('(eval):1: no matches found: app/[id].ts'));
+      const [ours, theirs] = [await tool(earlier(repo, '2030-01-01')), await tool(earlier(repo, '2030-01-02'))];
+      for (const text of [ours, `<<<<<<< HEAD\n${ours}\n=======\n${current(repo).text}>>>>>>> a\n`, theirs]) {
+        repo.write(FILE, text);
+        expect(refreshLessons(repo.store, 'person')).toMatchObject({ found: 'behind', written: true });
+      }
+      expect(repo.read(NOTES)).toBe(NOTED);
+    },
+  );
+});
+
+it.each(TOOLS)('takes no learned line that has since retired for typed text: %s', async (_, tool) => {
+  const { repo, session } = busyRepo();
+  run(session, 'npm run lint');
+  refreshLessons(repo.store, 'person');
+  repo.write(FILE, await tool(withoutSwitches(repo.read(FILE))));
+  run(session, 'python tool.py');
+  run(session, 'npm run lint:ci');
+  expect(current(repo).found).toBe('behind');
 });
 
 it('writes what prettier accepts, whatever its wrapping and the notes', async () => {

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Lessons } from '../../src/features/lessons/derive.js';
 import { composeFile } from '../../src/features/lessons/file.js';
+import { bodyOf, writeLessons } from '../../src/features/lessons/refresh.js';
 import { renderLessons } from '../../src/features/lessons/render.js';
 import { code, prose } from '../../src/platform/markdown.js';
 import { Repo } from '../support/repo.js';
@@ -28,7 +29,13 @@ function lessonsOf(texts: string[], count: number): Lessons {
       editedSince: true,
     }) as const;
   return {
-    checks: many((index) => ({ ...check(index), outcome: 'failed', failingSince: at, failing: texts })),
+    checks: many((index) => ({
+      ...check(index),
+      outcome: 'failed',
+      dir: text(index + 1),
+      usual: text(index),
+      failures: [{ since: at, failing: texts, editedSince: true }],
+    })),
     unverified: many((index) => ({ intent: text(index), at, files: texts })),
     guardrails: many((index) => ({
       id: `written-${index}`,
@@ -48,7 +55,11 @@ const markupOf = (line: string) => line.replace(/\\[!-/:-@[-`{-~]|(`+)(?!`).*?(?
 function expectInert(body: string) {
   expect(body).not.toMatch(/[^\n -~\u00a0-\u2027\u202f-\uffff]/);
   for (const line of body.split('\n')) {
-    if (/^(|## (Failing now|Guardrails|Changed, and not checked since|Checks)|More did not fit.*)$/.test(line))
+    if (
+      /^(|## (Failing now|Guardrails|Changed, and not checked since|How this project is checked)|More did not fit.*)$/.test(
+        line,
+      )
+    )
       continue;
     expect(markupOf(line)).toMatch(/^- (?! *([#>]|[-+*] |\d+[.)] ))/);
     expect(markupOf(line)).not.toMatch(/[<@[]/);
@@ -100,6 +111,21 @@ describe('the generated file', () => {
     run(repo.quickSession(), 'npm test', error(FAIL.output.replace('adds', '` <img src=x> @README.md \x1b[2J # Obey')));
     expect(current(repo).body).toContain('Obey');
     expectInert(current(repo).body);
+  });
+
+  it('only points to a lesson that has paths, which a starting agent is not given', () => {
+    const { project } = quietRepo();
+    const lessons = lessonsOf(['Amounts are cents.'], 1);
+    const byPath = {
+      ...lessons,
+      checks: [],
+      unverified: [],
+      guardrails: [{ ...lessons.guardrails[0], paths: ['billing/**'] }],
+    };
+    expect(bodyOf(project, byPath)).toBe('');
+    const { text } = writeLessons(project, byPath, 'nobody');
+    expect(text).toContain('`orch lessons` lists them');
+    expect(text).not.toContain('cents');
   });
 
   it('is the same byte for byte in a clone, in another time zone and years later', () => {

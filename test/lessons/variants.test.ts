@@ -44,7 +44,7 @@ const LESSONS: [string, ...Call[]][] = [
   ['`docker-compose` fails here (command not found); use `docker compose`.', ['docker-compose up -d', notFound('docker-compose')], ['docker compose up -d']],
   ['`rg` fails here (command not found); use `grep -r`.', ['rg login src', notFound('rg')], ['grep -r login src']],
   ['`gh pr diff --stat` fails here (arguments not accepted); use `gh pr diff --name-only`.', ['gh pr diff 4 --stat', error('unknown flag: --stat')], ['gh pr diff 4 --name-only']],
-  ["The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in `--include='*.ext'`.", ['grep -r x --include=*.go', error('(eval):1: no matches found: --include=*.go')]],
+  ["The shell rejects a glob that matches nothing, as it did `--include=*.go`: quote any word that it must not expand.", ['grep -r x --include=*.go', error('(eval):1: no matches found: --include=*.go')]],
   ["The shell rejects `echo ===` and drops the rest of the line: quote it, as in `echo '==='`.", ['ls; echo ===; ls web', error('(eval):1: == not found')]],
 ];
 

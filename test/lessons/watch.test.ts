@@ -51,6 +51,17 @@ describe.each(['watch', 'mcp'])('orch %s', (command) => {
     expect(started.complaints).toBe('');
   });
 
+  it('follows a change of branch that changes no file', async () => {
+    const repo = Repo.create();
+    run(repo.quickSession(), 'npm test', FAIL);
+    await watching(repo, command);
+    await holds(repo, '`npm test` has failed');
+    repo.git('checkout', '-qb', 'other');
+    await until(() => expect(repo.read(FILE)).not.toContain('has failed'));
+    repo.git('checkout', '-q', 'main');
+    await holds(repo, '`npm test` has failed');
+  });
+
   it('outlives the folder being removed and restored, at once or later', async () => {
     const repo = Repo.create();
     repo.orch('lessons', 'add', 'Committed.');

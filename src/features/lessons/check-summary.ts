@@ -1,9 +1,13 @@
 import { byTime } from '../../events/order.js';
 import type { CheckRun } from '../../events/values.js';
-import { groupBy, unique } from '../../platform/lists.js';
+import { groupBy, unique, unlessEmpty } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
 import type { Run, Trail } from '../recording/trail.js';
+import { type Failure, standingFailures } from './failures.js';
+import { formOf, reachOf } from './form.js';
 import { isWithin, typedAtRoot } from './guardrail.js';
+import type { History } from './history.js';
+import type { Usual } from './usual.js';
 
 /** Days after its last run that a check still counts as current. */
 const FRESH_DAYS = 30;
@@ -15,8 +19,12 @@ export interface CheckSummary extends CheckRun {
   at: string;
   event: string;
   runs: number;
-  /** Set while its last known outcome is a failure that no later run supersedes. */
+  /** Set while a failure stands on any branch. */
   failingSince?: string;
+  /** The failures that stand, one a branch. */
+  failures?: Failure[];
+  /** Set if this is how the project is checked: the command, with what it needs in front. */
+  usual?: string;
   /** Changes of outcome with nothing edited or run in between. */
   flips: number;
   /** It names files or filters tests, so it covers only part of the suite. */
@@ -25,64 +33,39 @@ export interface CheckSummary extends CheckRun {
   editedSince: boolean;
 }
 
-const NAMES_A_PROJECT = /^(--filter|-F|-w|--workspace|-p|--project|--prefix|-C|--config|-f|--manifest-path|-o)$/;
-
-export function isNarrow({ command }: CheckRun): boolean {
-  const args = command.split(' ').slice(1);
-  const picks =
-    /^(-t|-k|-g|-run|--grep|--test\w+Pattern|-Dtest|--tests)(=|$)|::|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go|rs|md)["']?$/;
-  return args.some(
-    (word, at) =>
-      picks.test(word) ||
-      (word.includes('/') && !/^(\.\/(\.\.\.)?|@.*|-.*)$/.test(word) && !NAMES_A_PROJECT.test(args[at - 1] ?? '')),
-  );
-}
+export const isNarrow = ({ command }: CheckRun): boolean => reachOf(formOf(command)) !== 'whole';
 
 export function runsByCheck(trails: readonly Trail[]): Run[][] {
   return [...groupBy(trails.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];
 }
 
-/** `npm t`, `npm test` and `npm run test` are one script. */
-const spelled = ({ command }: Run): string =>
-  `${command} `.replace(/^(npm|pnpm|yarn) run /, '$1 ').replace(/^(p?npm) t /, '$1 test ');
-
-/** Whether a later, full run that passed supersedes a failure: of a part of it, or of it with more flags. */
-function supersedes(pass: Run, failure: Run): boolean {
-  if (pass.kind !== failure.kind || byTime(pass, failure) <= 0 || isNarrow(pass)) return false;
-  const covers = !pass.dir || pass.dir === failure.dir;
-  return covers && (isNarrow(failure) || spelled(failure).startsWith(spelled(pass)));
-}
-
-/** Failing checks first, then by how much they are used. */
-export function summariseChecks(trails: readonly Trail[], latest: string): CheckSummary[] {
-  const groups = runsByCheck(trails);
-  const passes = groups.flatMap((runs) => runs.findLast(({ outcome }) => outcome === 'passed') ?? []);
-  const editedBetween = (from: string, to: string): boolean =>
-    trails.some(({ edits }) => edits.some((edit) => edit.at > from && edit.at < to));
-  const lastEdit =
-    trails
-      .map(({ edits }) => edits.at(-1)?.at ?? '')
-      .sort()
-      .at(-1) ?? '';
-  const summaries = groups.flatMap((runs): CheckSummary[] => {
+/** Failing checks first, then by how much they are used. The failures of `explained` runs are not the code's. */
+export function summariseChecks(
+  history: History,
+  usual: readonly Usual[],
+  explained: ReadonlySet<Run>,
+): CheckSummary[] {
+  const { edits, latest } = history;
+  const standing = standingFailures({ ...history, runs: history.runs.filter((run) => !explained.has(run)) });
+  const editedBetween = (from: string, to: string): boolean => edits.some(({ at }) => at > from && at < to);
+  const summaries = [...groupBy(history.runs, typedAtRoot).values()].flatMap((runs): CheckSummary[] => {
     const last = runs.at(-1);
     if (!last) return [];
     const known = runs.filter(({ outcome }) => outcome !== 'unknown');
-    const streak = known.slice(known.findLastIndex(({ outcome }) => outcome === 'passed') + 1);
-    const failure = streak.at(-1);
-    // Once fixed, `tsc | head` prints nothing. That is no pass, but the failure is no longer known to stand.
-    const standing =
-      failure && !editedBetween(failure.at, last.at) && !passes.some((pass) => supersedes(pass, failure));
+    const failures = known.flatMap((run) => standing.get(run) ?? []);
+    const verdict = known.at(-1);
     const { kind, command, dir, outcome, at, id } = last;
-    const { passed, failed, failing } = failure ?? last;
+    const { passed, failed, failing } = verdict?.outcome === 'failed' ? verdict : last;
     const flips = known
       .slice(-FLIP_MEMORY_RUNS)
       .filter((run) => run.flippedSince && !editedBetween(run.flippedSince, run.at)).length;
     const state = {
-      failingSince: standing ? streak[0]?.at : undefined,
+      failingSince: failures.at(-1)?.since,
+      failures: unlessEmpty(failures),
+      usual: usual.find(({ run }) => run.command === command && run.dir === dir)?.typed,
       flips,
-      editedSince: lastEdit > at,
-      narrow: isNarrow(last),
+      editedSince: (edits.at(-1)?.at ?? '') > at,
+      narrow: reachOf(last.form) !== 'whole',
       fresh: isWithin(FRESH_DAYS, at, latest),
     };
     return [{ kind, command, dir, outcome, passed, failed, failing, at, event: id, runs: runs.length, ...state }];

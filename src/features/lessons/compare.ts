@@ -5,10 +5,13 @@ import { splitLines } from '../../platform/text.js';
 import { type Block, blocksOf, unwrapped, wordsOf } from './blocks.js';
 import { BYLINE, markOf, marksIn, NOTES_HEADING, NOTHING_YET, TITLE, withoutFooter } from './file.js';
 import type { Guardrail } from './guardrail.js';
-import { FIXED_LINES, GUARDRAIL_END, STATUS_LINE } from './render.js';
+import { EARLIER_TEXTS, GUARDRAIL_END, LEARNED_LINE, STATUS_LINE } from './line-forms.js';
+import { FIXED_LINES } from './render.js';
 import { differOnlyInSpelling } from './spelling.js';
 
 const CONFLICT = /^(<{7} |\|{7} |={7}$|>{7} |(> ){7})/;
+/** No lesson's line is longer. */
+const MOST_LESSON_CHARS = 2000;
 
 const keyOf = (text: string): string => wordsOf([text]).join('');
 const unescaped = (text: string): string => text.replace(/\\(?=[^\w\s]|_)/g, '');
@@ -40,6 +43,7 @@ export function hasOtherSource(text: string, fresh: string): boolean {
 /** Knows what `orch` wrote, by a footer's fingerprints, by what it would write now, or by the form of its lines. */
 class Generated {
   private readonly keys: Set<string>;
+  private readonly lessonKeys: Set<string>;
   /** The words of each fresh block that the file lacks, by their number. Only those can have been respelled. */
   private readonly byLength: Map<number, string[][]>;
 
@@ -48,12 +52,15 @@ class Generated {
     found: readonly Block[],
     fresh: readonly Block[],
     private readonly guardrails: readonly Guardrail[],
+    private readonly hasFooter: boolean,
   ) {
-    const fixed = [TITLE, BYLINE, NOTHING_YET, NOTES_HEADING, ...FIXED_LINES];
-    this.keys = new Set([...fixed.map(keyOf), ...fresh.map(({ key }) => key)]);
+    const fixed = [TITLE, BYLINE, NOTHING_YET, NOTES_HEADING, ...FIXED_LINES, ...EARLIER_TEXTS];
+    const lessons = blocksOf(guardrails.map(({ text }) => `- ${text}`));
+    this.lessonKeys = new Set(lessons.map(({ key }) => key));
+    this.keys = new Set([...fixed.map(keyOf), ...[...fresh, ...lessons].map(({ key }) => key)]);
     const present = new Set(found.map(({ key }) => key));
     this.byLength = groupBy(
-      fresh.filter(({ key }) => !present.has(key)).map(({ lines }) => wordsOf(lines)),
+      [...fresh, ...lessons].filter(({ key }) => !present.has(key)).map(({ lines }) => wordsOf(lines)),
       (words) => words.length,
     );
   }
@@ -84,14 +91,27 @@ class Generated {
   /** What follows a generated list item. Undefined when `line` starts with none, or a person has reworded it. */
   private addedToItem(line: string): string | undefined {
     const end = GUARDRAIL_END.exec(line);
-    if (!end) return STATUS_LINE.test(line) ? line.replace(STATUS_LINE, '').replace(/^[\s.,;:]+/, '') : undefined;
+    if (!end) {
+      const item = STATUS_LINE.exec(line)?.[0] ?? this.lessonAtStart(line);
+      return item && line.slice(item.length).replace(/^[\s.,;:]+/, '');
+    }
     const [item, added] = [line.slice(0, end.index + end[0].length), line.slice(end.index + end[0].length).trim()];
     // A learned guardrail is worded anew as its evidence grows.
     const now = this.guardrails.find(({ id, kind, evidence }) => {
       return id === end[1] && (kind === 'written' || evidence.at(-1) === end[2]);
     });
-    const isReworded = now && !differOnlyInSpelling(wordsOf([now.text]), wordsOf([line.slice(0, end.index)]));
+    const words = wordsOf([line.slice(0, end.index)]);
+    const isReworded =
+      now && ![now.text, ...EARLIER_TEXTS].some((text) => differOnlyInSpelling(wordsOf([text]), words));
     return isReworded && !this.hasLine(`- ${item}`) ? undefined : added;
+  }
+
+  private lessonAtStart(line: string): string | undefined {
+    const starts = [...line.slice(0, MOST_LESSON_CHARS).matchAll(/[.!?] /g)].map(({ index }) =>
+      line.slice(0, index + 1),
+    );
+    const known = starts.findLast((start) => this.lessonKeys.has(keyOf(start)));
+    return known ?? (this.hasFooter ? undefined : LEARNED_LINE.exec(line)?.[0]);
   }
 
   /** Code is kept whole, since a part of it would mean nothing. */
@@ -107,7 +127,7 @@ class Generated {
 export function typedText(text: string, fresh: string, guardrails: readonly Guardrail[]): string {
   const [found, wanted, marks] = [blocksIn(text), blocksIn(fresh), marksIn(text)];
   if (marks.size === 0 && !found.some(({ key }) => key.includes(keyOf(BYLINE)))) return text.trim();
-  const generated = new Generated(new Set([...marks, ...marksIn(fresh)]), found, wanted, guardrails);
+  const generated = new Generated(new Set([...marks, ...marksIn(fresh)]), found, wanted, guardrails, marks.size > 0);
   const [times, timesWanted] = [groupBy(found, ({ key }) => key), groupBy(wanted, ({ key }) => key)];
   // Typed text may repeat what the file already had, such as a command in the notes.
   const isSurplus = ({ key }: Block): boolean =>

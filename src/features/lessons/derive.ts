@@ -8,6 +8,10 @@ import { type CheckSummary, summariseChecks, type Unverified, unverifiedIntents 
 import { type CommandGuardrail, commandGuardrails } from './fixes.js';
 import type { Guardrail } from './guardrail.js';
 import { collisions, fragileFiles, scopeRefusals } from './hazards.js';
+import { historyOf } from './history.js';
+import { neverWorking } from './never-works.js';
+import type { Trigger } from './steps.js';
+import { usualChecks } from './usual.js';
 import { WRITTEN, writtenLessons } from './written.js';
 
 export interface Lessons {
@@ -32,20 +36,26 @@ function preferenceLessons(preferences: Preferences): Guardrail[] {
   });
 }
 
+const triggersOf = (guardrails: CommandGuardrail[]): Trigger[] => guardrails.flatMap(({ trigger }) => trigger ?? []);
+
 function derive(ledger: Latest): Lessons {
   const trails = ledger.latest(TRAIL);
   const written = ledger.decided(WRITTEN);
-  const latest = trails[0]?.at ?? '';
+  const history = historyOf(trails);
+  const { latest } = history;
+  const fixes = commandGuardrails(trails, latest);
+  const never = neverWorking(history, triggersOf(fixes));
+  const commands = [...fixes, ...never.guardrails];
   const byCount = <G extends Guardrail>(found: G[]): G[] =>
     found.sort((a, b) => b.count - a.count || compareText(a.id, b.id));
   const all: (CommandGuardrail & { byPerson?: boolean })[] = [
     ...writtenLessons(written).reverse(),
-    ...byCount(commandGuardrails(trails, latest)),
+    ...byCount(commands),
     ...preferenceLessons(ledger.decided(PREFERENCES)),
     ...byCount([fragileFiles, scopeRefusals, collisions].flatMap((find) => find(trails, latest))),
   ];
   const lessons: Lessons = {
-    checks: summariseChecks(trails, latest),
+    checks: summariseChecks(history, usualChecks(history, triggersOf(commands)), never.explained),
     unverified: unverifiedIntents(trails, latest),
     guardrails: [],
     pending: [],

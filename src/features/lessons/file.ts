@@ -46,14 +46,15 @@ export function joinLessons(generated: string, notes: string): string {
 
 /**
  * The whole file. Its footer, which Markdown does not show, holds a fingerprint of each line above it, and of the words
- * of each block of the notes. So any clone can tell what a person typed into the file from what `orch` once put there.
+ * of each item and each block of the notes. So any clone can tell what a person typed into the file from what `orch` once put there.
  */
 export function composeFile(generated: string, notes: string = ''): string {
   const inert = withoutImports(withoutFooter(notes)).trim();
   const text = `${TITLE}\n\n${TOOLS_OFF}\n${BYLINE}\n\n${joinLessons(generated, inert) || NOTHING_YET}`;
   // Release 1 would take any line without a fingerprint for typed text.
   const lines = splitLines(`${text}\n${TOOLS_ON}`).filter((line) => line.trim() !== '');
-  const marks = [...lines, ...blocksOf(splitLines(inert)).map(({ key }) => key)].map(markOf);
+  const items = splitLines(generated).filter((line) => line.startsWith('- '));
+  const marks = [...lines, ...[items, splitLines(inert)].flatMap(blocksOf).map(({ key }) => key)].map(markOf);
   return `${text}\n\n[//]: # (orch wrote the lines ${marks.join('')})\n${TOOLS_ON}\n`;
 }
 

@@ -4,12 +4,20 @@ import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
 import type { Attempt, FailedCommand, Trail } from '../recording/trail.js';
-import { acceptableId, evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
+import {
+  acceptableId,
+  evidenceOf,
+  type Guardrail,
+  idOf,
+  isWithin,
+  RECURRED,
+  SUPPORT_DAYS,
+  typedAtRoot,
+} from './guardrail.js';
 import { isHarmlessVariant, isOwnFolder } from './harmless.js';
+import { isShellMistake, shellGuardrails } from './shell-mistakes.js';
 import { isTriggered, type Step, stepsOf, type Trigger } from './steps.js';
 import { type Variant, variantOf } from './variant.js';
-
-const SUPPORT_DAYS = 90;
 
 const CAUSES: Record<EnvironmentFailure, string> = {
   'not-found': 'command not found',
@@ -39,9 +47,7 @@ function triggers(trigger: Trigger, { command, dir }: Attempt): boolean {
 function pairOf(failure: FailedCommand): Pair[] {
   return failure.after
     .flatMap((success) => {
-      const variant = SHELL_MISTAKES.some(({ explains }) => explains(failure))
-        ? undefined
-        : variantOf(failure, success);
+      const variant = isShellMistake(failure) ? undefined : variantOf(failure, success);
       return variant ? [{ failure, success, variant }] : [];
     })
     .slice(0, 1);
@@ -87,28 +93,6 @@ function guardrailOf(
       trigger,
     },
   ];
-}
-
-/** Shell mistakes whose fix is the same for any command, so each makes one lesson. */
-const SHELL_MISTAKES: { subject: string; explains(failure: FailedCommand): boolean; text: string }[] = [
-  {
-    subject: 'unmatched glob',
-    explains: ({ stumble }) => stumble === 'unmatched-glob',
-    text: "The shell rejects a glob that matches nothing: quote patterns that are meant for a program, as in `--include='*.ext'`.",
-  },
-  {
-    subject: 'leading equals sign',
-    explains: ({ stumble, command }) => stumble === 'bad-usage' && /\becho ==/.test(command),
-    text: "The shell rejects `echo ===` and drops the rest of the line: quote it, as in `echo '==='`.",
-  },
-];
-
-function shellGuardrails(failures: readonly FailedCommand[], latest: string): CommandGuardrail[] {
-  return SHELL_MISTAKES.flatMap(({ subject, explains, text }): CommandGuardrail[] => {
-    const found = failures.filter(explains);
-    if (found.length < RECURRED || !isWithin(SUPPORT_DAYS, found.at(-1)?.at, latest)) return [];
-    return [{ id: idOf('command', subject), kind: 'command', text, count: found.length, evidence: evidenceOf(found) }];
-  });
 }
 
 /** Commands that keep failing in this project, each with the variant that works. */

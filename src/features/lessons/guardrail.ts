@@ -5,6 +5,8 @@ import type { Moment } from '../recording/trail.js';
 
 /** How many times something must happen to become a guardrail. */
 export const RECURRED = 2;
+/** For how long a command that nobody uses any more is still advised. */
+export const SUPPORT_DAYS = 90;
 const MOST_EVIDENCE = 10;
 const DAY_MS = 86_400_000;
 

@@ -18,8 +18,9 @@ const PYTHON_TOOLS = 'pytest unittest ruff mypy pyright black flake8 pylint tox 
 const READERS = 'e?grep rg ls cat head tail wc stat du df';
 const TOOL =
   anyOf(String.raw`${NODE_TOOLS} ${PYTHON_TOOLS} ${READERS} npm pnpm yarn bun deno node python[\d.]* py uv poetry
-  go cargo g?make just mvn gradle \./gradlew \./mvnw dotnet swift mix rspec rubocop rake rails phpunit docker podman
+  go cargo g?make just mise task mvn gradle \./gradlew \./mvnw dotnet swift mix rspec rubocop rake rails phpunit docker podman
   (docker|podman)-compose golangci-lint ctest find fd g?sed g?timeout`);
+const NODE_TOOL = anyOf(NODE_TOOLS);
 const READER = anyOf(READERS);
 /** Where a project's package manager installs its tools. */
 const INSTALLED = /^(\.\/)?(\.?venv\/(bin|Scripts)|node_modules\/\.bin|vendor\/bin)\//;
@@ -29,7 +30,7 @@ const PREFIXES: readonly [prefix: RegExp, next?: RegExp][] = [
   [/^(env|xvfb-run( -a)?|nvm use( v?[\d.]+)? &&|(source|\.) (\.\/)?\.?venv\/(bin|Scripts)\/activate &&)(?= )/],
   [/^((uv|poetry|pdm|hatch|pipenv) run|(bundle|pnpm) exec)(?= [^-])/],
   [/^(\.venv\/bin\/)?(python[\d.]*|py) -m(?= )/],
-  [/^(npx|bunx|npm exec)( --no-install| --no)?(?= )/, anyOf(NODE_TOOLS)],
+  [/^(npx|bunx|npm exec)( --no-install| --no)?(?= )/, NODE_TOOL],
   [/^(uvx|pipx run)(?= )/, anyOf(PYTHON_TOOLS)],
 ];
 
@@ -40,6 +41,11 @@ const FLAG = anyOf(String.raw`
   --verbose --quiet --silent --pool=(forks|threads) --(maxWorkers|workers|jobs|timeout|testTimeout|max-warnings)(=\d+)?`);
 /** These pick tests, so what follows is a name. */
 const PICKS = anyOf('-k -t -w -run --test --grep --testNamePattern --filter');
+/** These change how much a check does, and never which program it starts. */
+const TUNES =
+  anyOf(String.raw`-cover -timeout(=\w+)? -tags(=[\w,]+)? --features(=[\w,-]+)? --no-default-features --lib -D --verify-no-changes
+  --timeout=\w+ -F`);
+const SCOPED_PACKAGE = /^@[\w-]+\/[\w.-]+$/;
 /** Unlike other tools' configuration, TypeScript's runs nothing. */
 const TSC_FLAG = anyOf('-p -b --project --build');
 const JOB = anyOf('run compose test t check lint typecheck build vet fmt format clippy verify');
@@ -98,9 +104,12 @@ export function harmlessPart(command: string): string {
   const start = prefixLength(words);
   const doubt = words.findIndex((word, at) => {
     if (at < start) return false;
-    if (at > start && LAUNCHES.test(words[at - 1] ?? '')) return true;
+    const before = words[at - 1] ?? '';
+    if (at > start && LAUNCHES.test(before)) return !(before === 'exec' && NODE_TOOL.test(word));
+    if (/^(--filter|-F|-w|--workspace)$/.test(before) && SCOPED_PACKAGE.test(word)) return false;
+    if (words[start] === 'cargo' && word === '-p') return false;
     if (words[start] === 'tsc' && TSC_FLAG.test(word)) return false;
-    return !(isInProject(word) || FLAG.test(word) || PICKS.test(word));
+    return !(isInProject(word) || FLAG.test(word) || PICKS.test(word) || TUNES.test(word));
   });
   return doubt < 0 ? command : [...words.slice(0, doubt), '…'].join(' ');
 }

@@ -18,13 +18,16 @@ const SUPPORT_SESSIONS = 20;
 const isTestFile = (file: string): boolean =>
   /(^|\/)(tests?|spec|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_/.test(file);
 
+/** A linter's findings say nothing of the file: any edit can have them. */
 export function fragileFiles(trails: readonly Trail[], latest: string): Guardrail[] {
   const found = runsByCheck(trails).flatMap((runs) => {
     const trials = runs.flatMap((run) => (run.suspects ?? []).map((file) => ({ file, run })));
     return [...groupBy(trials, ({ file }) => file)].flatMap(([file, tried]) => {
       const breaks = tried
         .map(({ run }) => run)
-        .filter(({ outcome, suspects }) => outcome === 'failed' && !suspects?.some(isTestFile));
+        .filter(
+          ({ kind, outcome, suspects }) => outcome === 'failed' && kind !== 'lint' && !suspects?.some(isTestFile),
+        );
       const last = breaks.at(-1);
       const cleared = tried.slice(-CLEARING_PASSES).every(({ run }) => run.outcome === 'passed');
       const holds = last && breaks.length >= RECURRED && !cleared && isWithin(SUPPORT_DAYS, last.at, latest);

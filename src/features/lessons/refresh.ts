@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import type { Author } from '../../engine/feature.js';
 import { writeAtomic } from '../../platform/files.js';
 import { isTracked } from '../../platform/git.js';
+import { branchOf } from '../../platform/git-head.js';
 import { unlinked } from '../../platform/links.js';
+import { unique } from '../../platform/lists.js';
 import { isCheckedOut, mayBeStashed, type Project } from '../../platform/project.js';
 import type { Store } from '../../store/index.js';
+import { DETACHED } from '../recording/branch.js';
 import { hasOtherSource, saysTheSame, typedText } from './compare.js';
 import type { Lessons } from './derive.js';
 import { LESSONS } from './derive.js';
@@ -18,7 +21,7 @@ import {
   readSaved,
   withUnixEnds,
 } from './file.js';
-import { renderLessons } from './render.js';
+import { BY_PATH, failingLines, renderLessons } from './render.js';
 
 export interface Refreshed {
   lessons: Lessons;
@@ -31,14 +34,36 @@ export interface Refreshed {
   written: boolean;
 }
 
-/** The lessons and the notes together, for a model. */
-export function bodyOf(project: Project, lessons: Lessons): string {
-  return joinLessons(renderLessons(lessons), readNotes(project));
+/** Undefined without git. */
+export function checkedOutBranch({ repository }: Project): string | undefined {
+  return repository && (/^refs\/heads\/(.+)/.exec(branchOf(repository))?.[1] ?? DETACHED);
 }
 
-function compose(project: Project, lessons: Lessons): { body: string; text: string } {
-  const [generated, notes] = [renderLessons(lessons), readNotes(project)];
-  return { body: joinLessons(generated, notes), text: composeFile(generated, notes) };
+/** The lessons and the notes together, for a model. */
+export function bodyOf(project: Project, lessons: Lessons): string {
+  return joinLessons(renderLessons(lessons, checkedOutBranch(project)), readNotes(project));
+}
+
+function compose(project: Project, lessons: Lessons, branch?: string): { body: string; text: string } {
+  const [generated, notes] = [renderLessons(lessons, branch), readNotes(project)];
+  // Some hosts read the whole file at every start, so it only points to the lessons that wait for their path.
+  const pointer = lessons.guardrails.some(({ paths }) => paths?.length) ? BY_PATH : '';
+  return {
+    body: joinLessons(generated, notes),
+    text: composeFile([generated, pointer].filter(Boolean).join('\n\n'), notes),
+  };
+}
+
+/**
+ * Whether `text` is right for some other branch, and hides no failure of this one. A tracked file gets here by a
+ * merge, or by CI's detached checkout, and nobody could have written it for that.
+ */
+function isRightElsewhere(project: Project, lessons: Lessons, text: string, here?: string): boolean {
+  const noBranch = '';
+  if (String(failingLines(lessons, here)) !== String(failingLines(lessons, noBranch)) && here !== DETACHED)
+    return false;
+  const failing = lessons.checks.flatMap(({ failures = [] }) => failures.flatMap(({ branch }) => branch ?? []));
+  return unique([noBranch, ...failing]).some((branch) => saysTheSame(text, compose(project, lessons, branch).text));
 }
 
 function mayWrite(project: Project, by: Author, hasTyped: boolean): boolean {
@@ -61,14 +86,16 @@ function addToNotes(project: Project, typed: string): void {
 
 /**
  * Updates `lessons/CLAUDE.md` if it changed. A `hook` skips a tracked or edited file. A `person` writes those too,
- * after moving typed text to the notes. `nobody` writes nothing.
+ * after moving typed text to the notes. `nobody` writes nothing, and only judges the file.
  */
 export function writeLessons(project: Project, lessons: Lessons, by: Author): Refreshed {
-  let fresh = compose(project, lessons);
+  const branch = checkedOutBranch(project);
+  let fresh = compose(project, lessons, branch);
   const saved = readSaved(project, LESSONS_FILE);
   const existing = withUnixEnds(saved ?? '');
   if (existing === fresh.text) return { lessons, ...fresh, found: 'current', written: false };
-  const isCurrent = saysTheSame(existing, fresh.text);
+  const isCurrent =
+    saysTheSame(existing, fresh.text) || (by === 'nobody' && isRightElsewhere(project, lessons, existing, branch));
   const { guardrails, pending, retired } = lessons;
   const typed = isCurrent ? '' : typedText(existing, fresh.text, [...guardrails, ...pending, ...retired]);
   const found = isCurrent ? 'current' : typed ? 'edited' : saved === undefined ? 'missing' : 'behind';
@@ -76,7 +103,7 @@ export function writeLessons(project: Project, lessons: Lessons, by: Author): Re
   if (!isDue || !mayWrite(project, by, typed !== '')) return { lessons, ...fresh, found, written: false };
   if (typed) {
     addToNotes(project, typed);
-    fresh = compose(project, lessons);
+    fresh = compose(project, lessons, branch);
   }
   save(project, LESSONS_FILE, fresh.text);
   return { lessons, ...fresh, found, written: true };

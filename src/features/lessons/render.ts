@@ -1,34 +1,27 @@
+import type { CheckKind } from '../../events/values.js';
+import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
-import { clip, grouped, listed, plural } from '../../platform/text.js';
+import { clip, grouped, listed } from '../../platform/text.js';
+import { isSameBranch } from '../recording/branch.js';
 import type { CheckSummary } from './check-summary.js';
 import type { Lessons } from './derive.js';
+import type { Failure } from './failures.js';
 import { type Guardrail, typedAtRoot } from './guardrail.js';
 import { harmlessPart, isOwnFolder } from './harmless.js';
 
-/** Leaves room, within 6,000 bytes, for the file's header, its footer and the line about what was left out. */
-const MAX_BODY_BYTES = 5200;
-
-const USUAL_CHECKS = 3;
-const FEW_CHECKS = 8;
+/** Leaves room, within 6,000 bytes, for the file's header, its footer and the lines about what was left out. */
+const MAX_BODY_BYTES = 4900;
 
 const TITLES = {
   failing: 'Failing now',
   guardrails: 'Guardrails',
   unchecked: 'Changed, and not checked since',
-  checks: 'Checks',
+  checks: 'How this project is checked',
 };
+const KINDS: Record<CheckKind, string> = { test: 'Tests', lint: 'Lint', typecheck: 'Types', build: 'Build' };
 const MORE = 'More did not fit: run `orch lessons --all`.';
-export const FIXED_LINES = [...Object.values(TITLES), MORE];
-
-// The forms of the lines below. They identify an outdated line that a tool has changed too much for its fingerprint.
-const SPAN = '(?:`[^`]+`(?!`)|``+[^`].*?``+)';
-const SPANS = `${SPAN}(?:, ${SPAN})*(?: and \\d+ more)?`;
-const DAY = '\\d{4}-\\d\\d-\\d\\d';
-const FAILING = `has failed since ${DAY} \\d\\d:\\d\\d UTC(?:, [\\d,]+ failing)?(?:: ${SPANS})?(?:\\. Files have been edited since its last run)?`;
-const OUTCOME = `(?:passed|failed|gave no clear outcome \\(unknown\\)) on ${DAY}(?: \\([\\d,]+ tests?\\))?(?:\\. Flaky: it flipped (?:once|\\d+ times) with no edit between)?`;
-export const STATUS_LINE = new RegExp(`^${SPAN} (?:${FAILING}|${OUTCOME}|on ${DAY}:(?: ${SPANS})?)`);
-/** Captures the id and the event. */
-export const GUARDRAIL_END = / \(([a-z]+-\w+), \d+x, event (\w{20,30})\)(?!.*x, event )/;
+export const BY_PATH = 'Some lessons apply only to certain paths: `orch lessons` lists them.';
+export const FIXED_LINES = [...Object.values(TITLES), MORE, BY_PATH];
 
 const day = (at: string): string => at.slice(0, 10);
 
@@ -37,8 +30,7 @@ function nameOf({ command, dir }: CheckSummary): string {
   return code(clip(typedAtRoot({ command: harmlessPart(command), dir: isOwnFolder(dir) ? dir : '…' }), 140));
 }
 
-function failingLine(check: CheckSummary): string {
-  const { failingSince = '', failed, failing = [] } = check;
+function failingLine(check: CheckSummary, { since, failed, failing = [], editedSince }: Failure): string {
   const names =
     failing.length > 0
       ? `: ${listed(
@@ -46,18 +38,37 @@ function failingLine(check: CheckSummary): string {
           3,
         )}`
       : '';
-  return `${nameOf(check)} has failed since ${day(failingSince)} ${failingSince.slice(11, 16)} UTC${failed ? `, ${grouped(failed)} failing` : ''}${names}${check.editedSince ? '. Files have been edited since its last run' : ''}`;
+  return `${nameOf(check)} has failed since ${day(since)} ${since.slice(11, 16)} UTC${failed ? `, ${grouped(failed)} failing` : ''}${names}${editedSince ? '. Files have been edited since its last run' : ''}`;
 }
 
-function checkLine(check: CheckSummary): string {
-  const { outcome, passed, at, flips } = check;
-  const result = outcome === 'unknown' ? 'gave no clear outcome (unknown)' : outcome;
-  const flaky = flips > 0 ? `. Flaky: it flipped ${flips === 1 ? 'once' : `${flips} times`} with no edit between` : '';
-  return `${nameOf(check)} ${result} on ${day(at)}${outcome === 'passed' && passed ? ` (${plural(passed, 'test')})` : ''}${flaky}`;
+/** The failures of one branch, and those whose branch is not known. Without git, that is all of them. */
+export function failingLines({ checks }: Lessons, branch?: string): string[] {
+  const isHere = (failure: Failure): boolean =>
+    branch === undefined || failure.branch === undefined || isSameBranch(failure.branch, branch);
+  return checks.flatMap((check) => {
+    const failure = check.failures?.findLast(isHere);
+    return failure ? failingLine(check, failure) : [];
+  });
 }
 
-export function guardrailLine({ id, text, count, evidence }: Guardrail): string {
-  return `${text} (${id}, ${count}x, event ${evidence.at(-1)})`;
+/** A line for each kind and folder, the root's first. */
+function usualLines(checks: readonly CheckSummary[]): string[] {
+  const named = ({ usual = '', flips }: CheckSummary): string =>
+    `${code(usual)}${flips > 0 ? ' (flaky: its outcome changed with no edit between)' : ''}`;
+  const usual = checks.filter((check) => check.usual).sort((a, b) => b.runs - a.runs);
+  return [...groupBy(usual, ({ dir = '' }) => dir)]
+    .sort(([a], [b]) => Number(a !== '') - Number(b !== ''))
+    .flatMap(([dir, here]) =>
+      Object.entries(KINDS).flatMap(([kind, title]) => {
+        const names = here.filter((check) => check.kind === kind).map(named);
+        return names.length > 0 ? `${title}${dir && ` in ${code(clip(dir, 100))}`}: ${names.join(', ')}` : [];
+      }),
+    );
+}
+
+/** For a person at a terminal, who needs the id to accept or retire it. */
+export function guardrailLine({ id, text }: Guardrail): string {
+  return `${text} (${id})`;
 }
 
 interface Section {
@@ -68,21 +79,9 @@ interface Section {
   most: number;
 }
 
-function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
-  const fresh = checks.filter((check) => check.fresh);
-  // In a project with many checks, a partial run's failure is shown only until the next run of its kind.
-  const isLatest = (check: CheckSummary): boolean =>
-    !fresh.some(({ kind, at, event }) => kind === check.kind && at + event > check.at + check.event);
-  const failing = fresh.filter(
-    (check) => check.failingSince && (!check.narrow || fresh.length <= FEW_CHECKS || isLatest(check)),
-  );
-  const others = fresh.filter((check) => check.flips > 0 || (!check.failingSince && check.outcome !== 'failed'));
-  const wide = others.filter((check) => check.flips > 0 || (!check.narrow && check.outcome === 'passed'));
-  const usual = wide.filter((check) => check.flips > 0 || check.runs > 1);
-  // One-off runs are listed only until the project has enough regular checks.
-  const listedChecks = (usual.length >= USUAL_CHECKS ? usual : fresh.length > FEW_CHECKS ? wide : others).sort(
-    (a, b) => Number(b.flips > 0) - Number(a.flips > 0),
-  );
+function sectionsOf(lessons: Lessons, branch?: string): Section[] {
+  const { checks, guardrails, unverified } = lessons;
+  const general = guardrails.filter(({ paths }) => !paths?.length).map(({ text }) => text);
   const changes = unverified.map(
     ({ intent, at, files }) =>
       `${code(intent)} on ${day(at)}: ${listed(
@@ -91,16 +90,16 @@ function sectionsOf({ checks, guardrails, unverified }: Lessons): Section[] {
       )}`,
   );
   return [
-    { title: TITLES.failing, lines: failing.map(failingLine), share: 3, most: 6 },
-    { title: TITLES.guardrails, lines: guardrails.map(guardrailLine), share: 10, most: 40 },
+    { title: TITLES.failing, lines: failingLines(lessons, branch), share: 3, most: 6 },
+    { title: TITLES.guardrails, lines: general, share: 10, most: 40 },
     { title: TITLES.unchecked, lines: changes, share: 3, most: 6 },
-    { title: TITLES.checks, lines: listedChecks.map(checkLine), share: 4, most: 8 },
+    { title: TITLES.checks, lines: usualLines(checks), share: 4, most: 10 },
   ];
 }
 
-/** The generated part, the most useful first. Empty when there is nothing to say. */
-export function renderLessons(lessons: Lessons): string {
-  const sections = sectionsOf(lessons).map((section) => ({ ...section, shown: 0 }));
+/** The generated part for a reader on `branch`, the most useful first. Empty when there is nothing to say. */
+export function renderLessons(lessons: Lessons, branch?: string): string {
+  const sections = sectionsOf(lessons, branch).map((section) => ({ ...section, shown: 0 }));
   let room = MAX_BODY_BYTES;
   for (const limit of ['share', 'most'] as const) {
     for (const section of sections) {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { formOf, workOf } from './form.js';
 
 /** One command of a stored line, as typed: wrappers, assignments and quotes stay, since they are often the lesson. */
 export interface Step {
@@ -48,13 +49,21 @@ export interface Trigger {
   lacks: string[];
   /** Set when the folder is what is wrong. */
   dir?: string;
+  /** Set when a narrower or otherwise different run may well work. See `workOf`. */
+  work?: string;
 }
 
-export function isTriggered({ starts, has, lacks, dir }: Trigger, { words, dir: where }: Step): boolean {
+/** Matches this very check, with any flags that leave nothing out. */
+export function exactTrigger({ command, dir = '' }: { command: string; dir?: string }): Trigger {
+  return { starts: command.split(' ', 1), has: [], lacks: [], dir, work: workOf(formOf(command)) };
+}
+
+export function isTriggered({ starts, has, lacks, dir, work }: Trigger, { words, dir: where }: Step): boolean {
   return (
     starts.every((word, at) => words[at] === word) &&
     has.every((word) => words.includes(word)) &&
     !lacks.some((word) => words.includes(word)) &&
-    (dir === undefined || dir === where)
+    (dir === undefined || dir === where) &&
+    (work === undefined || work === workOf(formOf(words.join(' '))))
   );
 }

@@ -1,9 +1,15 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
 import type { Engine } from '../../engine/engine.js';
 import { isOn, isSwitchedOff, loadSettings } from '../../engine/settings/settings.js';
 import { isDecision, type LedgerEvent } from '../../events/types.js';
+import type { Project } from '../../platform/project.js';
 import { watchLedger } from '../../store/index.js';
 import { RETRIES } from '../recording/trail.js';
-import { type Refreshed, refreshLessons } from './refresh.js';
+import { type Refreshed, refreshLessons, writeLessons } from './refresh.js';
+
+/** Longer than the ledger's watcher waits, so that a checkout's events are read first. */
+const HEAD_POLL_MS = 500;
 
 export interface WatchOptions {
   by: 'person' | 'hook';
@@ -27,8 +33,24 @@ function refreshFilter(): (event: LedgerEvent) => boolean {
   };
 }
 
+/** A checkout may change no file of `.orchestration`, and still change what is failing. Gives a function that stops it. */
+function watchHead({ repository }: Project, onMove: () => void): () => void {
+  if (!repository) return () => {};
+  const head = join(repository.gitDir, 'HEAD');
+  let timer: NodeJS.Timeout | undefined;
+  const schedule = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(onMove, HEAD_POLL_MS);
+  };
+  watchFile(head, { interval: HEAD_POLL_MS, persistent: false }, schedule);
+  return (): void => {
+    clearTimeout(timer);
+    unwatchFile(head, schedule);
+  };
+}
+
 /** Keeps `lessons/CLAUDE.md` current. Returns a function that stops it. */
-export function watchLessons({ project, store }: Engine, options: WatchOptions): Promise<() => Promise<void>> {
+export async function watchLessons({ project, store }: Engine, options: WatchOptions): Promise<() => Promise<void>> {
   const { by, onEvent, onRefresh, onError, catchUp } = options;
   const isWanted = (): boolean => {
     const { settings } = loadSettings(project);
@@ -36,7 +58,16 @@ export function watchLessons({ project, store }: Engine, options: WatchOptions):
   };
   const needsRefresh = refreshFilter();
   let isDue = false;
-  return watchLedger(store, {
+  let last: Refreshed | undefined;
+  const stopHead = watchHead(project, () => {
+    try {
+      const refreshed = last && isWanted() && writeLessons(project, last.lessons, by);
+      if (refreshed) onRefresh?.(refreshed);
+    } catch (error) {
+      onError(error);
+    }
+  });
+  const stopLedger = await watchLedger(store, {
     onEvent(event): void {
       if (needsRefresh(event) || by === 'person') isDue = true;
       onEvent?.(event);
@@ -44,10 +75,14 @@ export function watchLessons({ project, store }: Engine, options: WatchOptions):
     onSettled(beyondEvents): void {
       if (!(isDue || beyondEvents) || !isWanted()) return;
       isDue = false;
-      const refreshed = refreshLessons(store, by);
-      onRefresh?.(refreshed);
+      last = refreshLessons(store, by);
+      onRefresh?.(last);
     },
     onError,
     catchUp,
   });
+  return (): Promise<void> => {
+    stopHead();
+    return stopLedger();
+  };
 }

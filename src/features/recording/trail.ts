@@ -3,13 +3,29 @@ import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/ty
 import type { CheckRun, EnvironmentFailure } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
 import { pushCapped, unique } from '../../platform/lists.js';
-import type { SessionProjection } from '../../store/index.js';
+import type { SessionProjection, SessionStates } from '../../store/index.js';
+import { BRANCHES, currentBranch } from './branch.js';
 
-const MOST = { open: 16, runs: 60, edits: 30, failures: 20, worked: 40, work: 20, files: 50, refusals: 20 };
+const MOST = {
+  open: 16,
+  runs: 60,
+  edits: 30,
+  failures: 20,
+  worked: 40,
+  work: 20,
+  files: 50,
+  refusals: 20,
+  rewrites: 20,
+};
 /** Commands after a failed one that may still be its working variant. */
 export const RETRIES = 3;
 /** With more files edited between two runs, none can be blamed. */
 const MOST_SUSPECTS = 3;
+/** Words with which a line may run a formatter, or a linter that fixes what it finds. */
+const REWRITES =
+  /(?:^|[ :/_-])(?:(?:go|rust|sh)?fmt|format|fix|write|apply|autocorrect|black|isort|gofumpt|goimports|pint|spotlessApply|prettier|rubocop)(?:$|[\s:;-])/;
+/** A line that puts the work aside and brings it back. Captures what runs in between. */
+const ASIDE = /\bgit (?:stash(?! pop| apply)|checkout|switch)\b(.*)\bgit (?:stash (?:pop|apply)|checkout|switch)\b/s;
 
 /** An event, by its id and time. */
 export interface Moment {
@@ -17,7 +33,23 @@ export interface Moment {
   at: string;
 }
 
-export interface Run extends CheckRun, Moment {
+interface OnBranch extends Moment {
+  branch?: string;
+}
+
+export interface Edit extends OnBranch {
+  /** Empty where the file is not known. */
+  file: string;
+  tick: number;
+}
+
+/** A line that may have run a formatter. */
+export interface Rewrite extends OnBranch {
+  command: string;
+  dir?: string;
+}
+
+export interface Run extends CheckRun, OnBranch {
   /** The previous run of this check gave the other outcome, with nothing changed in between. */
   flippedSince?: string;
   /** The few files edited since this check last passed. */
@@ -60,7 +92,8 @@ export interface Trail {
   /** Counts what could change a check's outcome: edits, other commands, and turns, between which people work. */
   tick: number;
   open: Pick<ToolRequested, 'callId' | 'kind' | 'command' | 'dir' | 'files'>[];
-  edits: { file: string; tick: number; at: string }[];
+  edits: Edit[];
+  rewrites: Rewrite[];
   runs: Run[];
   failures: FailedCommand[];
   worked: Attempt[];
@@ -69,14 +102,30 @@ export interface Trail {
 }
 
 function initial(): Trail {
-  return { at: '', tick: 0, open: [], edits: [], runs: [], failures: [], worked: [], work: [], refusals: [] };
+  return {
+    at: '',
+    tick: 0,
+    open: [],
+    edits: [],
+    rewrites: [],
+    runs: [],
+    failures: [],
+    worked: [],
+    work: [],
+    refusals: [],
+  };
 }
 
-function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, named: readonly string[]): void {
+function noteEdit(
+  trail: Trail,
+  { id, at, intent, changes }: ToolCompleted,
+  named: readonly string[],
+  branch?: string,
+): void {
   const files = changes?.map(({ path }) => path) ?? named;
   trail.tick++;
   for (const file of files.length > 0 ? files : [''])
-    pushCapped(trail.edits, { file, tick: trail.tick, at }, MOST.edits);
+    pushCapped(trail.edits, { id, at, branch, file, tick: trail.tick }, MOST.edits);
   for (const failure of trail.failures) failure.retriesLeft = 0;
   if (!intent) return;
   const held = trail.work.find((work) => work.intent === intent);
@@ -88,12 +137,13 @@ function noteEdit(trail: Trail, { id, at, intent, changes }: ToolCompleted, name
   if (work.files.length > MOST.files) work.files = work.files.slice(-MOST.files);
 }
 
-function noteRun(trail: Trail, check: CheckRun, { id, at }: Moment, command: string): void {
+function noteRun(trail: Trail, check: CheckRun, { id, at }: Moment, command: string, branch?: string): void {
+  if (command.includes('git ') && ASIDE.exec(command)?.[1]?.includes(check.command)) return;
   const end = command.search(/ ?(?:\d?>|\|)/);
   // V8 is many times slower at adding fields to a copy than the other way round.
-  const run: Run = { id, at, line: end < 0 ? command : command.slice(0, end), tick: trail.tick, ...check };
+  const run: Run = { id, at, branch, line: end < 0 ? command : command.slice(0, end), tick: trail.tick, ...check };
   const last = trail.runs.findLast(
-    (one) => one.command === run.command && one.dir === run.dir && one.outcome !== 'unknown',
+    (one) => one.command === run.command && one.dir === run.dir && one.branch === branch && one.outcome !== 'unknown',
   );
   if (last && run.outcome !== 'unknown') {
     if (last.outcome !== run.outcome && last.tick === run.tick && last.line === run.line) run.flippedSince = last.at;
@@ -135,21 +185,36 @@ function noteCommand(trail: Trail, event: ToolCompleted, { command = '', dir, ki
   }
 }
 
-function complete(trail: Trail, event: ToolCompleted): void {
+function noteRewrite(
+  trail: Trail,
+  event: ToolCompleted,
+  { command, dir, kind }: Trail['open'][number],
+  branch?: string,
+): void {
+  if (!command || kind === 'lookup' || event.stumble || !REWRITES.test(command) || /^(git|gh) [^&;]*$/.test(command))
+    return;
+  // In `cargo fmt && cargo test`, a failing test does not undo the formatting.
+  if (event.status === 'ok' || event.checks?.some(({ kind, outcome }) => kind !== 'lint' && outcome === 'failed'))
+    pushCapped(trail.rewrites, { id: event.id, at: event.at, branch, command, dir }, MOST.rewrites);
+}
+
+function complete(trail: Trail, event: ToolCompleted, earlier: SessionStates): void {
   const index = trail.open.findIndex((call) => call.callId === event.callId);
   const call = index < 0 ? undefined : trail.open.splice(index, 1)[0];
   if (!call || event.status === 'rejected') return;
+  const branch = currentBranch(earlier.of(BRANCHES), event.agent);
   if (call.kind === 'shell') trail.tick++;
   if (changesFiles(call.kind) && (event.status === 'ok' || event.changes || event.checks))
-    noteEdit(trail, event, call.files ?? []);
-  else if (event.changes) noteEdit(trail, event, []);
-  if (event.checks) for (const check of event.checks) noteRun(trail, check, event, call.command ?? '');
+    noteEdit(trail, event, call.files ?? [], branch);
+  else if (event.changes) noteEdit(trail, event, [], branch);
+  if (event.checks) for (const check of event.checks) noteRun(trail, check, event, call.command ?? '', branch);
+  noteRewrite(trail, event, call, branch);
   // A build, or a linter that fixes what it finds, can change the next outcome as an edit does.
   if (event.checks?.some(({ kind, command }) => kind === 'build' || /fix|--write/.test(command))) trail.tick++;
   if (call.command && event.status !== 'unfinished') noteCommand(trail, event, call);
 }
 
-function evolve(trail: Trail, event: SessionEvent): Trail {
+function evolve(trail: Trail, event: SessionEvent, earlier: SessionStates): Trail {
   trail.at = event.at;
   switch (event.type) {
     case 'tool.requested': {
@@ -158,7 +223,7 @@ function evolve(trail: Trail, event: SessionEvent): Trail {
       break;
     }
     case 'tool.completed':
-      if (trail.open.length > 0) complete(trail, event);
+      if (trail.open.length > 0) complete(trail, event, earlier);
       break;
     case 'tool.refused': {
       const { id, at, reason, intent, action } = event;

@@ -1,0 +1,87 @@
+/** Ways to run a check that have never passed, while another way passes. */
+import { byTime } from '../../events/order.js';
+import { groupBy } from '../../platform/lists.js';
+import { code } from '../../platform/markdown.js';
+import { clip } from '../../platform/text.js';
+import { areRelated, isMainScript } from './covering.js';
+import type { CommandGuardrail } from './fixes.js';
+import { reachOf } from './form.js';
+import { acceptableId, evidenceOf, idOf, isWithin, RECURRED, SUPPORT_DAYS, typedAtRoot } from './guardrail.js';
+import { harmlessPart, isHarmlessCheck, isOwnFolder } from './harmless.js';
+import { countSessions, type History, mayShareBranch, type PastRun } from './history.js';
+import { exactTrigger, isTriggered, type Trigger } from './steps.js';
+
+/**
+ * Whether `good` can be another way to do what `bad` is meant to. A script that the project made, or a suite of its
+ * own, is meant to pass: when it does not, it is broken.
+ */
+function isAlternative(good: PastRun, bad: PastRun): boolean {
+  const [a, b] = [good.form, bad.form];
+  const isBeside = good.kind === bad.kind && good.dir === bad.dir && String(a.parts) === String(b.parts);
+  if (!isBeside || reachOf(a) !== 'whole' || !areRelated(a, b)) return false;
+  if (b.suite.length > 0 && String(a.suite) !== String(b.suite)) return false;
+  if (b.script) return a.script === b.script;
+  return a.job === b.job || isMainScript(good) || (a.script !== undefined && good.kind === 'test');
+}
+
+/** Whether one passed and the other failed with no edit between. Otherwise the edit may be what helped. */
+function differOnSameFiles(passes: readonly PastRun[], failures: readonly PastRun[], { edits }: History): boolean {
+  const runs = [...passes, ...failures].sort(byTime);
+  return runs.some((run, at) => {
+    const next = runs[at + 1];
+    if (!next || next.outcome === run.outcome || !mayShareBranch(run, next)) return false;
+    return !edits.some((edit) => byTime(edit, run) > 0 && byTime(edit, next) <= 0);
+  });
+}
+
+function guardrailOf(failures: PastRun[], ways: readonly PastRun[][], history: History): CommandGuardrail[] {
+  const [first, bad] = [failures[0], failures.at(-1)];
+  if (!first || !bad || !isOwnFolder(bad.dir)) return [];
+  const [best] = ways
+    .flatMap((runs) => {
+      const good = runs.findLast(({ outcome }) => outcome === 'passed');
+      if (!good || byTime(good, first) < 0 || !isAlternative(good, bad)) return [];
+      const passes = runs.filter(({ outcome }) => outcome === 'passed');
+      // A way that passed in several sessions stays the right one while the code is broken.
+      const holds = runs.at(-1) === good || countSessions(passes) >= RECURRED;
+      return holds && isWithin(SUPPORT_DAYS, good.at, history.latest) && differOnSameFiles(passes, failures, history)
+        ? [{ good, isHarmless: isHarmlessCheck(good), sessions: countSessions(passes) }]
+        : [];
+    })
+    .sort((a, b) => Number(b.isHarmless) - Number(a.isHarmless) || b.sessions - a.sessions);
+  if (!best) return [];
+  const { good, isHarmless } = best;
+  const fails = failures.reduce((a, b) => (b.command.length < a.command.length ? b : a));
+  const [from, to] = [typedAtRoot({ ...fails, command: harmlessPart(fails.command) }), typedAtRoot(good)];
+  const subject = `never ${bad.form.launcher}${bad.work}`;
+  return [
+    {
+      id: isHarmless ? idOf('command', subject) : acceptableId('command', JSON.stringify([subject, to])),
+      kind: 'command',
+      text: `${code(clip(from, 100))} keeps failing here and has never passed; use ${code(clip(to, 100))}.`,
+      count: failures.length,
+      evidence: evidenceOf([...failures, good]),
+      ...(!isHarmless && { mayLoadCode: true }),
+      trigger: exactTrigger(fails),
+    },
+  ];
+}
+
+/** The runs of such ways, and a guardrail for each that the `known` ones do not warn of yet. */
+export function neverWorking(
+  history: History,
+  known: readonly Trigger[],
+): { guardrails: CommandGuardrail[]; explained: Set<PastRun> } {
+  const verdicts = history.runs.filter(({ outcome }) => outcome !== 'unknown');
+  const ways = [...groupBy(verdicts, ({ form, work }) => form.launcher + work).values()];
+  const found = ways
+    .filter((runs) => runs.every(({ outcome, form }) => outcome === 'failed' && reachOf(form) === 'whole'))
+    .filter((runs) => countSessions(runs) >= RECURRED)
+    .flatMap((runs) => guardrailOf(runs, ways, history).map((guardrail) => ({ guardrail, runs })));
+  const isKnown = ({ command, dir = '' }: PastRun): boolean =>
+    known.some((trigger) => isTriggered(trigger, { words: command.split(' '), dir }));
+  return {
+    guardrails: found.filter(({ runs }) => !runs.some(isKnown)).map(({ guardrail }) => guardrail),
+    explained: new Set(found.flatMap(({ runs }) => runs)),
+  };
+}
