@@ -176,6 +176,12 @@ describe('a form that never works', () => {
     expect(current(repo).body).not.toContain('never passed');
   });
 
+  it('is a failure again once a person retires the guardrail', () => {
+    const repo = after(...tried);
+    repo.orch('lessons', 'retire', 'command');
+    expect(failing(repo)).toEqual(['pytest']);
+  });
+
   // biome-ignore format: a table
   it.each<[string, ...Step[]]>([
     ['one session', ...times(3, ['pytest', BAD], ['make test-unit'])],

@@ -45,7 +45,9 @@ function derive(ledger: Latest): Lessons {
   const { latest } = history;
   const fixes = commandGuardrails(trails, latest);
   const never = neverWorking(history, triggersOf(fixes));
-  const commands = [...fixes, ...never.guardrails];
+  const commands = [...fixes, ...never.flatMap(({ guardrail, isKnown }) => (isKnown ? [] : guardrail))];
+  // Who retires such a guardrail says that the command should pass, so its failure is shown again.
+  const upheld = never.filter(({ guardrail }) => written.rulings.get(guardrail.id)?.type !== 'lesson.retired');
   const byCount = <G extends Guardrail>(found: G[]): G[] =>
     found.sort((a, b) => b.count - a.count || compareText(a.id, b.id));
   const all: (CommandGuardrail & { byPerson?: boolean })[] = [
@@ -55,7 +57,11 @@ function derive(ledger: Latest): Lessons {
     ...byCount([fragileFiles, scopeRefusals, collisions].flatMap((find) => find(trails, latest))),
   ];
   const lessons: Lessons = {
-    checks: summariseChecks(history, usualChecks(history, triggersOf(commands)), never.explained),
+    checks: summariseChecks(
+      history,
+      usualChecks(history, triggersOf(commands)),
+      new Set(upheld.flatMap(({ runs }) => runs)),
+    ),
     unverified: unverifiedIntents(trails, latest),
     guardrails: [],
     pending: [],

@@ -67,21 +67,22 @@ function guardrailOf(failures: PastRun[], ways: readonly PastRun[][], history: H
   ];
 }
 
-/** The runs of such ways, and a guardrail for each that the `known` ones do not warn of yet. */
-export function neverWorking(
-  history: History,
-  known: readonly Trigger[],
-): { guardrails: CommandGuardrail[]; explained: Set<PastRun> } {
+export interface NeverWorking {
+  guardrail: CommandGuardrail;
+  runs: PastRun[];
+  /** One of the `known` guardrails warns of it already. */
+  isKnown: boolean;
+}
+
+export function neverWorking(history: History, known: readonly Trigger[]): NeverWorking[] {
   const verdicts = history.runs.filter(({ outcome }) => outcome !== 'unknown');
   const ways = [...groupBy(verdicts, ({ form, work }) => form.launcher + work).values()];
-  const found = ways
+  const isWarnedOf = ({ command, dir = '' }: PastRun): boolean =>
+    known.some((trigger) => isTriggered(trigger, { words: command.split(' '), dir }));
+  return ways
     .filter((runs) => runs.every(({ outcome, form }) => outcome === 'failed' && reachOf(form) === 'whole'))
     .filter((runs) => countSessions(runs) >= RECURRED)
-    .flatMap((runs) => guardrailOf(runs, ways, history).map((guardrail) => ({ guardrail, runs })));
-  const isKnown = ({ command, dir = '' }: PastRun): boolean =>
-    known.some((trigger) => isTriggered(trigger, { words: command.split(' '), dir }));
-  return {
-    guardrails: found.filter(({ runs }) => !runs.some(isKnown)).map(({ guardrail }) => guardrail),
-    explained: new Set(found.flatMap(({ runs }) => runs)),
-  };
+    .flatMap((runs) =>
+      guardrailOf(runs, ways, history).map((guardrail) => ({ guardrail, runs, isKnown: runs.some(isWarnedOf) })),
+    );
 }

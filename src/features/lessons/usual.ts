@@ -27,6 +27,7 @@ interface Candidate extends Usual {
 
 /** A check's name leaves out what came before it on its line, though it may not pass without that. */
 function typedOf({ command, line }: PastRun): string {
+  if (line.startsWith(command)) return command;
   const program = command.split(' ')[0] ?? '';
   const words = stepsOf(line).findLast((step) => step.words.includes(program))?.words ?? [];
   const before = words.slice(0, Math.max(0, words.indexOf(program))).join(' ');
@@ -55,8 +56,10 @@ export function usualChecks({ runs }: History, known: readonly Trigger[]): Usual
       outcome === 'passed' && reachOf(form) !== 'pinpoint' && isWithin(SUPPORT_DAYS, at, latest),
   );
   const isYoung = countSessions(passes) <= YOUNG_SESSIONS;
+  const wholePasses = passes.filter(({ form }) => reachOf(form) === 'whole');
   const candidates = [...groupBy(passes, ({ work }) => work).values()]
     .flatMap((same) => candidateOf(same, known))
+    .filter(({ run }) => reachOf(run.form) === 'whole' || !hasWider(run, wholePasses))
     .sort((a, b) => b.sessions - a.sessions || b.passes - a.passes || a.typed.length - b.typed.length);
   const habits = candidates.filter(({ sessions }) => sessions >= RECURRED);
   const isFirstOfItsKind = ({ run, passes }: Candidate): boolean =>
