@@ -81,7 +81,9 @@ function callOf({ tool, input }: Tool, root: string, round: number): object {
 
 /** One line, so a refusal would not pass. A suggestion or a fingerprint may come with it. */
 const only = (type: string, rest = '') =>
-  new RegExp(`^.*"${type}".*${rest}.*\n(.*"(suggestion\\.|check\\.fingerprinted).*\n)*$`);
+  new RegExp(
+    `^(.*"branch\\.entered".*\n)?.*"${type}".*${rest}.*\n(.*"(suggestion\\.|branch\\.entered|check\\.fingerprinted).*\n)*$`,
+  );
 
 function beforeAndAfter(tool: Tool): Case[] {
   const { name, target, outcome, run } = tool;

@@ -49,6 +49,8 @@ describe('a failing disk', () => {
 
   it('survives a write that a file-size limit cuts short', () => {
     const repo = Repo.create();
+    // With no branch to record, the first call's events stay below the limit.
+    repo.git('checkout', '-q', '--detach');
     const lines = script(repo, ['sh'], 'hook before; (ulimit -f 1; hook cut); hook after');
     expectToldOnce(lines, 'only part');
     expect(callIds(repo)).toEqual(['before', 'after']);

@@ -128,10 +128,10 @@ describe('optimistic locking', () => {
   const stamper = { nowMs: Date.now(), idFor: () => newId(Date.now()), masking: {} };
 
   it.each([
-    ['once when nothing moved', () => {}, [2]],
-    ['once when only another session moved', (repo) => repo.hook(payload('x', { session_id: 'other' })), [2]],
-    ['again when the session moved', (repo) => repo.hook(payload('x')), [2, 3]],
-    ['again when a preference was set', (repo) => repo.orch('prefs', 'set', 'exploration', 'never'), [2, 2]],
+    ['once when nothing moved', () => {}, [3]],
+    ['once when only another session moved', (repo) => repo.hook(payload('x', { session_id: 'other' })), [3]],
+    ['again when the session moved', (repo) => repo.hook(payload('x')), [3, 4]],
+    ['again when a preference was set', (repo) => repo.orch('prefs', 'set', 'exploration', 'never'), [3, 3]],
   ])('decides %s', (_, meanwhile, versions) => {
     const repo = started();
     const seen: number[] = [];

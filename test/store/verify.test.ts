@@ -11,7 +11,7 @@ const VIEW = `${TRACE}/agent_trace.jsonl`;
 function recorded() {
   const repo = Repo.create();
   const session = repo.quickSession();
-  session.start();
+  session.send('SessionStart', { source: 'startup' });
   for (const word of ['one', 'two']) session.shell(`echo ${word}`);
   const [file = ''] = segmentsOf(repo);
   const lines = repo.read(file).trimEnd().split('\n');

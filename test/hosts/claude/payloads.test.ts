@@ -39,7 +39,7 @@ describe('captured payloads', () => {
   ])('%s is recorded as what it is', (name, event) => {
     const repo = project();
     feed(repo, name);
-    expect(repo.events().findLast(({ type }) => type !== 'check.fingerprinted')).toMatchObject(event);
+    expect(repo.events().findLast(({ v }) => v === 1)).toMatchObject(event);
   });
 
   it("records nothing for the client's own prompts and housekeeping", () => {

@@ -39,6 +39,7 @@ describe('payloads as captured, with nothing added', () => {
     }
     expect(repo.events()).toMatchObject([
       { type: 'session.started', host },
+      { type: 'branch.entered', branch: 'main' },
       { type: 'turn.started' },
       { type: 'tool.requested', files: ['src/missing.ts'] },
       { type: 'tool.completed', status: 'failed' },
