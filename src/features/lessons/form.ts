@@ -62,14 +62,15 @@ function addOperand(form: Form, word: string): void {
   const { program, job } = form;
   const isFirst = job === program;
   const runsScripts = PACKAGE_MANAGER.test(program) || TASK_RUNNER.test(program);
-  if (/^(run|run-script|exec|nextest|discover)$/.test(word) && (isFirst || program === 'cargo')) form.flags.push(word);
+  if (isFirst && HAS_SUBCOMMAND.test(program) && !/[/.]/.test(word))
+    form.job = `${program} ${word.replace('nextest', 'test')}`;
+  else if (/^(run|run-script|exec|discover)$/.test(word) && (isFirst || program === 'cargo')) form.flags.push(word);
   else if (isFirst && runsScripts && INSTALLED_TOOL.test(word)) Object.assign(form, { program: word, job: word });
   else if (isFirst && program === 'bun' && word === 'test' && !form.flags.includes('run')) form.job = 'bun test';
   else if (isFirst && runsScripts) {
     form.script = word === 't' ? 'test' : word;
     form.job = `${program} ${form.script}`;
-  } else if (isFirst && HAS_SUBCOMMAND.test(program)) form.job = `${program} ${word}`;
-  else if (/^(g?make|mvnw?|gradlew?)$/.test(program)) form.flags.push(word);
+  } else if (/^(g?make|mvnw?|gradlew?)$/.test(program)) form.flags.push(word);
   else if (!/[/.]/.test(word) && /^(cargo test|vitest|jest|\w+ test(:.*)?)$/.test(job)) form.filters.push(word);
   else if (!/^\.(\/(\.\.\.)?)?$/.test(word)) form.paths.push(word.replace(/^\.\/|\/(\.\.\.)?$/g, ''));
 }
@@ -90,7 +91,7 @@ export function formOf(command: string): Form {
     filters: [],
     flags: [],
   };
-  let isForRunner = PACKAGE_MANAGER.test(program) || TASK_RUNNER.test(program);
+  let isForRunner = PACKAGE_MANAGER.test(program) || TASK_RUNNER.test(program) || /^mvnw?$/.test(program);
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? '';
     if (word === '--') isForRunner = false;
