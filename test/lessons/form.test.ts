@@ -14,6 +14,8 @@ it.each([
   ['npx eslint "src/**/*.ts"', 'eslint', 'folders'],
   ['npx tsc -p tsconfig.build.json', 'tsc', 'whole'],
   ['pnpm --filter web exec tsc --noEmit', 'tsc', 'whole'],
+  ['node --test', 'node', 'whole'],
+  ['node --test test/a.test.js', 'node', 'pinpoint'],
   ['npm t', 'npm test', 'whole'],
   ['mise run test -- -run TestLogin', 'mise test', 'pinpoint'],
   ['uv run --extra dev pytest tests/', 'pytest', 'folders'],

@@ -73,6 +73,7 @@ export function summariseChecks(
   return summaries.sort(
     (a, b) =>
       Number(!a.failingSince) - Number(!b.failingSince) ||
+      Number(b.outcome === 'failed') - Number(a.outcome === 'failed') ||
       b.runs - a.runs ||
       compareText(b.at, a.at) ||
       compareText(a.command, b.command),

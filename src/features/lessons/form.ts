@@ -48,7 +48,9 @@ const VALUED =
 const FILE = /::|^[^*]*\.\w+(:\d+)?$/;
 
 const isSwitch = (word: string, program: string): boolean =>
-  (program === 'cargo' && word === '--workspace') || (/^(prettier|go)$/.test(program) && /^-[cw]$/.test(word));
+  (program === 'cargo' && word === '--workspace') ||
+  (/^(node|tsx)$/.test(program) && word === '--test') ||
+  (/^(prettier|go)$/.test(program) && /^-[cw]$/.test(word));
 
 function listFor(form: Form, flag: string, next: string, isForRunner: boolean): string[] | undefined {
   if (EXCLUDES.test(flag) || (flag === '-m' && next.startsWith('not '))) return form.parts;
