@@ -1,3 +1,6 @@
+/** The events of a session, and with the decisions all that a ledger holds. */
+import type { Decision } from './decisions.js';
+import type { InSession } from './envelope.js';
 import type {
   Answer,
   CallKind,
@@ -11,33 +14,11 @@ import type {
   Path,
   Paths,
   Pattern,
-  ProposedRule,
   Text,
-  Timestamp,
   Ulid,
 } from './values.js';
 
-interface Envelope {
-  /** The version of this event type. Release 1 knows only version 1, so every later type starts at 2. */
-  v: 1;
-  id: Ulid;
-  at: Timestamp;
-}
-
-interface InSession extends Envelope {
-  /** The host's id for the session. */
-  session: Name;
-  /** The event's place in its session, from 1. It orders the session whatever the clock did. */
-  seq: Count;
-  /** The subagent that acted. Absent for the main agent. */
-  agent?: Name;
-}
-
-/** Outlives its session. Of two decisions on one subject, the higher `rev` wins, then the higher `id`. */
-interface Decided extends Envelope {
-  session?: Name;
-  rev: Count;
-}
+export type * from './decisions.js';
 
 export interface SessionStarted extends InSession {
   type: 'session.started';
@@ -237,51 +218,10 @@ export interface DelegationFinished extends AboutSuggestion {
   outcome: 'finished' | 'failed' | 'lost';
 }
 
-export interface PreferenceSet extends Decided {
-  type: 'preference.set';
-  pattern: Pattern;
-  action: 'always' | 'never';
-}
-
-export interface PreferenceCleared extends Decided {
-  type: 'preference.cleared';
-  pattern: Pattern;
-}
-
 /** An agent was told the working variant of a command, or a lesson about a path that it touched. */
 export interface LessonRecalled extends InSession {
   type: 'lesson.recalled';
   lesson: Name;
-}
-
-/** An agent's lesson stays out of the file until a person accepts it. */
-export interface LessonAdded extends Decided {
-  type: 'lesson.added';
-  text: Text;
-  by: 'person' | 'agent';
-}
-
-/** A lesson with paths or a rule. One with neither is a `lesson.added`, which release 1 reads too. */
-export interface LessonWritten extends Omit<LessonAdded, 'v' | 'type'> {
-  v: 2;
-  type: 'lesson.written';
-  /** Globs. The lesson is told when an agent first touches such a path. */
-  paths?: Paths;
-  /** It enforces nothing. Accepting the lesson copies it into `rules.yaml`. */
-  rule?: ProposedRule;
-}
-
-export interface LessonRuled extends Decided {
-  type: 'lesson.accepted' | 'lesson.retired';
-  lesson: Name;
-}
-
-/** Readers apply it to any copy of these events that turns up later, from another branch or clone. */
-export interface LedgerPurged extends Decided {
-  type: 'ledger.purged';
-  mode: 'remove' | 'mask';
-  /** @maxItems 200 */
-  events: { id: Ulid; session?: Name; seq?: Count }[];
 }
 
 export type SessionEvent =
@@ -304,8 +244,6 @@ export type SessionEvent =
   | SuggestionProgressed
   | DelegationStarted
   | DelegationFinished;
-
-export type Decision = PreferenceSet | PreferenceCleared | LessonAdded | LessonWritten | LessonRuled | LedgerPurged;
 
 /** One line of the ledger. */
 export type LedgerEvent = SessionEvent | Decision;

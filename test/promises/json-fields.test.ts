@@ -85,10 +85,13 @@ function change(survey: Survey) {
   const { id } = survey.run('lessons add', 'Invoices are monthly.');
   survey.run('lessons retire', id);
   survey.run('lessons accept', id);
+  survey.run('lessons add', 'Amounts are in cents.', '--path', 'gone/**');
+  survey.run('lessons');
   survey.repo.write('.orchestration/lessons/notes.md', 'Run ruff check.\n');
   survey.run('purge', '--match', 'ruff check');
   survey.repo.write('../unknown.jsonl', '{}\n');
   survey.run('import', '../unknown.jsonl', writeTranscript(survey.repo));
+  survey.run('lessons suggest', '../past.jsonl');
 }
 
 function rule(survey: Survey) {
@@ -107,7 +110,10 @@ function rule(survey: Survey) {
 
 function writeTranscript(repo: Repo) {
   const row = { parentUuid: null, sessionId: 'past', uuid: 'u1', cwd: repo.root, timestamp: '2026-01-01T00:00:00Z' };
-  repo.write('../past.jsonl', `${JSON.stringify({ ...row, type: 'user', message: { content: 'go' } })}\n`);
+  repo.write(
+    '../past.jsonl',
+    `${JSON.stringify({ ...row, type: 'user', message: { content: 'never push to main' } })}\n`,
+  );
   return '../past.jsonl';
 }
 
@@ -115,6 +121,7 @@ function damage(survey: Survey) {
   const decisions = survey.repo.path('.orchestration/agent_trace/decisions');
   appendFileSync(`${decisions}/${filesIn(decisions)[0][0]}`, 'not JSON\n');
   survey.run('verify');
+  survey.run('check');
   survey.run('replay', '--check');
   survey.run('verify', '--fix');
   const month = survey.repo.path('.orchestration/agent_trace/2026-12');

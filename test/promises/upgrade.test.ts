@@ -101,7 +101,7 @@ describe("release 1's session and local state", () => {
     const events = logOf(repo, SESSION);
     expect(events.map(({ seq }) => seq)).toEqual(events.map((_, at) => at + 1));
     expect(events.slice(LAST_SEQ).filter(({ v }) => v === 1)).toMatchObject([
-      { type: 'tool.requested', seq: LAST_SEQ + 1 },
+      { type: 'tool.requested', seq: LAST_SEQ + 2 },
       { type: 'tool.completed', status: 'ok', intent: 'AUTH-1' },
       { type: 'tool.requested' },
       { type: 'tool.refused', reason: 'out-of-scope', intent: 'AUTH-1' },
