@@ -90,6 +90,11 @@ describe('a failure', () => {
     ['of a one-off that three sessions did not repeat', ['npx tsc', BAD], ...times(3, 'NEXT', ['npm test', PASS])],
   ])('%s is not shown', (_, ...steps) => expect(failing(after(...steps))).toEqual([]));
 
+  it.each([
+    ['dotenv -e .env.test -- vitest run', 'dotenv … vitest'],
+    ['docker compose exec web sh -c "pytest -x"', 'docker compose exec … pytest'],
+  ])('of %s names the tool behind the launcher', (check, name) => expect(failing(after([check, BAD]))).toEqual([name]));
+
   it('is shown once for commands that differ only in their flags', () => {
     expect(failing(after(['go test ./...', BAD], ['go test -count=1 ./...', BAD]))).toEqual(['go test -count=1 ./...']);
   });
@@ -174,6 +179,11 @@ describe('a form that never works', () => {
     expect(run(session, 'pytest -x 2>&1 | tail', BAD).context).toContain(LESSON);
     run(session, 'pytest');
     expect(current(repo).body).not.toContain('never passed');
+  });
+
+  it('is one also where the other form passed first', () => {
+    const repo = after(['make test-unit'], ['pytest', BAD], 'NEXT', ['pytest', BAD]);
+    expect([current(repo).body.includes(LESSON), failing(repo)]).toEqual([true, []]);
   });
 
   it('is a failure again once a person retires the guardrail', () => {

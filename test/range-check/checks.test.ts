@@ -52,6 +52,15 @@ describe('a failure', () => {
     expect(kindsOf(judged(played(script).repo).findings)).toEqual(kinds);
   });
 
+  it('only warns where the project may have another way to run it, or it can never pass', () => {
+    expect(judged(played('edit > -pytest > +make test-unit').repo).warnings).toMatchObject([
+      { kind: FAILED, message: expect.stringContaining('"make test-unit" passed on the tip') },
+    ]);
+    expect(judged(played('edit > -npx tsc src/a.ts > +npm test').repo).warnings).toMatchObject([
+      { kind: FAILED, fix: expect.stringContaining("run the project's type check") },
+    ]);
+  });
+
   it('on the tip is not settled by a later pass on other content', () => {
     const branch = Branch.of().edit('src/a.ts', 'bad\n').fail().edit().pass().edit('src/a.ts', 'bad\n').commit();
     expect(kindsOf(judged(branch.repo).findings)).toEqual([FAILED]);

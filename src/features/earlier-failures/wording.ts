@@ -1,7 +1,7 @@
 import { SENDER } from '../../engine/signal.js';
 import { code } from '../../platform/markdown.js';
 import { clip, grouped, listed } from '../../platform/text.js';
-import type { Comparison } from './compare.js';
+import { type Comparison, isAmong } from './compare.js';
 import type { SessionRuns, TestRun } from './runs.js';
 
 const MOST_NAMED = 8;
@@ -13,7 +13,7 @@ function names(tests: readonly string[]): string {
 
 /** When the earlier run was, unless it was this session's own. */
 function when({ then, editedBetween }: Comparison, own: SessionRuns): string {
-  if (own.before.includes(then)) return '';
+  if (isAmong(own.before, then)) return '';
   const where = then.branch && then.branch !== own.branches.at(-1) ? `, on branch ${code(then.branch)}` : '';
   return ` (on ${then.at.slice(0, 10)}${where}${editedBetween ? '; files were edited after that run' : ''})`;
 }

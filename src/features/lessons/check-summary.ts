@@ -1,10 +1,10 @@
+import { reachOf } from '../../analysis/checks/form.js';
 import { byTime } from '../../events/order.js';
 import type { CheckRun } from '../../events/values.js';
 import { groupBy, unique, unlessEmpty } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
 import type { Run, Trail } from '../recording/trail.js';
 import { type Failure, standingFailures } from './failures.js';
-import { formOf, reachOf } from './form.js';
 import { isWithin, typedAtRoot } from './guardrail.js';
 import type { History } from './history.js';
 import type { Usual } from './usual.js';
@@ -32,8 +32,6 @@ export interface CheckSummary extends CheckRun {
   fresh: boolean;
   editedSince: boolean;
 }
-
-export const isNarrow = ({ command }: CheckRun): boolean => reachOf(formOf(command)) !== 'whole';
 
 export function runsByCheck(trails: readonly Trail[]): Run[][] {
   return [...groupBy(trails.flatMap(({ runs }) => runs).sort(byTime), typedAtRoot).values()];

@@ -10,7 +10,7 @@ import type { Guardrail } from './guardrail.js';
 import { collisions, fragileFiles, scopeRefusals } from './hazards.js';
 import { historyOf } from './history.js';
 import { neverWorking } from './never-works.js';
-import type { Trigger } from './steps.js';
+import type { Trigger } from './trigger.js';
 import { usualChecks } from './usual.js';
 import { WRITTEN, writtenLessons } from './written.js';
 

@@ -1,17 +1,16 @@
 /** Which failures still stand, each on its own branch. */
 import { posix } from 'node:path';
+import { covers, hasWider, picks, settles } from '../../analysis/checks/covering.js';
+import { reachOf } from '../../analysis/checks/form.js';
+import { isFixedBy } from '../../analysis/checks/formatters.js';
 import { byTime } from '../../events/order.js';
 import type { CheckRun } from '../../events/values.js';
 import { groupBy } from '../../platform/lists.js';
-import { covers, hasWider, isInside, mayCover } from './covering.js';
-import { reachOf } from './form.js';
-import { isFixedBy } from './formatters.js';
 import { isWithin, RECURRED } from './guardrail.js';
-import { countSessions, type History, mayShareBranch, type PastRun } from './history.js';
+import { countSessions, type History, isTrunk, mayShareBranch, type PastRun } from './history.js';
 
 /** A failure fades after so many days, or so many sessions that worked on its branch without running it. */
 const FADES = { days: 14, sessions: 10, sessionsIfOneOff: 3 };
-const TRUNK = /^(main|master|trunk|develop)$/;
 
 export interface Failure extends Pick<CheckRun, 'failed' | 'failing'> {
   /** Absent where the ledger does not say. `HEAD` is a detached one. */
@@ -32,19 +31,14 @@ function isTelling(failure: PastRun, same: readonly PastRun[], { runs }: History
   return countSessions(same) >= RECURRED || (form.filters.length === 0 && !hasWider(failure, runs));
 }
 
-/** Whether the run picked this failing test or file. */
-function picks({ form: { paths, filters } }: PastRun, name: string): boolean {
-  if (filters.length === 0) return paths.some((path) => isInside(name.split(' ')[0] ?? '', path));
-  return filters.some((filter) => filter.split('|').some((part) => part.length > 2 && name.includes(part)));
-}
-
 /** Whether each test that failed has since passed by itself, or each file with a finding has been edited. */
 function isEachDealtWith(failure: PastRun, passes: readonly PastRun[], edited: readonly string[]): boolean {
   const { kind, dir = '', failed = 0, failing = [] } = failure;
   if (failing.length === 0) return false;
   if (kind !== 'test') return failing.every((file) => edited.includes(posix.join(dir, file)));
   return (
-    failed <= failing.length && failing.every((name) => passes.some((run) => run.kind === kind && picks(run, name)))
+    failed <= failing.length &&
+    failing.every((name) => passes.some((run) => run.kind === kind && picks(run.form, name)))
   );
 }
 
@@ -64,22 +58,22 @@ function standing(failure: PastRun, same: readonly PastRun[], history: History):
     if (run.outcome === 'failed') return run.form.job === failure.form.job && covers(run, failure);
     // Once fixed, `tsc | head` prints nothing. That is no pass, but the failure is no longer known to stand.
     if (run.outcome === 'unknown') return covers(run, failure) && followsEdit(run);
-    return covers(run, failure) || (mayCover(run, failure) && followsEdit(run));
+    return settles(run, failure, followsEdit(run));
   };
   // A trunk is fixed on another branch, whose events come with the merge.
   const isFixedElsewhere = (run: PastRun): boolean =>
-    run.outcome === 'passed' && covers(run, failure) && followsEdit(run);
+    run.outcome === 'passed' && settles(run, failure, false) && followsEdit(run);
   const sessionsSince = countSessions([...runs, ...edits].filter(({ session }) => session !== failure.session));
   const isOver =
     sessionsSince >= (isHabit ? FADES.sessions : FADES.sessionsIfOneOff) ||
     runs.some(supersedes) ||
-    rewrites.some((rewrite) => isFixedBy(rewrite, failure)) ||
+    rewrites.some((rewrite) => isFixedBy(rewrite, failure, rewrite.id === failure.id)) ||
     isEachDealtWith(
       failure,
       passes,
       edits.map(({ file }) => file),
     ) ||
-    (TRUNK.test(failure.branch ?? '') && later.some(isFixedElsewhere));
+    (isTrunk(failure.branch) && later.some(isFixedElsewhere));
   if (isOver) return undefined;
 
   const lastPass = history.runs.findLast((run) => run.outcome === 'passed' && isHere(run) && covers(run, failure));

@@ -1,3 +1,4 @@
+import { type Step, stepsOf } from '../../analysis/checks/steps.js';
 import { byTime } from '../../events/order.js';
 import type { EnvironmentFailure } from '../../events/values.js';
 import { groupBy } from '../../platform/lists.js';
@@ -16,7 +17,7 @@ import {
 } from './guardrail.js';
 import { isHarmlessVariant, isOwnFolder } from './harmless.js';
 import { isShellMistake, shellGuardrails } from './shell-mistakes.js';
-import { isTriggered, type Step, stepsOf, type Trigger } from './steps.js';
+import { isTriggered, type Trigger } from './trigger.js';
 import { type Variant, variantOf } from './variant.js';
 
 const CAUSES: Record<EnvironmentFailure, string> = {

@@ -1,11 +1,12 @@
 /** Guardrails about files that break checks, lie outside a scope, or change under agents. */
 import { posix } from 'node:path';
+import { formOf, reachOf } from '../../analysis/checks/form.js';
 import { byTime } from '../../events/order.js';
 import { groupBy, unique } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
 import type { Refusal, Trail } from '../recording/trail.js';
-import { isNarrow, runsByCheck } from './check-summary.js';
+import { runsByCheck } from './check-summary.js';
 import { acceptableId, evidenceOf, type Guardrail, idOf, isWithin, RECURRED, typedAtRoot } from './guardrail.js';
 import { isHarmlessCheck } from './harmless.js';
 
@@ -35,6 +36,7 @@ export function fragileFiles(trails: readonly Trail[], latest: string): Guardrai
     });
   });
   // One guardrail per file: for the check that it breaks most, and the widest on a tie.
+  const isNarrow = ({ command }: { command: string }): boolean => reachOf(formOf(command)) !== 'whole';
   found.sort((a, b) => a.breaks.length - b.breaks.length || Number(isNarrow(b.last)) - Number(isNarrow(a.last)));
   return [...new Map(found.map((one) => [one.file, one])).values()].map(({ file, breaks, last, trials }) => {
     const [command, isHarmless] = [typedAtRoot(last), isHarmlessCheck(last)];

@@ -1,7 +1,8 @@
 /** The latest sessions' runs of checks, edits and runs of formatters, in order of time. */
+
+import { type Form, formOf, workOf } from '../../analysis/checks/form.js';
 import { byTime } from '../../events/order.js';
 import type { Edit, Rewrite, Run, Trail } from '../recording/trail.js';
-import { type Form, formOf, workOf } from './form.js';
 
 export interface PastRun extends Run {
   /** Tells one session from another. */
@@ -44,3 +45,6 @@ export function countSessions(moments: readonly { session: number }[]): number {
 export function mayShareBranch(a: { branch?: string }, b: { branch?: string }): boolean {
   return a.branch === b.branch || a.branch === undefined || b.branch === undefined;
 }
+
+/** Other branches are cut from these, and merged into them. */
+export const isTrunk = (branch: string = ''): boolean => /^(main|master|trunk|develop)$/.test(branch);

@@ -1,9 +1,10 @@
+import { stepsOf } from '../../analysis/checks/steps.js';
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
 import { SENDER } from '../../engine/signal.js';
 import { pushCapped } from '../../platform/lists.js';
 import type { SessionProjection } from '../../store/index.js';
 import { LESSONS } from './derive.js';
-import { isTriggered, stepsOf } from './steps.js';
+import { isTriggered } from './trigger.js';
 import { isWrittenId } from './written.js';
 
 const REMEMBERED_HINTS = 40;

@@ -1,28 +1,16 @@
 /** Ways to run a check that have never passed, while another way passes. */
+
+import { isAlternative } from '../../analysis/checks/covering.js';
+import { reachOf } from '../../analysis/checks/form.js';
 import { byTime } from '../../events/order.js';
 import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
 import { clip } from '../../platform/text.js';
-import { areRelated, isMainScript } from './covering.js';
 import type { CommandGuardrail } from './fixes.js';
-import { reachOf } from './form.js';
 import { acceptableId, evidenceOf, idOf, isWithin, RECURRED, SUPPORT_DAYS, typedAtRoot } from './guardrail.js';
 import { harmlessPart, isHarmlessCheck, isOwnFolder } from './harmless.js';
 import { countSessions, type History, mayShareBranch, type PastRun } from './history.js';
-import { exactTrigger, isTriggered, type Trigger } from './steps.js';
-
-/**
- * Whether `good` can be another way to do what `bad` is meant to. A script that the project made, or a suite of its
- * own, is meant to pass: when it does not, it is broken.
- */
-function isAlternative(good: PastRun, bad: PastRun): boolean {
-  const [a, b] = [good.form, bad.form];
-  const isBeside = good.kind === bad.kind && good.dir === bad.dir && String(a.parts) === String(b.parts);
-  if (!isBeside || reachOf(a) !== 'whole' || !areRelated(a, b)) return false;
-  if (b.suite.length > 0 && String(a.suite) !== String(b.suite)) return false;
-  if (b.script) return a.script === b.script;
-  return a.job === b.job || isMainScript(good) || (a.script !== undefined && good.kind === 'test');
-}
+import { exactTrigger, isTriggered, type Trigger } from './trigger.js';
 
 /** Whether one passed and the other failed with no edit between. Otherwise the edit may be what helped. */
 function differOnSameFiles(passes: readonly PastRun[], failures: readonly PastRun[], { edits }: History): boolean {
@@ -35,12 +23,12 @@ function differOnSameFiles(passes: readonly PastRun[], failures: readonly PastRu
 }
 
 function guardrailOf(failures: PastRun[], ways: readonly PastRun[][], history: History): CommandGuardrail[] {
-  const [first, bad] = [failures[0], failures.at(-1)];
-  if (!first || !bad || !isOwnFolder(bad.dir)) return [];
+  const bad = failures.at(-1);
+  if (!bad || !isOwnFolder(bad.dir)) return [];
   const [best] = ways
     .flatMap((runs) => {
       const good = runs.findLast(({ outcome }) => outcome === 'passed');
-      if (!good || byTime(good, first) < 0 || !isAlternative(good, bad)) return [];
+      if (!good || !isAlternative(good, bad)) return [];
       const passes = runs.filter(({ outcome }) => outcome === 'passed');
       // A way that passed in several sessions stays the right one while the code is broken.
       const holds = runs.at(-1) === good || countSessions(passes) >= RECURRED;

@@ -1,3 +1,4 @@
+import { formOf } from '../../analysis/checks/form.js';
 import type { CheckKind } from '../../events/values.js';
 import { groupBy } from '../../platform/lists.js';
 import { code } from '../../platform/markdown.js';
@@ -7,7 +8,7 @@ import type { CheckSummary } from './check-summary.js';
 import type { Lessons } from './derive.js';
 import type { Failure } from './failures.js';
 import { type Guardrail, typedAtRoot } from './guardrail.js';
-import { harmlessPart, isOwnFolder } from './harmless.js';
+import { harmlessPart, isHarmlessCheck, isOwnFolder } from './harmless.js';
 
 /** Leaves room, within 6,000 bytes, for the file's header, its footer and the lines about what was left out. */
 const MAX_BODY_BYTES = 4900;
@@ -25,9 +26,17 @@ export const FIXED_LINES = [...Object.values(TITLES), MORE, BY_PATH];
 
 const day = (at: string): string => at.slice(0, 10);
 
+/** Where the cut falls in a launcher, what it launches follows: `dotenv … vitest`. Otherwise nothing would say which check it is. */
+function shortened(command: string): string {
+  const shown = harmlessPart(command);
+  const { job } = formOf(command);
+  const isLost = shown !== command && !shown.includes(job.split(' ')[0] ?? '') && isHarmlessCheck({ command: job });
+  return isLost ? `${shown} ${job}` : shown;
+}
+
 /** An agent copies the commands that it is shown, so whatever may load other code is left out. */
 function nameOf({ command, dir }: CheckSummary): string {
-  return code(clip(typedAtRoot({ command: harmlessPart(command), dir: isOwnFolder(dir) ? dir : '…' }), 140));
+  return code(clip(typedAtRoot({ command: shortened(command), dir: isOwnFolder(dir) ? dir : '…' }), 140));
 }
 
 function failingLine(check: CheckSummary, { since, failed, failing = [], editedSince }: Failure): string {

@@ -1,11 +1,13 @@
 /** How a project is checked: the few commands that pass there, session after session. */
+
+import { covers, hasWider, isMainScript } from '../../analysis/checks/covering.js';
+import { reachOf } from '../../analysis/checks/form.js';
+import { stepsOf } from '../../analysis/checks/steps.js';
 import { groupBy } from '../../platform/lists.js';
-import { covers, hasWider, isMainScript } from './covering.js';
-import { reachOf } from './form.js';
 import { isWithin, RECURRED, SUPPORT_DAYS } from './guardrail.js';
 import { harmlessPart, isOwnFolder } from './harmless.js';
 import { countSessions, type History, type PastRun } from './history.js';
-import { isTriggered, stepsOf, type Trigger } from './steps.js';
+import { isTriggered, type Trigger } from './trigger.js';
 
 const MOST_OF_A_KIND = 3;
 /** Until more sessions than this have passed a check, one pass counts. */

@@ -1,6 +1,8 @@
 /** Tells whether a command that worked was a variant of one that failed, and what the difference was. */
+
+import { type Step, stepsOf } from '../../analysis/checks/steps.js';
 import type { Attempt, FailedCommand } from '../recording/trail.js';
-import { type Step, stepsOf, type Trigger } from './steps.js';
+import type { Trigger } from './trigger.js';
 
 const MOST_CHANGED_WORDS = 4;
 

@@ -1,21 +1,29 @@
 /** The kinds `check-failed` and `check-stale`. */
 
 import { posix } from 'node:path';
-import { recogniseChecks } from '../../analysis/checks/recognise.js';
-import { lazy, unique } from '../../platform/lists.js';
+import {
+  covers,
+  isAlternative,
+  isInside,
+  isSameCheck,
+  settles,
+  shareEcosystem,
+} from '../../analysis/checks/covering.js';
+import { isPartial, sourceFilesOf, workOf } from '../../analysis/checks/form.js';
+import { isFixedBy, mayHaveRewritten } from '../../analysis/checks/formatters.js';
+import { unique } from '../../platform/lists.js';
 import { listed } from '../../platform/text.js';
 import { typedAtRoot } from '../lessons/guardrail.js';
-import { commandsOf, standing, type Work } from './calls.js';
+import { type Edit, standing, type Work } from './calls.js';
 import type { Contents } from './contents.js';
 import { COMMIT_RECORD, type Finding, quoted } from './finding.js';
-import { covers, formOf, isAkin, isFormatter, isPartOf, isSameCheck, isWithin } from './forms.js';
 import { latestOf, type Run } from './runs.js';
 
 const PROSE = /\.(md|markdown|rst|adoc)$/i;
 const UNSEEN = 'Its outcome was not seen: run it in the foreground, with no pipe.';
 
 const nameOf = (run: Run): string => quoted(typedAtRoot(run));
-const about = (run: Run): string => `${run.kind} ${run.dir} ${run.key}`;
+const about = (run: Run): string => `${run.kind} ${workOf(run.form, run.dir)} ${run.form.demands}`;
 
 /** The step that gets a pass on the tip into the record. A run in a person's own terminal is not recorded. */
 export function howToPass(check: string, { inWorkTree }: Contents): string {
@@ -25,31 +33,18 @@ export function howToPass(check: string, { inWorkTree }: Contents): string {
 }
 
 /** A verdict on the tip's content outranks one on other content, whichever came first. */
-function settles(pass: Run, failure: Run): boolean {
-  // A missed coverage threshold names no test, and a run that measures nothing cannot meet it.
-  const missedCoverage = /--cov/.test(failure.command) && !failure.failed && !failure.failing;
-  if (!covers(pass, failure) || (missedCoverage && !/cov/.test(pass.command))) return false;
+function outranks(pass: Run, failure: Run): boolean {
   const [passedOnTip, failedOnTip] = [pass, failure].map((run) => run.onTip && run.hasFingerprint);
   if (passedOnTip && !failedOnTip) return true;
   return pass.order > failure.order && !(failedOnTip && !pass.onTip);
 }
 
+const isLintOfFiles = ({ kind, form }: Run): boolean => kind !== 'test' && sourceFilesOf(form).length > 0;
+const isTscOfFiles = (run: Run): boolean => run.form.program === 'tsc' && isLintOfFiles(run);
+
 class CheckJudge {
   private readonly passes: Run[];
   private readonly unknown: Run[];
-  private readonly formatterRuns = lazy(() =>
-    this.work.calls
-      .filter(
-        ({ request, result }) =>
-          result?.status === 'ok' && /fmt|format|prettier|black|isort|spotless/.test(request?.command ?? ''),
-      )
-      .flatMap((call) =>
-        commandsOf(call)
-          .filter((command) => /^(write|other)$/.test(command.effect) && recogniseChecks([command]).length === 0)
-          .map((command) => ({ ...formOf(command), order: call.order + 1 / 2 })),
-      )
-      .filter((form) => isFormatter(form) && form.words[0] !== 'git'),
-  );
 
   constructor(
     private readonly work: Work,
@@ -74,16 +69,29 @@ class CheckJudge {
   }
 
   private isOpen(failure: Run): boolean {
-    const isFormatted =
-      isFormatter(failure) &&
-      !(failure.onTip && failure.hasFingerprint) &&
-      this.formatterRuns().some((run) => run.order > failure.order && isAkin(run, failure));
-    return !isFormatted && !this.isOfLostFile(failure) && !this.passes.some((pass) => settles(pass, failure));
+    const isSettledBy = (pass: Run): boolean =>
+      outranks(pass, failure) && settles(pass, failure, this.isEditedBetween(failure, pass));
+    return !this.passes.some(isSettledBy) && !this.isOfLostFile(failure) && !this.isFormatted(failure);
+  }
+
+  private isEditedBetween(first: Run, second: Run): boolean {
+    const isBetween = ({ call }: Edit): boolean => call.order > first.order && call.order <= second.order;
+    return first.onTip !== second.onTip || this.work.edits.some(isBetween);
+  }
+
+  /** If the tip has the very files that failed, it lacks whatever a formatter wrote. */
+  private isFormatted(failure: Run): boolean {
+    if (failure.kind !== 'lint' || (failure.onTip && failure.hasFingerprint)) return false;
+    const own = Math.floor(failure.order);
+    return this.work.calls.some(({ order, request: { command, dir } = {}, result }) => {
+      if (order < own || !command || !result || !mayHaveRewritten(result)) return false;
+      return isFixedBy({ command, dir }, failure, order === own);
+    });
   }
 
   /** Such as a scratch test, which cannot be run again. */
-  private isOfLostFile({ files, dir = '.' }: Run): boolean {
-    const paths = files.map((file) => posix.join(dir, file));
+  private isOfLostFile({ form, dir = '.' }: Run): boolean {
+    const paths = sourceFilesOf(form).map((file) => posix.join(dir, file));
     const isLost = (path: string): boolean =>
       !this.contents.has(path) && this.work.edits.some((edit) => edit.path === path);
     return paths.length > 0 && paths.every(isLost);
@@ -95,10 +103,12 @@ class CheckJudge {
 
   /** Why a failure may say nothing of the tip. */
   private doubtAbout(failure: Run): string | undefined {
-    if (failure.files.length > 0 && failure.words[0] === 'tsc')
-      return "Given a file, it ignores the project's settings.";
+    if (isTscOfFiles(failure)) return "Given a file, it ignores the project's settings.";
+    const other = this.passes.findLast((pass) => pass.onTip && outranks(pass, failure) && isAlternative(pass, failure));
+    if (other && !isSameCheck(other, failure))
+      return `${nameOf(other)} passed on the tip, and may be the way to run it here.`;
     if (failure.onTip) return undefined;
-    if (failure.files.length > 0 && failure.kind !== 'test') return 'It was of single files, on earlier content.';
+    if (isLintOfFiles(failure)) return 'It was of single files, on earlier content.';
     // Once fixed, `tsc | head` prints nothing. Tests that pass say so.
     if (failure.kind !== 'test' && this.unseenAfter(failure)) return `It ran again after a change. ${UNSEEN}`;
     return undefined;
@@ -113,7 +123,7 @@ class CheckJudge {
       subject: about(run),
       message:
         `${nameOf(run)} last failed${names}${run.onTip ? '' : ', before the files last changed'}. ${after}`.trim(),
-      fix: howToPass(nameOf(run), this.contents),
+      fix: howToPass(isTscOfFiles(run) ? "the project's type check" : nameOf(run), this.contents),
       isWarning: doubt !== undefined,
     };
   }
@@ -125,25 +135,26 @@ class CheckJudge {
 
   /** Whether `current` is check enough that `old` need not run again. Only tests stand in for tests. */
   private standsIn(current: Run, old: Run): boolean {
-    if (old.kind !== 'test' && old.files.length > 0) return true;
-    if (current.isNarrow && current.key !== old.key && isPartOf(current, old)) return false;
-    if ((current.kind !== 'test' && current.kind !== old.kind) || (current.isNarrow && !old.isNarrow)) return false;
-    if (isWithin(current.dir, old.dir) && isAkin(current, old)) return true;
+    if (isLintOfFiles(old)) return true;
+    if (current.kind !== 'test' && current.kind !== old.kind) return false;
+    if (isPartial(current.form) && (!isPartial(old.form) || (covers(old, current) && !covers(current, old))))
+      return false;
+    if (isInside(old.dir ?? '', current.dir ?? '') && shareEcosystem(current.form, old.form)) return true;
     const edited = this.editedAfter(old);
-    return edited.length > 0 && !edited.some((path) => isWithin(old.dir, path));
+    return edited.length > 0 && !edited.some((path) => isInside(path, old.dir ?? ''));
   }
 
   /** Names the fewest checks that have to run again: tests before other kinds, and whole runs before narrow ones. */
   private stale(failures: readonly Run[]): Finding[] {
     const current = this.passes.filter(({ onTip }) => onTip);
-    const rank = ({ kind, isNarrow }: Run): number => Number(isNarrow) + 2 * Number(kind !== 'test');
+    const rank = ({ kind, form }: Run): number => Number(isPartial(form)) + 2 * Number(kind !== 'test');
     const old = this.passes
       .filter((run) => ![...current, ...failures].some((other) => covers(other, run)) && !this.isOfLostFile(run))
       .sort((a, b) => rank(a) - rank(b) || b.order - a.order);
     const named: Run[] = [];
     return old.flatMap((run): Finding[] => {
       const isWarning = current.some((other) => this.standsIn(other, run));
-      if ((isWarning && run.isNarrow) || named.some((other) => this.standsIn(other, run))) return [];
+      if ((isWarning && isPartial(run.form)) || named.some((other) => this.standsIn(other, run))) return [];
       if (!isWarning) named.push(run);
       const edited = this.editedAfter(run);
       const since =

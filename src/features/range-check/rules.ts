@@ -1,9 +1,11 @@
 /** The kind `rule`. Only the team's rules count, as the tip has them. */
 import { bringsIn } from '../../analysis/new-text.js';
 import { owns } from '../../analysis/scope/match.js';
+import { analyseShell } from '../../analysis/shell/analyse.js';
 import type { RuleFired } from '../../events/types.js';
 import { groupBy, unique } from '../../platform/lists.js';
 import { plural, splitLines } from '../../platform/text.js';
+import { identityOf } from '../checks/identity.js';
 import { MARK_CHARS, markOfLine } from '../provenance/line-marks.js';
 import { TEAM_RULES } from '../rules/load.js';
 import { describeRule, type Rule } from '../rules/rule.js';
@@ -11,7 +13,6 @@ import { type Call, type Edit, standing, type Work, wentAhead } from './calls.js
 import { howToPass } from './checks.js';
 import type { Contents } from './contents.js';
 import { type Finding, quoted } from './finding.js';
-import { formOf } from './forms.js';
 import type { Run } from './runs.js';
 
 interface Evidence {
@@ -28,13 +29,14 @@ function broken(rule: Rule, how: string, fix: string, file?: string, line?: numb
   return { kind: 'rule', subject: `${rule.id} ${file}`, message, fix, file, line };
 }
 
+const keyOf = (command: string): string =>
+  identityOf(analyseShell(command).commands[0] ?? { program: command, args: [] }).key;
+
 /** The checks of `unless_passed` that have passed neither since the rule fired nor on the tip. */
 function stillOwed({ unlessPassed = [] }: Rule, order: number, runs: readonly Run[]): string[] {
   const counts = (run: Run): boolean => run.outcome === 'passed' && !run.dir && (run.order > order || run.onTip);
-  return unlessPassed.flatMap(({ text }) => {
-    const { key } = formOf(text);
-    return runs.some((run) => run.key === key && counts(run)) ? [] : quoted(text);
-  });
+  const passed = unique(runs.filter(counts).map(({ command }) => command)).map(keyOf);
+  return unlessPassed.flatMap(({ text }) => (passed.includes(keyOf(text)) ? [] : quoted(text)));
 }
 
 /** A `stop` rule objects once and then lets the agent go. One that names no check is only a reminder. */

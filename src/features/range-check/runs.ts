@@ -1,16 +1,19 @@
 /** The runs of checks in a range, and which content each was on. */
+
+import { type Form, formOf } from '../../analysis/checks/form.js';
+import { recogniseChecks } from '../../analysis/checks/recognise.js';
 import { gitStep } from '../../analysis/shell/git-step.js';
 import type { CheckFingerprinted } from '../../events/types.js';
 import type { CheckRun } from '../../events/values.js';
 import { groupBy, lazy } from '../../platform/lists.js';
 import { type Call, commandsOf, type Work } from './calls.js';
 import type { Contents } from './contents.js';
-import { type Form, formOf } from './forms.js';
 import { passesBeforeCommit } from './guarded-commit.js';
 
 const MOVES_FILES = /^(stash|checkout|switch|restore|reset|pull|merge|rebase)$/;
 
-export interface Run extends CheckRun, Form {
+export interface Run extends CheckRun {
+  form: Form;
   order: number;
   hasFingerprint: boolean;
   /** It ran on the tip's content: by its fingerprint, or with none as far as the recorded edits show. */
@@ -18,9 +21,10 @@ export interface Run extends CheckRun, Form {
 }
 
 /** As in `git stash && npm test; git stash pop`, which is why such a run has no fingerprint. */
-function changesFilesAfter(call: Call, { key }: Form): boolean {
+function changesFilesAfter(call: Call, check: CheckRun): boolean {
   const commands = commandsOf(call);
-  const at = commands.findIndex((command) => formOf(command).key === key);
+  const own = recogniseChecks(commands).find(({ command }) => command === check.command);
+  const at = own ? commands.indexOf(own.run) : -1;
   const later = commands.slice(at + 1 + (commands[at]?.pipedTo.length ?? 0));
   return later.some((command) => command.effect === 'write' || MOVES_FILES.test(gitStep(command)?.verb ?? ''));
 }
@@ -56,8 +60,8 @@ export function runsOf({ calls, edits }: Work, contents: Contents): Run[] {
       const isSame = ({ command, dir }: Pick<CheckRun, 'command' | 'dir'>): boolean =>
         command === check.command && dir === check.dir;
       const bound = fingerprint && call.fingerprints.find((one) => isSame(one) && one.outcome === check.outcome);
-      const onTip = bound ? isOfTip(bound) : call.order >= lastChange && !changesFilesAfter(call, form) && isAsLeft();
-      return { ...check, ...form, order: call.order + at / all.length, hasFingerprint: !!bound, onTip };
+      const onTip = bound ? isOfTip(bound) : call.order >= lastChange && !changesFilesAfter(call, check) && isAsLeft();
+      return { ...check, form, order: call.order + at / all.length, hasFingerprint: !!bound, onTip };
     }),
   );
 }

@@ -1,8 +1,7 @@
 /** Whether a formatter, or a linter told to fix, has dealt with what a check found. */
-import type { Rewrite } from '../recording/trail.js';
-import { areRelated, isInside } from './covering.js';
+import type { ToolCompleted } from '../../events/types.js';
+import { areRelated, type Check, isInside } from './covering.js';
 import { type Form, formOf } from './form.js';
-import type { PastRun } from './history.js';
 import { stepsOf } from './steps.js';
 
 const FORMATS = /\b(fmt|format|prettier|black|isort|rustfmt|gofmt|gofumpt|goimports|pint)\b|spotless/i;
@@ -22,7 +21,7 @@ function effectOf({ job, program, script = '', flags }: Form): 'formats' | 'fixe
   return has(FIXES) || /\bfix\b/.test(script) || (program === 'biome' && has(WRITES)) ? 'fixes' : undefined;
 }
 
-function dealsWith(fixer: Form, { form, failing = [] }: PastRun): boolean {
+function dealsWith(fixer: Form, { form, failing = [] }: Check): boolean {
   const effect = effectOf(fixer);
   const touches = (file: string): boolean =>
     fixer.paths.some((path) => path.includes('*') || isInside(file, path) || file.endsWith(`/${path}`));
@@ -35,18 +34,23 @@ function dealsWith(fixer: Form, { form, failing = [] }: PastRun): boolean {
   );
 }
 
-/** `rewrite` came after `failure`, or on the same line. */
-export function isFixedBy(rewrite: Rewrite, failure: PastRun): boolean {
+/** Whether a line got as far as its formatter. In `cargo fmt && cargo test`, a failing test does not undo the formatting. */
+export function mayHaveRewritten({ status, stumble, checks = [] }: ToolCompleted): boolean {
+  return !stumble && (status === 'ok' || checks.some(({ kind, outcome }) => kind !== 'lint' && outcome === 'failed'));
+}
+
+/** `line` ran after `failure`, or is the very line that ran it. */
+export function isFixedBy(line: { command: string; dir?: string }, failure: Check, isSameLine: boolean): boolean {
   if (failure.kind !== 'lint') return false;
-  const steps = stepsOf(rewrite.command, rewrite.dir).map(({ words, dir }) => ({
+  const steps = stepsOf(line.command, line.dir).map(({ words, dir }) => ({
     form: formOf(words.join(' ').replace(/^(.* && |\w+=\S* )+/, '')),
     dir,
   }));
   const own = steps.findLastIndex(
     ({ form }) => String([form.job, form.flags]) === String([failure.form.job, failure.form.flags]),
   );
-  if (rewrite.id === failure.id && own < 0) return false;
+  if (isSameLine && own < 0) return false;
   return steps
-    .slice(rewrite.id === failure.id ? own + 1 : 0)
+    .slice(isSameLine ? own + 1 : 0)
     .some(({ form, dir }) => isInside(failure.dir ?? '', dir) && dealsWith(form, failure));
 }

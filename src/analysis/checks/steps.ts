@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { formOf, workOf } from './form.js';
 
 /** One command of a stored line, as typed: wrappers, assignments and quotes stay, since they are often the lesson. */
 export interface Step {
@@ -38,32 +37,4 @@ export function stepsOf(command: string, start: string = ''): Step[] {
     else if (!skipping) words.push(word);
   }
   return steps;
-}
-
-/** How to tell that a command is the one that fails. */
-export interface Trigger {
-  /** Its first words. */
-  starts: string[];
-  has: string[];
-  /** It has none of these, which the working variant adds. */
-  lacks: string[];
-  /** Set when the folder is what is wrong. */
-  dir?: string;
-  /** Set when a narrower or otherwise different run may well work. See `workOf`. */
-  work?: string;
-}
-
-/** Matches this very check, with any flags that leave nothing out. */
-export function exactTrigger({ command, dir = '' }: { command: string; dir?: string }): Trigger {
-  return { starts: command.split(' ', 1), has: [], lacks: [], dir, work: workOf(formOf(command)) };
-}
-
-export function isTriggered({ starts, has, lacks, dir, work }: Trigger, { words, dir: where }: Step): boolean {
-  return (
-    starts.every((word, at) => words[at] === word) &&
-    has.every((word) => words.includes(word)) &&
-    !lacks.some((word) => words.includes(word)) &&
-    (dir === undefined || dir === where) &&
-    (work === undefined || work === workOf(formOf(words.join(' '))))
-  );
 }
