@@ -187,6 +187,6 @@ describe('optimistic locking', () => {
     const journal = new Journal(sessionCache(repo).cached(SESSION), [], stamper);
     journal.add([{ type: 'turn.ended' }]);
     sleeper.append(journal.events, 'refs/heads/main');
-    expect(repo.json('verify')).toMatchObject({ findings: 0, events: 4 });
+    expect(repo.json('verify')).toMatchObject({ findings: 0, events: 5 });
   });
 });
