@@ -14,6 +14,8 @@ export interface ConfigFile<T> {
   parse(text: string): T;
   /** What follows while the file is broken and has no last good version. */
   whileBroken: string;
+  /** Adds what other files say on the same subject. */
+  complete?(project: Project, loaded: Loaded<T>): Loaded<T>;
 }
 
 export interface Loaded<T> {
@@ -52,6 +54,11 @@ function lastGood<T>(project: Project, file: ConfigFile<T>): T | undefined {
 const remembered = new Map<string, { stamp: string; value: unknown }>();
 
 export function loadConfig<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
+  const loaded = loadAlone(project, file);
+  return file.complete?.(project, loaded) ?? loaded;
+}
+
+function loadAlone<T>(project: Project, file: ConfigFile<T>): Loaded<T> {
   try {
     const path = unlinked(project, join(project.dir, file.name));
     const stats = statOf(path);
