@@ -16,7 +16,7 @@ import { isProtected } from '../intents/protected.js';
 import { rulesOf } from '../rules/load.js';
 
 const FOR_PEOPLE =
-  /^(disable|uninstall|purge|respond|import|hook|intent (add|done)|intent select.* --default|prefs (set|clear)|lessons retire)\b/;
+  /^(disable|uninstall|purge|respond|import|hook|intent (add|done|fold|unselect)|intent select.* --(default|local)|prefs (set|clear)|lessons retire)\b/;
 
 /** These make rules or let code run, so they are the person's even where there is nothing to enforce yet. */
 const ALWAYS_FOR_PEOPLE = /^(trust|rules (add|remove))\b/;
