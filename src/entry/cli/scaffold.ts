@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REGISTRY_FILE } from '../../engine/settings/settings.js';
+import { POINTER } from '../../features/intents/file/edit.js';
 import { INTENTS_FILE } from '../../features/intents/load.js';
 import { LESSONS_FILE, NOTES_FILE } from '../../features/lessons/file.js';
 import { styleFor } from '../../hosts/install/formatters.js';
@@ -16,7 +17,7 @@ const SCHEMAS = ['hook_registry.schema.json', 'active_intents.schema.json', 'rul
 const INTENTS_TEMPLATE = `# yaml-language-server: $schema=./schemas/${SCHEMAS[1]}
 # While an intent is pending or in progress, agents must select one and stay inside its scope.
 # Add one here, or with: orch intent add AUTH-1 --name "Token refresh" --scope "src/auth/**"
-active_intents: []
+${POINTER}active_intents: []
 `;
 
 /** Each of these tools takes its settings from the folder nearest to a file, so the project's own stay as they are. */

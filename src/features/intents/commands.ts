@@ -1,6 +1,4 @@
-import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { flawInGlob, tidyGlob } from '../../analysis/scope/compile.js';
 import { ownersAmong, owns } from '../../analysis/scope/match.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Cli, Subcommand } from '../../engine/feature.js';
@@ -8,30 +6,31 @@ import { requireSettings } from '../../engine/settings/settings.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import { JSON_FLAG, type JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
-import { type Project, toPosix } from '../../platform/project.js';
+import { ORCHESTRATION, type Project } from '../../platform/project.js';
 import { print, printFields, printJson, warn } from '../../platform/terminal.js';
 import { listed, oneLine } from '../../platform/text.js';
+import { add, foldIn } from './add-command.js';
+import { outranked } from './added/read.js';
 import { briefOn } from './briefing.js';
 import { isSelectionExpected } from './expected-selection.js';
-import { addIntent, markDone, setDefault } from './file/edit.js';
-import { rewriteIntents } from './file/rewrite.js';
-import { findIntent, type Intent, type Intents, isOpen, openIntents } from './intent.js';
+import { markDone, setDefault } from './file/edit.js';
+import { rewriteAdded, rewriteIntents } from './file/rewrite.js';
+import {
+  asJson,
+  findIntent,
+  type Intent,
+  type Intents,
+  isOpen,
+  LIST_FILE,
+  localIntent,
+  openIntents,
+} from './intent.js';
 import { requireIntents } from './load.js';
+import { chooseLocally, localChoice } from './local-choice.js';
 import { cannotSelect, intentContext } from './wording.js';
-
-interface AddFlags extends JsonFlag {
-  name?: string;
-  scope?: string[];
-  constraint?: string[];
-  criterion?: string[];
-}
 
 /** The verdict of `orch check`, as `--json` gives it and as lines that warn of it. */
 type Review = (engine: Engine) => { json: object; warnings: string[] };
-
-function asJson({ id, name, status, scope, constraints, criteria }: Intent): object {
-  return { id, name, status, ownedScope: scope, constraints, acceptanceCriteria: criteria };
-}
 
 function lookUp({ project }: Engine, id: string): { project: Project; intents: Intents; intent: Intent } {
   const intents = requireIntents(project);
@@ -50,15 +49,33 @@ function filesChangedUnder({ store }: Engine, intent: string): string[] {
   return [...files].sort();
 }
 
+/** What the list alone would not show. */
+function notesOn(intents: Intents): string[] {
+  const { all, localId } = intents;
+  const waiting = all.filter(({ file }) => file).map(({ id }) => id);
+  const notes = outranked(intents).map(
+    ({ loser, by = LIST_FILE }) =>
+      `${ORCHESTRATION}/${loser.file} is not used, since ${by} has ${loser.id} too. Delete it, or change its id.`,
+  );
+  if (waiting.length > 0)
+    notes.push(`not yet in ${LIST_FILE}: ${listed(waiting, 5)}. On the default branch, run "orch intent fold".`);
+  if (localId && !localIntent(intents))
+    notes.push(`this work tree's choice, ${localId}, is not open here. "orch intent unselect" clears it.`);
+  return notes;
+}
+
 function list({ project }: Engine, { json }: JsonFlag): void {
-  const { all, defaultId } = requireIntents(project);
+  const intents = requireIntents(project);
+  const { all, defaultId } = intents;
+  const localId = localIntent(intents)?.id;
   const row = ({ id, status, name, scope }: Intent): [string, string] => [
-    id === defaultId ? `${id} (default)` : id,
+    `${id}${id === defaultId ? ' (default)' : ''}${id === localId ? ' (this work tree)' : ''}`,
     `${status.padEnd(11)}  ${name ? `${name}: ` : ''}${listed(scope, 3) || 'the whole repository'}`,
   ];
-  if (json) printJson(all.map(asJson));
+  if (json) printJson(all.map((intent) => ({ ...asJson(intent), local: intent.id === localId })));
   else if (all.length > 0) printFields(all.map(row));
   else print('No intents are declared, so nothing is gated. Add one: orch intent add ID --scope "src/auth/**"');
+  if (!json) for (const note of notesOn(intents)) warn(note);
 }
 
 function show(engine: Engine, id: string, { json }: JsonFlag): void {
@@ -73,62 +90,14 @@ function show(engine: Engine, id: string, { json }: JsonFlag): void {
     );
 }
 
-/** Scopes start at the project's root. A path typed from here, or in full, would otherwise silently own something else. */
-function fromRoot({ root }: Project, typed: string): string {
-  const [, negation = '', path = ''] = /^\s*(!?)(.*?)\s*$/s.exec(typed) ?? [];
-  if (!/^\.\.?(\/|$)/.test(path) && !toPosix(`${path}/`).startsWith(toPosix(`${root}/`))) return typed.trim();
-  const inside = toPosix(relative(root, resolve(path)));
-  return negation + (inside ? inside + (path.endsWith('/') ? '/' : '') : '**');
-}
-
-function add(
-  { project }: Engine,
-  typed: string,
-  title: string | undefined,
-  { name = title, scope: globs, constraint, criterion, json }: AddFlags,
-): void {
-  const id = typed.trim();
-  if (!id) throw new InputError('an intent needs an id');
-  const scope = globs?.flatMap((glob) => glob.split(/,(?![^{]*\})/)).map((glob) => fromRoot(project, glob));
-  for (const glob of scope ?? []) {
-    const flaw = glob ? flawInGlob(tidyGlob(glob)) : 'is empty';
-    if (flaw) throw new InputError(`the scope ${JSON.stringify(glob)} ${flaw}`);
-  }
-  if (findIntent(requireIntents(project), id)) throw new InputError(`there is already an intent ${id}`);
-  const fields = {
-    id,
-    name,
-    status: 'pending',
-    owned_scope: scope,
-    constraints: constraint,
-    acceptance_criteria: criterion,
-  };
-  const entry = JSON.parse(JSON.stringify(fields));
-  const intent = findIntent(
-    rewriteIntents(
-      project,
-      (text) => addIntent(text, entry),
-      (after) => !!findIntent(after, id),
-      id,
-    ),
-    id,
-  );
-  if (json) printJson(intent && asJson(intent));
-  else
-    print(
-      oneLine(
-        `Added ${id}, owning ${intent?.scope.join(', ') || 'the whole repository'}. Agents now select an intent before they change files.`,
-      ),
-    );
-}
-
 /** In an agent's shell the hook records the choice for that session. For a person it becomes the file's default. */
-function select(cli: Cli, id: string, flags: JsonFlag & { default?: boolean }): void {
+function select(cli: Cli, id: string, flags: JsonFlag & { default?: boolean; local?: boolean }): void {
+  if (flags.default && flags.local) throw new InputError('give --default or --local, not both');
   const engine = cli.open();
   const { project, intents, intent } = lookUp(engine, id);
   if (!isOpen(intent)) throw new InputError(cannotSelect(intents, id));
   const inAgent = cli.isAgentShell() || isSelectionExpected(project, id);
-  const asDefault = flags.default || !inAgent;
+  const asDefault = flags.default || (!inAgent && !flags.local);
   if (asDefault)
     rewriteIntents(
       project,
@@ -136,15 +105,31 @@ function select(cli: Cli, id: string, flags: JsonFlag & { default?: boolean }): 
       (after) => after.defaultId === intent.id,
     );
   requireSettings(project);
+  if (flags.local) chooseLocally(project, intent.id);
   const context = briefOn(engine, intent);
-  if (flags.json) printJson({ ...asJson(intent), default: asDefault, context });
+  if (flags.json) printJson({ ...asJson(intent), default: asDefault, local: !!flags.local, context });
+  else print(...context.split('\n').map(oneLine), '', reachOf(asDefault, !!flags.local));
+  const local = localIntent(intents);
+  if (asDefault && local && local !== intent)
+    warn(`in this work tree ${local.id} still comes first. "orch intent unselect" clears that choice.`);
+}
+
+function reachOf(asDefault: boolean, isLocal: boolean): string {
+  if (isLocal) return 'It is selected in this work tree, for sessions that have not chosen. No tracked file changed.';
+  return asDefault
+    ? 'It is now the default for sessions that have not chosen.'
+    : "It is selected for this agent's session.";
+}
+
+function unselect({ project }: Engine, { json }: JsonFlag): void {
+  const cleared = localChoice(project);
+  chooseLocally(project, undefined);
+  if (json) printJson({ cleared: cleared ?? null });
   else
     print(
-      ...context.split('\n').map(oneLine),
-      '',
-      asDefault
-        ? 'It is now the default for sessions that have not chosen.'
-        : "It is selected for this agent's session.",
+      oneLine(
+        cleared ? `${cleared} is no longer this work tree's choice.` : 'This work tree has no choice of its own.',
+      ),
     );
 }
 
@@ -153,7 +138,11 @@ function done(engine: Engine, id: string, { json }: JsonFlag, review: Review): v
   // Before the file changes, which would count as uncommitted work.
   const verdict = review(engine);
   const isDone = (after: Intents): boolean => findIntent(after, intent.id)?.status === 'done';
-  const left = openIntents(rewriteIntents(project, (text) => markDone(text, intent.id), isDone, intent.id)).length;
+  const finish = (text: string): string => markDone(text, intent.id);
+  if (intent.file) rewriteAdded(project, intent.file, finish, ({ status }) => status === 'done');
+  else rewriteIntents(project, finish, isDone, intent.id);
+  if (localChoice(project) === intent.id) chooseLocally(project, undefined);
+  const left = openIntents(requireIntents(project)).length;
   if (json) printJson({ ...asJson({ ...intent, status: 'done' }), check: verdict.json });
   else print(oneLine(`${intent.id} is done.${left === 0 ? ' No intent is open now, so nothing is gated.' : ''}`));
   if (!json && verdict.warnings.length > 0) warn(verdict.warnings.join('\n'));
@@ -192,10 +181,15 @@ function register(program: Command, cli: Cli, review: Review): void {
     .option('--scope <glob...>', 'what it may change; a leading ! takes away (default: everything)')
     .option('--constraint <text...>', 'a rule for the agent')
     .option('--criterion <text...>', 'an acceptance criterion')
-    .action((id, name, flags) => add(cli.open(), id, name, flags));
+    .action((id, name, flags) => add(cli.open().project, id, name, flags));
+  sub('fold', `move the intents that wait in files of their own into ${LIST_FILE}`).action((flags) =>
+    foldIn(cli.open().project, flags),
+  );
   sub('select <id>', "select an intent: for the session in an agent's shell, otherwise as the default")
     .option('--default', "make it the default even from an agent's shell")
+    .option('--local', 'for this work tree alone, changing no tracked file')
     .action((id, flags) => select(cli, id, flags));
+  sub('unselect', 'clear the choice of "select --local"').action((flags) => unselect(cli.open(), flags));
   sub('done <id>', 'mark an intent as done, and warn of what "orch check" finds').action((id, flags) =>
     done(cli.open(), id, flags, review),
   );
@@ -209,6 +203,7 @@ export const intentCommand = (review: Review): Subcommand => ({
   job: 'daily',
   examples: [
     'orch intent add AUTH-1 --name "Token refresh" --scope "src/auth/**"',
+    'orch intent select AUTH-1 --local',
     'orch intent check AUTH-1 src/auth/token.ts',
     'orch intent done AUTH-1',
   ],

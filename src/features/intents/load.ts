@@ -1,15 +1,28 @@
-import type { ConfigFile } from '../../engine/config-file.js';
+import type { ConfigFile, Loaded } from '../../engine/config-file.js';
 import { explainBroken, loadConfig, requireConfig } from '../../engine/config-file.js';
 import type { World } from '../../engine/middleware.js';
 import type { Project } from '../../platform/project.js';
-import { parseIntents } from './file/parse.js';
-import { type Intents, NO_INTENTS } from './intent.js';
+import { loadAdded, withAdded } from './added/read.js';
+import { MAX_BYTES, parseIntents } from './file/parse.js';
+import { type Intents, LIST_FILE, NO_INTENTS } from './intent.js';
+import { localChoice } from './local-choice.js';
+
+/** Adds the intents that wait in files of their own, and the work tree's choice. */
+function complete(project: Project, list: Loaded<Intents>): Loaded<Intents> {
+  const { value: added = [], error } = loadAdded(project);
+  const localId = localChoice(project);
+  if (added.length === 0 && !error && !localId) return list;
+  const listed = (!list.missing && list.value) || NO_INTENTS;
+  const isUnread = list.error && !list.value && added.length === 0;
+  return isUnread ? list : { value: { ...withAdded(listed, added), localId }, error: list.error ?? error };
+}
 
 export const INTENTS_FILE: ConfigFile<Intents> = {
-  name: 'active_intents.yaml',
-  maxBytes: 256 * 1024,
+  name: LIST_FILE,
+  maxBytes: MAX_BYTES,
   parse: parseIntents,
   whileBroken: 'No edit is gated until it is fixed',
+  complete,
 };
 
 export function intentsOf({ config }: Pick<World, 'config'>): Intents {

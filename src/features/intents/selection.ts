@@ -1,7 +1,7 @@
 import type { Step } from '../../engine/middleware.js';
 import { REMEMBERED_SUBAGENTS } from '../../engine/session.js';
 import type { SessionProjection } from '../../store/index.js';
-import { findIntent, type Intent, type Intents, isOpen } from './intent.js';
+import { findIntent, type Intent, type Intents, isOpen, localIntent } from './intent.js';
 import { intentsOf } from './load.js';
 
 /** The intents that a session's agents have selected. */
@@ -31,14 +31,14 @@ export interface Selection {
   intent: Intent | undefined;
 }
 
-/** A subagent's own choice, then its session's, then `ORCH_INTENT`, then the file's default. */
+/** A subagent's own choice, then its session's, then `ORCH_INTENT`, then the work tree's, then the file's default. */
 export function selectionOf(
   intents: Intents,
   choices: Choices | undefined,
   who: { agent?: string; presetIntent?: string },
 ): Selection {
   const own = choices?.subagents.find(({ agent }) => agent === who.agent);
-  const id = own?.intent ?? choices?.main ?? who.presetIntent ?? intents.defaultId;
+  const id = own?.intent ?? choices?.main ?? who.presetIntent ?? localIntent(intents)?.id ?? intents.defaultId;
   const intent = findIntent(intents, id);
   return { id, intent: intent && isOpen(intent) ? intent : undefined };
 }

@@ -3,7 +3,7 @@
 import { ownersAmong } from '../../analysis/scope/match.js';
 import { SENDER } from '../../engine/signal.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
-import { findIntent, type Intent, type Intents, openIntents } from './intent.js';
+import { fileOf, findIntent, type Intent, type Intents, openIntents } from './intent.js';
 
 const LISTED_INTENTS = 8;
 /** Five such lines keep the prompt section under 300 tokens. An id is never cut. */
@@ -79,6 +79,6 @@ export function outOfScopeMessage(intents: Intents, intent: Intent, paths: reado
   const way =
     owners.length > 0
       ? `It belongs to ${listed(owners, 3)}. If the change is part of that work, ${HOW}; otherwise leave it and tell the user.`
-      : 'No open intent owns it. A scratch file can go outside the repository. If the change is needed, ask the user to add the path to owned_scope in .orchestration/active_intents.yaml.';
+      : `No open intent owns it. A scratch file can go outside the repository. If the change is needed, ask the user to add the path to owned_scope in ${oneLine(fileOf(intent))}.`;
   return `orch: ${oneLine(listed(paths, 3))} is outside the scope of ${titleOf(intent, 60)}, which is ${scopeOf(intent, 6)}. ${way}`;
 }

@@ -118,6 +118,13 @@ export class Contents {
     return bytes && file.parse(decode(bytes));
   }
 
+  /** The names in a folder of `.orchestration`, where `config` reads from a commit. */
+  committedIn(folder: string): string[] {
+    if (this.inWorkTree || !this.range || isLocalOnly(this.project)) return [];
+    const listing = ['ls-tree', '-z', '--name-only', this.range.head, '--', `${ORCHESTRATION}/${folder}/`];
+    return gitLines(this.project.root, listing).map((path) => posix.basename(path));
+  }
+
   /** That of the submodule, for a path inside one. */
   private entry({ entries }: Listing, path: string): string | undefined {
     const key = Buffer.from(posix.join(this.project.prefix, path)).toString('latin1');

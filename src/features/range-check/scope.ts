@@ -3,14 +3,14 @@ import { recogniseChecks } from '../../analysis/checks/recognise.js';
 import { owns } from '../../analysis/scope/match.js';
 import type { ScopeExceeded, SessionEvent } from '../../events/types.js';
 import { groupBy } from '../../platform/lists.js';
-import { findIntent, type Intent, NO_INTENTS } from '../intents/intent.js';
+import { addedFiles, withAdded, withinLimits } from '../intents/added/read.js';
+import { ADDED_FOLDER, fileOf, findIntent, type Intent, type Intents, NO_INTENTS } from '../intents/intent.js';
 import { INTENTS_FILE } from '../intents/load.js';
 import { commandsOf, type Edit, standing, type Work } from './calls.js';
 import type { Contents } from './contents.js';
 import { type Finding, quoted } from './finding.js';
 
 const WRITES_NO_CODE = /^(git|gh|glab|orch|mkdir|sleep)$/;
-const INTENTS = `.orchestration/${INTENTS_FILE.name}`;
 
 const isTurnStart = ({ type, agent }: SessionEvent): boolean => type === 'turn.started' && !agent;
 
@@ -31,8 +31,13 @@ function suspectOf(scan: ScopeExceeded, { events, calls }: Work): string | undef
   return suspect?.request?.command;
 }
 
+function intentsAt(contents: Contents): Intents {
+  const added = addedFiles(contents.committedIn(ADDED_FOLDER)).flatMap((file) => contents.config(file) ?? []);
+  return withAdded(contents.config(INTENTS_FILE) ?? NO_INTENTS, withinLimits(added));
+}
+
 export function judgeScope(work: Work, contents: Contents): Finding[] {
-  const intents = contents.config(INTENTS_FILE) ?? NO_INTENTS;
+  const intents = intentsAt(contents);
   const named = new Set(work.events.flatMap((event) => ('intent' in event && event.intent) || []));
   const inUse = [...named].flatMap((id): Intent | [] => findIntent(intents, id) ?? []);
   /** A change with no intent is in scope if one that the range worked under owns it. */
@@ -46,7 +51,7 @@ export function judgeScope(work: Work, contents: Contents): Finding[] {
     const widen =
       id === undefined
         ? 'have an agent select an intent whose scope has it'
-        : `${findIntent(intents, id) ? 'add it to the scope of' : 'give it to an intent'} ${quoted(id)} in ${INTENTS}`;
+        : `${findIntent(intents, id) ? 'add it to the scope of' : 'give it to an intent'} ${quoted(id)} in ${fileOf(findIntent(intents, id))}`;
     found.set(path, {
       kind: 'scope',
       subject: path,

@@ -1,4 +1,5 @@
 /** Changes to the intents file, made as splices so that people's comments and layout stay. */
+import { splitLines } from '../../../platform/text.js';
 import { block, blockEnd, indentAt, lineEnd, splice } from '../../../platform/yaml/splice.js';
 import { type List, type Mapping, type Node, pairOf, parseYaml, type Scalar } from '../../../platform/yaml/tree.js';
 import type { IntentEntry } from './format.js';
@@ -51,27 +52,43 @@ export function setDefault(text: string, id: string): string {
 
 const members = (list: List | Mapping): number => (list.kind === 'list' ? list.items : list.pairs).length;
 
-function append(text: string, list: List | Mapping, entry: IntentEntry): string {
+/** An entry as the item of a block list. A person's text of it is kept as `written`, with its comments. */
+function itemOf(entry: IntentEntry, written: string | undefined, indent: string): string {
+  if (written === undefined) return block([entry], indent);
+  const lines = splitLines(written.trimEnd()).filter((line) => !/^(---|\.\.\.)\s*$/.test(line));
+  const first = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
+  const lead = (at: number): string => (at < first ? '' : at === first ? '- ' : '  ');
+  return lines.map((line, at) => `\n${line && indent + lead(at) + line}`).join('');
+}
+
+function append(text: string, list: List | Mapping, entry: IntentEntry, written: string | undefined): string {
   const { id, ...fields } = entry;
   if (list.flow) {
     const item = list.kind === 'list' ? JSON.stringify(entry) : `${JSON.stringify(id)}: ${JSON.stringify(fields)}`;
     return splice(text, list.start + 1, list.start + 1, members(list) > 0 ? `${item}, ` : item);
   }
   const end = blockEnd(text, list);
-  return splice(text, end, end, block(list.kind === 'list' ? [entry] : { [id]: fields }, indentAt(text, list.start)));
+  const indent = indentAt(text, list.start);
+  return splice(
+    text,
+    end,
+    end,
+    list.kind === 'list' ? itemOf(entry, written, indent) : block({ [id]: fields }, indent),
+  );
 }
 
-export function addIntent(text: string, entry: IntentEntry): string {
+export function addIntent(text: string, entry: IntentEntry, written?: string): string {
   const documents = parseYaml(text);
   const holder = documents.map(holderIn).findLast(Boolean);
   const [key, list] = pairOf(holder, LIST_KEYS) ?? [undefined, documents.findLast(({ kind }) => kind === 'list')];
   const inFlow = holder?.kind === 'map' && holder.flow;
-  if (list && list.kind !== 'scalar' && (members(list) > 0 || inFlow || !key)) return append(text, list, entry);
+  if (list && list.kind !== 'scalar' && (members(list) > 0 || inFlow || !key))
+    return append(text, list, entry, written);
   if (key && !inFlow) {
     const colon = text.indexOf(':', key.end) + 1;
     const end = lineEnd(text, colon);
     const comment = /\s+#.*/.exec(text.slice(colon, end))?.[0] ?? '';
-    return splice(text, colon, end, comment + block([entry], `${indentAt(text, key.start)}  `));
+    return splice(text, colon, end, comment + itemOf(entry, written, `${indentAt(text, key.start)}  `));
   }
   const apart = documents.some((document) => entriesIn(text, document).length > 0) ? '\n---' : '';
   const kept = text.trimEnd();
@@ -79,6 +96,16 @@ export function addIntent(text: string, entry: IntentEntry): string {
     kept,
     kept.length,
     kept.length,
-    `${apart}${block({ active_intents: [entry] }, '')}\n`.slice(kept ? 0 : 1),
+    `${apart}\nactive_intents:${itemOf(entry, written, '  ')}\n`.slice(kept ? 0 : 1),
   );
+}
+
+/** It names no intent, so branches that each add it make the same change, which git merges. */
+export const POINTER = '# New intents may wait in ./intents/, and count already. "orch intent fold" moves them here.\n';
+
+/** Puts the pointer first, or under a first line that opens a block, since `setDefault` writes above that. */
+export function addPointer(text: string): string {
+  if (/#.*orch intent fold/.test(text)) return text;
+  const at = /^\w+:[ \t]*\r?\n(?=\s*(- |#|[\w-]+:\s*\n))(?!.*\{)/.exec(text)?.[0].length ?? 0;
+  return splice(text, at, at, POINTER);
 }

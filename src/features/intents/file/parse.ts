@@ -1,8 +1,9 @@
 import { compileScope, firstTooIntricate, flawInGlob, tidyGlob } from '../../../analysis/scope/compile.js';
+import { ORCHESTRATION } from '../../../platform/project.js';
 import { clip, grouped, oneLine } from '../../../platform/text.js';
 import { failAt, inFile } from '../../../platform/yaml/events.js';
 import { isEmpty, parseYaml } from '../../../platform/yaml/tree.js';
-import type { Intent, Intents } from '../intent.js';
+import { type Added, type Intent, type Intents, LIST_FILE } from '../intent.js';
 import type { IntentEntry } from './format.js';
 import { scopeOf } from './scope-shapes.js';
 import { defaultsIn, type Entry, entriesIn, fieldOf, STATUS_KEYS, sentencesOf, statusFrom } from './shapes.js';
@@ -39,9 +40,10 @@ function intentOf(text: string, { node, id }: Entry): Intent {
   return { id: entry.id, name, status, scope, constraints, criteria, ...compileScope(scope) };
 }
 
-const MAX_INTENTS = 1000;
+export const MAX_BYTES = 256 * 1024;
+export const MAX_INTENTS = 1000;
 /** Each is compiled, and aliases can repeat a long list for every intent. */
-const MAX_GLOBS = 10_000;
+export const MAX_GLOBS = 10_000;
 
 function readIntents(text: string): Intents {
   const documents = parseYaml(text);
@@ -69,5 +71,15 @@ function readIntents(text: string): Intents {
 
 /** Throws an `InputError` that names the file, the line and the cause. */
 export function parseIntents(text: string): Intents {
-  return inFile('.orchestration/active_intents.yaml', () => readIntents(text));
+  return inFile(`${ORCHESTRATION}/${LIST_FILE}`, () => readIntents(text));
+}
+
+/** A file that holds the fields of one intent. `file` is its path from `.orchestration`. */
+export function parseAdded(text: string, file: string): Added {
+  return inFile(`${ORCHESTRATION}/${file}`, () => {
+    const documents = parseYaml(text);
+    const [entry, second] = documents.flatMap((document) => entriesIn(text, document));
+    if (entry && !second && documents.includes(entry.node)) return { ...intentOf(text, entry), file };
+    return failAt(text, second?.id.start ?? 0, `this file must hold one intent, with "id:" at the start of a line`);
+  });
 }
