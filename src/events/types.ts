@@ -1,6 +1,7 @@
 /** The events of a session, and with the decisions all that a ledger holds. */
 import type { Decision } from './decisions.js';
 import type { InSession } from './envelope.js';
+import type { LinesMarked } from './lines.js';
 import type {
   Answer,
   CallKind,
@@ -230,6 +231,7 @@ export type SessionEvent =
   | BranchEntered
   | ToolRequested
   | ToolCompleted
+  | LinesMarked
   | CheckFingerprinted
   | CheckItemised
   | ToolRefused

@@ -2,7 +2,7 @@ import { fnv } from '../../platform/fnv.js';
 
 export const MARK_CHARS = 4;
 
-const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
+export const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
 
 /** 24 bits that stand for a line, whatever its indentation. */
 export function markOfLine(line: string): string {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { ulidToUUID } from 'ulid';
-import type { LedgerEvent, ToolCompleted } from '../../events/types.js';
+import type { LedgerEvent } from '../../events/types.js';
+import { type Write, writesIn } from './writes.js';
 
 const SPECIFICATION = '0.1.0';
 /** The specification asks for a reverse-domain key. The project has no domain, hence `local`. */
@@ -12,16 +13,18 @@ function uuidOf(id: string): string {
   return `${hex.slice(0, 14)}7${hex.slice(15, 19)}${'89ab'[Number.parseInt(hex.charAt(19), 16) % 4]}${hex.slice(20)}`;
 }
 
-function recordOf(event: ToolCompleted, host: string | undefined, prefix: string): object | undefined {
+function recordOf(write: Write, prefix: string): object | undefined {
+  const { event } = write;
+  const host = write.started?.host;
   const contributor = { type: 'ai', model_id: event.model };
-  const files = (event.changes ?? []).flatMap(({ path, ranges = [] }) => {
-    const spans = ranges.map(({ start, end, hash }) => ({
+  const files = (event.changes ?? []).flatMap((change) => {
+    const spans = write.rangesOf(change).map(({ start, end, hash }) => ({
       start_line: start,
       end_line: end,
       content_hash: `sha256-12:${hash}`,
     }));
     return spans.length > 0
-      ? [{ path: posix.join(prefix, path), conversations: [{ contributor, ranges: spans }] }]
+      ? [{ path: posix.join(prefix, change.path), conversations: [{ contributor, ranges: spans }] }]
       : [];
   });
   if (files.length === 0) return undefined;
@@ -39,11 +42,8 @@ export function* agentTrace(
   isWanted: (event: LedgerEvent) => boolean,
   prefix: string,
 ): Generator<object> {
-  const hosts = new Map<string, string>();
-  for (const event of events) {
-    if (event.type === 'session.started') hosts.set(event.session, event.host);
-    const record =
-      isWanted(event) && event.type === 'tool.completed' && recordOf(event, hosts.get(event.session), prefix);
+  for (const write of writesIn(events, isWanted)) {
+    const record = recordOf(write, prefix);
     if (record) yield record;
   }
 }

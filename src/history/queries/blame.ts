@@ -1,11 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ToolCompleted } from '../../events/types.js';
 import type { CheckRun } from '../../events/values.js';
 import { gitLines } from '../../platform/git.js';
+import { lazy } from '../../platform/lists.js';
 import type { Project } from '../../platform/project.js';
 import { read } from '../../store/index.js';
 import { RangeFinder } from './locate-range.js';
+import { NOBODY, ReflowFinder } from './locate-reflowed.js';
+import { type Write, writesIn } from './writes.js';
+
+/** Earlier paths of one file that are followed. */
+const MAX_NAMES = 100;
 
 export interface Origin {
   session: string;
@@ -27,10 +32,8 @@ export interface Subject {
   lines: string[];
 }
 
-function originOf(
-  { session, intent, model, agent, at, id }: ToolCompleted,
-  started: { host: string; model?: string } | undefined,
-): Origin {
+function originOf({ event, started, check }: Write): Origin {
+  const { session, intent, model, agent, at, id } = event;
   return {
     session,
     intent: intent ?? null,
@@ -39,18 +42,27 @@ function originOf(
     agent: agent ?? null,
     at,
     event: id,
-    check: null,
+    check: check ? { command: check.command, outcome: check.outcome } : null,
   };
 }
 
-function grouped(origins: readonly (Origin | undefined)[]): Attribution[] {
+function grouped(writers: readonly (Write | undefined)[]): Attribution[] {
   const ranges: Attribution[] = [];
-  origins.forEach((origin, index) => {
+  writers.forEach((write, index) => {
     const last = ranges.at(-1);
-    if (last && origin && origin === origins[index - 1]) last.endLine = index + 1;
-    else if (origin) ranges.push({ startLine: index + 1, endLine: index + 1, ...origin });
+    if (last && write && write === writers[index - 1]) last.endLine = index + 1;
+    else if (write) ranges.push({ startLine: index + 1, endLine: index + 1, ...originOf(write) });
   });
   return ranges;
+}
+
+/** The paths whose text came to be that of `known`, each with the number of the write that took it from there. */
+function earlierNames(writes: readonly Write[], known: readonly string[]): Map<string, number> {
+  const names = new Map(known.map((name) => [name, writes.length]));
+  for (let at = writes.length - 1; at >= 0; at--)
+    for (const source of [...names.keys()].flatMap((name) => writes[at]?.sourcesOf(name) ?? []))
+      if (!names.has(source) && names.size < MAX_NAMES) names.set(source, at);
+  return names;
 }
 
 /**
@@ -58,50 +70,27 @@ function grouped(origins: readonly (Origin | undefined)[]): Attribution[] {
  * The latest write of a line wins. Lines that no write explains are left out.
  */
 export function blame(project: Project, { path, hash, lines }: Subject): Attribution[] {
-  const names = new Set([
-    path,
-    ...gitLines(project.root, [
-      '--literal-pathspecs',
-      'log',
-      '--follow',
-      '--relative',
-      '--name-only',
-      '--format=',
-      '--',
-      path,
-    ]),
-  ]);
   const gone = new Map<string, boolean>();
   // Text from a deleted file may have moved here. From one that still exists, it is a copy.
   const isGone = (other: string): boolean =>
     gone.get(other) ?? !!gone.set(other, !existsSync(join(project.root, other))).get(other);
-  const finder = new RangeFinder(lines);
-  const origins = new Array<Origin | undefined>(lines.length).fill(undefined);
-  const sessions = new Map<string, { host: string; model?: string }>();
-  const unchecked = new Map<string, Origin[]>();
-  for (const event of read(project)) {
-    if (event.type === 'session.started') sessions.set(event.session, { host: event.host, model: event.model });
-    if (event.type !== 'tool.completed') continue;
-    const written = (event.changes ?? []).flatMap((change) => {
+  const log = ['--literal-pathspecs', 'log', '--follow', '--relative', '--name-only', '--format=', '--', path];
+  const writes = writesIn(read(project));
+  const names = earlierNames(writes, [path, ...gitLines(project.root, log).filter(isGone)]);
+  const [finder, reflowed] = [new RangeFinder(lines), new ReflowFinder(lines)];
+  const exact = new Array<number>(lines.length).fill(NOBODY);
+  writes.forEach((write, at) => {
+    const prints = lazy(() => write.prints());
+    for (const change of write.event.changes ?? []) {
       const isSame = change.after === hash;
-      const related = change.path === path || (isGone(change.path) && (isSame || names.has(change.path)));
-      if (!related && !isGone(change.path)) return [];
-      return (change.ranges ?? []).flatMap((range) =>
-        isSame ? [...lines.keys()].slice(range.start - 1, range.end) : finder.find(range, related),
-      );
-    });
-    if (written.length > 0) {
-      const origin = originOf(event, sessions.get(event.session));
-      for (const index of written) origins[index] = origin;
-      unchecked.set(event.session, [...(unchecked.get(event.session) ?? []), origin]);
+      const related = at < (names.get(change.path) ?? 0) || (isSame && isGone(change.path));
+      if (!related && !isGone(change.path)) continue;
+      for (const range of write.rangesOf(change)) {
+        const found = isSame ? [...lines.keys()].slice(range.start - 1, range.end) : finder.find(range, related);
+        for (const index of found) exact[index] = at;
+        if (!isSame) reflowed.claim(at, prints().get(range) ?? [], related);
+      }
     }
-    const run =
-      event.checks?.find(({ outcome }) => outcome === 'failed') ??
-      event.checks?.find(({ outcome }) => outcome === 'passed');
-    if (!run) continue;
-    for (const origin of unchecked.get(event.session) ?? [])
-      origin.check = { command: run.command, outcome: run.outcome };
-    unchecked.delete(event.session);
-  }
-  return grouped(origins);
+  });
+  return grouped(reflowed.completing(exact).map((at) => writes[at]));
 }

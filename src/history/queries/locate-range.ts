@@ -1,14 +1,13 @@
 import type { LineRange } from '../../events/values.js';
 import { MARK_CHARS, markOfLine } from '../../features/provenance/line-marks.js';
+import { MOST_COPIES } from '../../features/provenance/reflow.js';
 import { groupBy, sumOf } from '../../platform/lists.js';
 import { shortHash } from '../../platform/sha256.js';
 
 /** The fewest word characters for a partial match to count. */
-const MIN_MATCH_CHARS = 8;
+export const MIN_MATCH_CHARS = 8;
 /** The fewest that must match if the range was written to an unrelated file. */
-const MIN_UNRELATED_CHARS = 40;
-/** A line with more copies than this, such as a closing bracket, starts no match. */
-const MOST_COPIES = 50;
+export const MIN_UNRELATED_CHARS = 40;
 /** Lines hashed in search of one range that has no marks. */
 const MOST_HASHED_LINES = 2_000_000;
 
