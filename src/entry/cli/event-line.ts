@@ -20,6 +20,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.tool} ${event.command ?? [event.query ?? [], listed(event.files ?? [], 3)].flat().join(' ')}`;
     case 'tool.completed':
       return outcomeOf(event);
+    case 'lines.marked':
+      return event.files ? `repeats ${listed(event.files, 3)}` : '';
     case 'check.fingerprinted':
       return `${event.command} ${event.outcome} on ${event.fingerprint.slice(0, 12)}`;
     case 'check.itemised':
