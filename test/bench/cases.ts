@@ -82,7 +82,7 @@ function callOf({ tool, input }: Tool, root: string, round: number): object {
 /** One line, so a refusal would not pass. A suggestion or a fingerprint may come with it. */
 const only = (type: string, rest = '') =>
   new RegExp(
-    `^(.*"branch\\.entered".*\n)?.*"${type}".*${rest}.*\n(.*"(suggestion\\.|branch\\.entered|check\\.fingerprinted).*\n)*$`,
+    `^(.*"branch\\.entered".*\n)?.*"${type}".*${rest}.*\n(.*"(suggestion\\.|branch\\.entered|check\\.fingerprinted|lines\\.marked).*\n)*$`,
   );
 
 function beforeAndAfter(tool: Tool): Case[] {
