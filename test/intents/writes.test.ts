@@ -100,7 +100,7 @@ describe("a write's event", () => {
     sh(repo, session, 'mv auth/new auth/moved');
     expect(lastCall(repo).changes).toEqual([
       { path: 'auth/new', before: written.after },
-      { path: 'auth/moved', ...written },
+      { path: 'auth/moved', after: written.after },
     ]);
     for (const command of ['rm auth/*.txt', `node -e "fs.writeFileSync('auth/x', '')"`]) {
       sh(repo, session, command);

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { firstTooIntricate } from '../../../analysis/scope/compile.js';
 import { type ConfigFile, type Loaded, loadConfig } from '../../../engine/config-file.js';
-import { readCache, writeCache } from '../../../platform/cache-file.js';
 import { InputError } from '../../../platform/errors.js';
 import { namesIn, RACY_MS, statOf } from '../../../platform/files.js';
 import { unlinked } from '../../../platform/links.js';
@@ -65,7 +64,7 @@ interface Kept {
   added: Added[];
 }
 
-/** What this process last read in each folder. */
+/** What this process last read in each folder, so that a server need not read every file for every hook. */
 const remembered = new Map<string, Kept>();
 
 function loadFiles(project: Project): Loaded<Added[]> {
@@ -78,19 +77,12 @@ function loadFiles(project: Project): Loaded<Added[]> {
     sumOf(stats, (one) => one?.size ?? 0),
   );
   const stamp = files.map(({ name }, at) => `${name} ${stats[at]?.ino} ${stats[at]?.ctimeMs}`).join('\n');
-  const cache = join(project.cache, 'added-intents');
-  const kept = remembered.get(dir) ?? readCache<Kept>(cache);
-  if (kept?.stamp === stamp) {
-    remembered.set(dir, kept);
-    return { value: kept.added };
-  }
+  const kept = remembered.get(dir);
+  if (kept?.stamp === stamp) return { value: kept.added };
   const loaded = files.map((file) => loadConfig(project, file));
   const added = withinLimits(loaded.flatMap(({ value, missing }) => (value && !missing ? [value] : [])));
   const error = loaded.find((one) => one.error)?.error;
-  if (!error && stats.every((one) => one && Date.now() - one.ctimeMs > RACY_MS)) {
-    remembered.set(dir, { stamp, added });
-    writeCache(cache, { stamp, added });
-  }
+  if (!error && stats.every((one) => one && Date.now() - one.ctimeMs > RACY_MS)) remembered.set(dir, { stamp, added });
   return { value: added, error };
 }
 
