@@ -154,7 +154,7 @@ export class Engine {
     faults: string[],
   ): Verdict {
     const world: World = { ...this.present(settings), dialect, config, summary: (one) => store.aggregate(one, 'last') };
-    const { facts, run } = pipelineFor(signal, world, this.features, middleware);
+    const { facts, run } = pipelineFor(signal, { ...world, project: this.project }, this.features, middleware);
     const { session, isWithdrawn } = signal;
     const stream = { session, start: startOf(signal), cue: cueOf(signal, facts, this.project), isWithdrawn };
     const decided = store.append(stream, stamperOf(world), run);

@@ -15,6 +15,8 @@ export interface World {
   settings: Settings;
   dialect: Dialect;
   workspace: Workspace;
+  /** For reading local state. Absent for a transcript. */
+  project?: Project;
   /** What a file of `.orchestration` says. It is read on first use. */
   config<T>(file: ConfigFile<T>): T | undefined;
   /** A summary as a session's edge last derived it. */
