@@ -72,6 +72,9 @@ export interface ToolResult {
   subagent?: string;
 }
 
+/** What answers a hook: a process that stays, or Node started for the one hook. */
+export type Route = 'server' | 'node';
+
 export interface Origin {
   session: string;
   /** The subagent that acted. Absent for the main agent. */
@@ -84,6 +87,8 @@ export interface Origin {
   attended: boolean;
   /** `ORCH_INTENT`: selected for a session that has not chosen. */
   presetIntent?: string;
+  /** Absent where a program calls the engine in its own process. */
+  route?: Route;
   /** A server took this signal and gave no answer, so it may be on record already. */
   retried?: boolean;
   /** Whether its sender has stopped waiting, and has had another process handle it. */
@@ -149,6 +154,8 @@ export interface Dialect {
   reportsBatches: boolean;
   /** Whether a hook can leave a call to the person. If not, such a call is denied. */
   canAskApproval: boolean;
+  /** The host never says that a session has ended, and its process goes on to others. */
+  endsSilently?: true;
   /** The ends of the paths, in lower case, whose change could switch the hooks off. */
   wiringFiles: string[];
 }

@@ -13,6 +13,7 @@ import { recording } from './recording/index.js';
 import { rules } from './rules/index.js';
 import { staleWrites } from './stale-writes/index.js';
 import { standingInstructions } from './standing-instructions/index.js';
+import { team } from './team/index.js';
 
 /** Every feature. One may import only from those before it, and within a stage their middleware runs in this order. */
 export const FEATURES: readonly Feature[] = [
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   guard,
   provenance,
   staleWrites,
+  team,
   delegation,
   lessons,
   earlierFailures,

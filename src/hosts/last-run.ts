@@ -1,12 +1,9 @@
 /** When each host's hooks last ran in this work tree, so that `status` and `doctor` need not take the wiring's word. */
 import { join } from 'node:path';
-import type { Signal } from '../engine/signal.js';
+import type { Route, Signal } from '../engine/signal.js';
 import { namesIn } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
-
-/** What answered: a process that stays, or Node started for the one hook. */
-export type Route = 'server' | 'node';
 
 export interface LastRun {
   host: string;

@@ -70,9 +70,10 @@ export function runHook(
     const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
     const dialect = withUserFiles(adapter.dialect, env.HOME);
-    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, retried, isWithdrawn });
+    const route = resident ? 'server' : 'node';
+    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, route, retried, isWithdrawn });
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
-    noteRun(project, adapter.dialect.name, signal, resident ? 'server' : 'node');
+    noteRun(project, adapter.dialect.name, signal, route);
     verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));
     if (env.ORCH_OTHER_NODE && firstTime(project, `${signal.session} other Node`)) verdict.notices.push(OTHER_NODE);
   } catch (error) {

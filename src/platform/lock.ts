@@ -25,7 +25,7 @@ const LOCK_NAME = 'lock';
 let lastingName: string | undefined;
 
 /** A sandbox or container may share the host's name but not its pids, so its live holders would look dead. */
-const machine = lazy((): string => {
+export const machine = lazy((): string => {
   try {
     return fnv(hostname() + readlinkSync('/proc/self/ns/pid')).toString(16);
   } catch {

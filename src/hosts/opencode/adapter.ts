@@ -118,6 +118,7 @@ export function adapterOf(name: Flavour): HookAdapter {
       askCall: (question): HostCall => ({ tool: 'question', input: { questions: [questionOf(question)] } }),
       contextBeforeTool: false,
       reportsBatches: false,
+      endsSilently: true,
       canAskApproval: false,
       wiringFiles: FLAVOURS.map(pluginFile),
     },
