@@ -1,4 +1,5 @@
 /** The events of a session, and with the decisions all that a ledger holds. */
+import type { CommitMade } from './commits.js';
 import type { Decision } from './decisions.js';
 import type { InSession } from './envelope.js';
 import type { LinesMarked } from './lines.js';
@@ -234,6 +235,7 @@ export type SessionEvent =
   | LinesMarked
   | CheckFingerprinted
   | CheckItemised
+  | CommitMade
   | ToolRefused
   | IntentSelected
   | ScopeExceeded

@@ -8,6 +8,7 @@ import type { Draft } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
 import { unique, unlessEmpty } from '../../platform/lists.js';
 import { BRANCHES } from './branch.js';
+import { committed } from './commits.js';
 import { entering, onItsBranch } from './entering.js';
 
 /** Two like boundaries closer than this, with nothing between, are one payload delivered twice. */
@@ -128,7 +129,7 @@ export const record: Middleware = {
       ...step.details,
     };
     const events = isRunning(window, call.id) ? [completed] : [requested(step, call, step.facts), completed];
-    return { events: onItsBranch(step, events) };
+    return { events: [...onItsBranch(step, events), ...committed(step)] };
   },
 
   lifecycle(step): Outcome {

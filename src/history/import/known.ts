@@ -22,6 +22,8 @@ interface Held {
   /** Where the session stands by the ledger, and by its transcript as far as that has been read. */
   stored: Branches;
   heard: Branches;
+  /** The call whose end this import added last. */
+  ended?: string;
 }
 
 /** The keys that identify an event, even if a hook gave it another id and time. */
@@ -71,12 +73,16 @@ export class Known {
 
   /**
    * What is to be stored for the event, numbered after what its session has. A change of branch is stored only with
-   * the next new event, so that a session which an older release imported gains none behind its end.
+   * the next new event, and a commit only with the end of its call, so that a session which a hook or an older
+   * release recorded gains none behind its end.
    */
   admit(event: SessionEvent, idsDifferFromHooks: boolean = false): SessionEvent[] {
     const held = this.held(event.session);
     if (event.type === 'branch.entered') enter(held.heard, event);
+    if (event.type === 'commit.made') return held.ended === event.callId ? [{ ...event, seq: ++held.seq }] : [];
+    if (event.type === 'tool.completed') held.ended = undefined;
     if (event.type === 'branch.entered' || !this.isNew(event, held, idsDifferFromHooks)) return [];
+    if (event.type === 'tool.completed') held.ended = event.callId;
     if (event.type === 'session.started') return [{ ...event, seq: ++held.seq, imported: true }];
     return [...branchBefore(event, held), { ...event, seq: ++held.seq }];
   }
