@@ -44,7 +44,7 @@ function isEachDealtWith(failure: PastRun, passes: readonly PastRun[], edited: r
 
 function standing(failure: PastRun, same: readonly PastRun[], history: History): Failure | undefined {
   const isHabit = countSessions(same) >= RECURRED;
-  if (!isWithin(FADES.days, failure.at, history.latest) || !isTelling(failure, same, history)) return undefined;
+  if (!isWithin(FADES.days, failure.at, history.latest)) return undefined;
   const isHere = (moment: { branch?: string }): boolean => mayShareBranch(moment, failure);
   const later = history.runs.slice(history.runs.indexOf(failure) + 1);
   const laterEdits = history.edits.filter((edit) => byTime(edit, failure) > 0);
@@ -85,13 +85,13 @@ function standing(failure: PastRun, same: readonly PastRun[], history: History):
   return { branch, since: (first ?? failure).at, failed, failing, editedSince };
 }
 
-/** The failures that stand, by the run that last showed each. */
-export function standingFailures(history: History): Map<PastRun, Failure> {
+/** The failures that stand, by the run that last showed each. `all` includes those of a look at one spot. */
+export function standingFailures(history: History, which: 'telling' | 'all' = 'telling'): Map<PastRun, Failure> {
   const found = new Map<PastRun, Failure>();
   for (const same of groupBy(history.runs, ({ work }) => work).values()) {
     const lastOnBranch = new Map(same.filter(({ outcome }) => outcome === 'failed').map((run) => [run.branch, run]));
     for (const run of lastOnBranch.values()) {
-      const failure = standing(run, same, history);
+      const failure = (which === 'all' || isTelling(run, same, history)) && standing(run, same, history);
       if (failure) found.set(run, failure);
     }
   }
