@@ -38,6 +38,15 @@ export function listed(items: readonly string[], most: number): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+const MINUTES_IN = { day: 24 * 60, hour: 60, minute: 1 };
+
+/** `5 minutes ago`, for an ISO time. */
+export function ago(at: string): string {
+  const minutes = (Date.now() - Date.parse(at)) / 60_000;
+  const [unit, size] = Object.entries(MINUTES_IN).find(([, size]) => minutes >= size) ?? [];
+  return unit && size ? `${plural(Math.floor(minutes / size), unit)} ago` : 'just now';
+}
+
 /** Orders by code unit, so that every machine agrees whatever its locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -6,18 +6,11 @@ import { hostNamed, nameOf } from '../../hosts/index.js';
 import type { LastRun } from '../../hosts/last-run.js';
 import { statOf } from '../../platform/files.js';
 import { ancestors } from '../../platform/repository.js';
-import { plural } from '../../platform/text.js';
+import { ago } from '../../platform/text.js';
 import { type Finding, ok, warning } from './finding.js';
 import { isOnPath, type Wiring } from './wirings.js';
 
 const ROUTES = { server: "the session's server", node: 'a new Node process' };
-const MINUTES_IN = { day: 24 * 60, hour: 60, minute: 1 };
-
-function ago(at: string): string {
-  const minutes = (Date.now() - Date.parse(at)) / 60_000;
-  const [unit, size] = Object.entries(MINUTES_IN).find(([, size]) => minutes >= size) ?? [];
-  return unit && size ? `${plural(Math.floor(minutes / size), unit)} ago` : 'just now';
-}
 
 export function describeRun({ host, at, route }: LastRun): string {
   return `last ran ${ago(at)} in ${hostNamed(host)?.title ?? host}, answered by ${ROUTES[route]}`;
