@@ -36,6 +36,10 @@ function brief({ context, features, attempt }: EdgeWork, listener: Listener): st
   return features.flatMap((feature) => attempt(() => feature.brief?.(context, listener)) ?? []);
 }
 
+function recap({ context, features, attempt }: EdgeWork, session: string): string[] {
+  return features.flatMap((feature) => attempt(() => feature.recap?.(context, session)) ?? []);
+}
+
 /** Where nobody attends, nothing counts as said, so a turn would only repeat the start. */
 function notices({ context, features, attempt }: EdgeWork, { kind, agent, attended }: Signal): string[] {
   const isTurnsEdge = kind === 'turn-start' || kind === 'turn-end';
@@ -51,6 +55,8 @@ export function workAtEdge(work: EdgeWork, signal: Signal, verdict: Verdict): vo
     case 'session-start':
       tidyUp();
       refreshIfQuick(work);
+      if (!signal.agent && (signal.source === 'compact' || signal.source === 'resume'))
+        verdict.context.push(...recap(work, signal.session));
       verdict.context.push(...brief(work, { ...signal, occasion: signal.kind }));
       if (context.store.hasSkimped) overwrite(owed, '');
       break;

@@ -22,6 +22,8 @@ export interface Feature {
   refresh?(context: Context, by: Author): void;
   /** What an agent should know before it works. */
   brief?(context: Context, listener: Listener): string[];
+  /** Where a session's own work stands, after a compaction or a resume. It comes first, since hosts cut long text. */
+  recap?(context: Context, session: string): string[];
   /** What the person should know when a session starts or they prompt. Unless `attended`, nobody may read it. */
   notices?(context: Context, attended: boolean): string[];
 }
@@ -47,6 +49,8 @@ export interface Listener {
   session?: string;
   agent?: string;
   presetIntent?: string;
+  /** The id of what a `selection` chose. */
+  intent?: string;
 }
 
 /** The headings of `orch --help`, in its order. */

@@ -8,12 +8,15 @@ import { checkCommand, reviewWork } from './range-check/command.js';
 import { rulesCommand } from './rules/commands.js';
 import { suggestLessonsCommand } from './standing-instructions/command.js';
 import { suggestCommand } from './suggested-rules/command.js';
+import { briefCommand, whoCommand } from './team/commands.js';
 
 /** The features' commands. They are listed apart from the features, so that a hook loads none of them. */
 export const FEATURE_COMMANDS: readonly Subcommand[] = [
   rulesCommand,
   suggestCommand,
   intentCommand(reviewWork),
+  whoCommand,
+  briefCommand,
   checkCommand,
   respondCommand,
   prefsCommand,

@@ -25,9 +25,9 @@ export const FEATURES: readonly Feature[] = [
   guard,
   provenance,
   staleWrites,
-  team,
   delegation,
   lessons,
+  team,
   earlierFailures,
   standingInstructions,
 ];

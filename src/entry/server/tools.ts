@@ -8,6 +8,7 @@ import { openEngine } from '../../features/index.js';
 import { answerSelection } from '../../features/intents/briefing.js';
 import { loadIntents } from '../../features/intents/load.js';
 import { MAX_LESSON_CHARS, type Proposal, writeLesson } from '../../features/lessons/curate.js';
+import { describeWho, whoIsLive } from '../../features/team/who.js';
 import { withUnlinkedState } from '../../platform/links.js';
 import { type Project, requireProject } from '../../platform/project.js';
 import { oneLine } from '../../platform/text.js';
@@ -34,6 +35,10 @@ function list(project: Project): CallToolResult {
   return answer(
     [...(error ? [error] : []), lines.join('\n') || 'No intents are declared, so changes are not gated.'].join('\n'),
   );
+}
+
+function who(project: Project): CallToolResult {
+  return answer(describeWho(project, whoIsLive(openEngine(project).store)).join('\n'));
 }
 
 /** A model that has one item often sends it bare, as `rules.yaml` allows. */
@@ -108,6 +113,15 @@ function registerTools(server: McpServer, cwd: string, background: Background): 
       _meta: ALWAYS_LOAD,
     },
     async (proposal) => record(await ready(), proposal),
+  );
+  server.registerTool(
+    'who',
+    {
+      description:
+        'List the live agent sessions in every work tree of this clone, yours included, with their branch, intent and changed files.',
+      annotations: { readOnlyHint: true },
+    },
+    () => who(withUnlinkedState(requireProject(cwd))),
   );
 }
 

@@ -4,7 +4,7 @@ import { isOn } from '../../engine/settings/settings.js';
 import { stringsOf } from '../../platform/json.js';
 import { groupBy, unique } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
-import type { Store, Summary } from '../../store/index.js';
+import { type Store, type Summary, storableId } from '../../store/index.js';
 import { TRAIL } from '../recording/trail.js';
 import { findIntent, type Intent, isOpen } from './intent.js';
 import { intentsOf, loadIntents } from './load.js';
@@ -30,17 +30,18 @@ function recentFilesOf(store: Store, { id }: Intent, haste?: 'quick'): string[] 
 }
 
 /** What selecting an intent returns: its scope, constraints and criteria, its recent history, and what other features add. */
-export function briefOn(engine: Engine, intent: Intent): string {
+export function briefOn(engine: Engine, intent: Intent, session?: string): string {
   const files = recentFilesOf(engine.store, intent);
-  return intentContext(intent, { files, lessons: engine.brief({ occasion: 'selection' }).join('\n\n') });
+  const added = engine.brief({ occasion: 'selection', intent: intent.id, session: session && storableId(session) });
+  return intentContext(intent, { files, lessons: added.join('\n\n') });
 }
 
 /** What `select_active_intent` answers: the intent's context, or the open intents if `id` is none of them. */
-export function answerSelection(engine: Engine, id: string): { text: string; selected: boolean } {
+export function answerSelection(engine: Engine, id: string, session?: string): { text: string; selected: boolean } {
   const { intents } = loadIntents(engine.project);
   const intent = findIntent(intents, id);
   if (!intent || !isOpen(intent)) return { text: cannotSelect(intents, id), selected: false };
-  return { text: briefOn(engine, intent), selected: true };
+  return { text: briefOn(engine, intent, session), selected: true };
 }
 
 /** What an agent is told as it starts: the open intents, and the selected one's context. */

@@ -22,12 +22,16 @@ const KEPT_MS = 30 * 24 * HOUR_MS;
 export interface Presence {
   session: string;
   host: string;
+  /** The root of the project whose ledger records it. */
+  root: string;
   /** The top of the work tree that its main agent is in. Without git, the project's root. */
   tree: string;
   cwd: string;
   /** The open intent of its main agent, and those that running subagents chose for themselves. */
   intent?: string;
   subagentIntents: string[];
+  /** The running call that selects an intent, whose answer should not name the session to itself. */
+  selecting?: string;
   activeAtMs: number;
   owner: Owner;
   /** Its host's process may outlive it without a word. */
@@ -62,11 +66,14 @@ const folder = (project: Project, name: Folder): string => join(project.common, 
 const entry = (project: Project, name: Folder, session: string): string =>
   join(folder(project, name), fileKey(session));
 
-const isPresence = ({ session, tree, owner, subagentIntents }: JsonObject): boolean =>
-  typeof session === 'string' && typeof tree === 'string' && isObject(owner) && Array.isArray(subagentIntents);
+const isPresence = ({ session, host, root, tree, activeAtMs, owner, subagentIntents }: JsonObject): boolean =>
+  [session, host, root, tree].every((text) => typeof text === 'string') &&
+  typeof activeAtMs === 'number' &&
+  isObject(owner) &&
+  Array.isArray(subagentIntents);
 
 /** Every entry of a folder. Under `live` are also sessions that were killed, until the next sweep. */
-export function listed(project: Project, name: 'live' | 'ended'): Presence[] {
+export function presencesIn(project: Project, name: 'live' | 'ended'): Presence[] {
   const dir = folder(project, name);
   return namesIn(dir).flatMap((file) => readWhole<Presence>(join(dir, file), isPresence) ?? []);
 }
@@ -93,7 +100,7 @@ export function isLive({ owner, activeAtMs, tree, endsSilently }: Presence, nowM
 
 /** The latest to act first. */
 export function liveSessions(project: Project, nowMs: number): Presence[] {
-  return listed(project, 'live')
+  return presencesIn(project, 'live')
     .filter((one) => isLive(one, nowMs))
     .sort((a, b) => b.activeAtMs - a.activeAtMs);
 }
@@ -105,7 +112,7 @@ export function othersChanges(
   nowMs: number,
   matters: (change: Change) => boolean,
 ): { by: Presence; changes: Change[] }[] {
-  return listed(project, 'live').flatMap((by) => {
+  return presencesIn(project, 'live').flatMap((by) => {
     const changes = by.session === session ? [] : workOf(project, by.session).changes.filter(matters);
     return changes.length > 0 && isLive(by, nowMs) ? [{ by, changes }] : [];
   });
@@ -127,6 +134,6 @@ export function endSession(project: Project, session: string): void {
 
 /** Moves the dead out of the readers' way, and forgets what is old. */
 export function sweep(project: Project, nowMs: number): void {
-  for (const one of listed(project, 'live')) if (!isLive(one, nowMs)) endSession(project, one.session);
+  for (const one of presencesIn(project, 'live')) if (!isLive(one, nowMs)) endSession(project, one.session);
   for (const name of ['live', 'ended', 'work'] as const) removeOlder(folder(project, name), KEPT_MS);
 }

@@ -8,7 +8,7 @@ import { CLI_PATH, distPath, HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { mentionsOrch, serverCommand, unwireServer } from '../install/wiring.js';
 
-const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson', 'who'];
 /** The client's name for the server of the plugin. */
 const PLUGIN_SERVER = 'plugin_orch_orch';
 

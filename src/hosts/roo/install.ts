@@ -7,7 +7,7 @@ import { type Plan, WouldShow } from '../install/plan.js';
 import { isLocalServer, serverCommand } from '../install/wiring.js';
 
 const RULES_NAME = 'orch.md';
-const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson'];
+const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson', 'who'];
 
 const GLOBAL_SERVER = 'For the tools, add the server "orch mcp" to Roo\'s global MCP settings.';
 

@@ -25,7 +25,7 @@ function shakeHands(agent: Agent, call: ToolCall, host: RooCallbacks): boolean {
   const { action } = call;
   const answer =
     action.kind === 'select-intent' &&
-    inProject(agent.task.cwd, (at) => answerSelection(openEngine(at), action.intent));
+    inProject(agent.task.cwd, (at) => answerSelection(openEngine(at), action.intent, agent.origin.session));
   if (!answer) return false;
   agent.send({ kind: 'post', call, result: { status: answer.selected ? 'ok' : 'failed', chars: answer.text.length } });
   host.pushToolResult(withContext(answer.text, agent.takeOwed()));
