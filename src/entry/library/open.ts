@@ -86,7 +86,7 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
     const reply = send(engine, call, { kind: 'post', call: toolCallOf(call), result: heard }, members);
     if (result.status !== 'ok' || call.action.kind !== 'select-intent' || isSwitchedOff(project)) return reply;
     // In a host the server's tool answers a selection. Here the reply does.
-    return { ...reply, context: [answerSelection(engine, call.action.intent).text, ...reply.context] };
+    return { ...reply, context: [answerSelection(engine, call.action.intent, call.session).text, ...reply.context] };
   }
 
   const orch: Orch = {
