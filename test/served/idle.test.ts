@@ -17,5 +17,5 @@ it("the user's server lists no tools and writes nothing outside a project, and l
   expect((await idle.listTools()).tools).toEqual([]);
   expect((await idle.listPrompts()).prompts).toMatchObject([{ name: 'idle' }]);
   expect([elsewhere.root, elsewhere.home].flatMap((dir) => readdirSync(dir))).toEqual([]);
-  expect((await (await connect(Repo.create())).listTools()).tools).toHaveLength(3);
+  expect((await (await connect(Repo.create())).listTools()).tools).toHaveLength(4);
 });
