@@ -1,6 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { liveSessions } from '../../src/features/team/registry.js';
+import { claude } from '../../src/hosts/claude/index.js';
+import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { lastRuns } from '../../src/hosts/last-run.js';
+import { runHook } from '../../src/hosts/run-hook.js';
 import { shellWord } from '../../src/platform/shell-word.js';
 import { read } from '../../src/store/index.js';
 import { runClaude, type ToolCall } from '../real-hosts/rig/index.js';
@@ -41,9 +46,26 @@ async function wireRival(project: BenchProject): Promise<void> {
   );
 }
 
+const NEIGHBOURS = 8;
+const NEIGHBOURS_FILES = 25;
+
+/** Each has a work tree and a branch, and has changed the file that the client edits, among others. */
+function startNeighbours(project: BenchProject): void {
+  for (let n = 0; n < NEIGHBOURS; n++) {
+    const root = join(project.home, `tree-${n}`);
+    project.git('worktree', 'add', '-q', '-b', `branch-${n}`, root);
+    const session = new ScriptedSession(root, randomUUID(), (text) => runHook(claude.hooks, text, {}, root));
+    session.start();
+    session.select(INTENT);
+    session.edit(FILES[0], '> 0', `> ${n + 1}`);
+    for (let file = 1; file < NEIGHBOURS_FILES; file++) session.write(`src/auth/new-${file}.ts`, SOURCE);
+  }
+}
+
 const WIRINGS: Wiring[] = [
   { name: 'no hooks', prepare: (project) => project.orch('uninstall') },
   { name: 'served', route: 'server' },
+  { name: `served, beside ${NEIGHBOURS} live sessions`, route: 'server', prepare: startNeighbours },
   { name: 'by Node', route: 'node', args: ['--strict-mcp-config'] },
   { name: RIVAL.name, prepare: wireRival },
 ];
@@ -52,7 +74,7 @@ const completedIn = ({ paths }: BenchProject) =>
   [...read(paths)].filter(({ type }) => type === 'tool.completed').length;
 
 /** One run of the client. Gives each kind's median time from one request of the model to the next. */
-async function run(project: BenchProject, { name, route, args = [] }: Wiring): Promise<number[]> {
+async function run(project: BenchProject, { name, route, args = [], prepare }: Wiring): Promise<number[]> {
   const { root, paths } = project;
   writeFileSync(join(root, FILES[0]), `// 0.\n${SOURCE}`);
   const each = WARM_UP_CALLS + CALLS;
@@ -76,6 +98,10 @@ async function run(project: BenchProject, { name, route, args = [] }: Wiring): P
   if (recorded !== (route ? calls.length : 0) || (route && lastRuns(paths)[0]?.route !== route)) {
     throw new Error(`${name}: ${recorded} of ${calls.length} calls were recorded, by ${lastRuns(paths)[0]?.route}`);
   }
+  const live = liveSessions(paths, Date.now()).length;
+  if (prepare === startNeighbours && (live !== NEIGHBOURS || !lanes.main.saw.includes('has also changed'))) {
+    throw new Error(`${name}: ${live} were live, or the overlap went untold`);
+  }
   const gaps = calls.map((_, at) => times[at + 1] - times[at]);
   return Object.keys(KINDS).map((_, kind) => median(gaps.slice(kind * each + WARM_UP_CALLS, (kind + 1) * each)));
 }
@@ -96,7 +122,7 @@ export async function benchClient(rounds: number): Promise<Table[] | string> {
     const [none, ...others] = results.map((runs) => runs.map((medians) => medians[column]));
     return others.map((times, at) => ({
       name: `${kind}, ${WIRINGS[at + 1].name}`,
-      target: kind === 'Read' && at === 0 ? 2 : undefined,
+      target: kind === 'Read' && WIRINGS[at + 1].route === 'server' ? 2 : undefined,
       ...ratioOf(times, none),
     }));
   });
