@@ -43,9 +43,11 @@ function queryOf({ commands }: ShellAnalysis): string | undefined {
   return search?.args.find((argument, index) => !argument.startsWith('-') && !afterOption(index));
 }
 
+const isEditor = ({ program }: SimpleCommand): boolean => /^(g?sed|perl)$/.test(program);
+
 /** What `sed -i s/old/new/` adds where it matches, so that a rename in the shell looks like one made with a tool. */
 function growthOf({ commands }: ShellAnalysis): number | undefined {
-  const scripts = commands.flatMap(({ program, args }) => (/^(g?sed|perl)$/.test(program) ? args : []));
+  const scripts = commands.filter(isEditor).flatMap(({ args }) => args);
   const script = scripts.find((argument) => /^s[/|#,@]/.test(argument)) ?? '';
   const [, from, to, flags] = script.replaceAll('\\/', '_').split(script.charAt(1));
   return from && to !== undefined && /^[gIi]*$/.test(flags ?? '?') ? to.length - from.length : undefined;
@@ -53,7 +55,7 @@ function growthOf({ commands }: ShellAnalysis): number | undefined {
 
 /** What a checkout, a pull or a stash brings into the work tree is not the agent's work. */
 function movesTree(command: SimpleCommand): boolean {
-  return /^(checkout|switch|pull|merge|rebase|stash|reset)$/.test(gitStep(command)?.verb ?? '');
+  return /^(checkout|switch|pull|merge|rebase|cherry-pick|revert|am|stash|reset)$/.test(gitStep(command)?.verb ?? '');
 }
 
 function kindOfWrites(targets: readonly Target[]): CallKind {
@@ -70,6 +72,9 @@ function distinct(targets: Target[]): Target[] {
     ...(same[0] as Target),
     texts: unlessEmpty(unique(same.flatMap(({ texts }) => texts ?? []))),
     formatted: same.every(({ formatted }) => formatted) || undefined,
+    moved: same.every(({ moved }) => moved) || undefined,
+    needsFile: same.every(({ needsFile }) => needsFile) || undefined,
+    restoredFrom: same.every((one) => one.restoredFrom === same[0]?.restoredFrom) ? same[0]?.restoredFrom : undefined,
   }));
 }
 
@@ -77,7 +82,28 @@ function distinct(targets: Target[]): Target[] {
 const needsDisk = ({ path, selection, formatter }: ShellWrite): boolean =>
   selection !== undefined || (formatter !== undefined && extname(path) === '');
 
-function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspace: Workspace, call: string): Target[] {
+/** `git checkout NAME` restores a file if there is one of that name, which the line alone does not show. */
+function checkedOut(command: SimpleCommand, cwd: string, workspace: Workspace): ShellWrite[] {
+  const { verb, rest = [], chdir = [] } = gitStep(command) ?? {};
+  const names = rest.filter((word) => !/^(-[fq]+|--force|--quiet)$/.test(word));
+  if (verb !== 'checkout' || command.dir === undefined || names.some((word) => /^[-.]|^\//.test(word))) return [];
+  const folder = [command.dir, ...chdir].reduce((from, dir) => workspace.locate(dir, from).absolute, cwd);
+  const places = names.slice(0, MAX_PLACES).map((name) => workspace.locate(name, folder));
+  const [first] = places;
+  const { files } = workspace;
+  if (!first || !files?.exists(first) || files.gitAt(first)?.isCommit(names[0] ?? '') !== false) return [];
+  return places.map(({ absolute }) => ({ path: absolute, mode: 'replace', recursive: true, restoredFrom: '' }));
+}
+
+const isMove = (command: SimpleCommand): boolean => (gitStep(command)?.verb ?? command.program) === 'mv';
+
+function shellTargets({ commands, ...line }: ShellAnalysis, cwd: string, workspace: Workspace, call: string): Target[] {
+  const restores = new Map(commands.map((command) => [command, checkedOut(command, cwd, workspace)]));
+  const misread = new Set(commands.flatMap((command) => (restores.get(command)?.length ? command.writes : [])));
+  const isMisread = (write: ShellWrite): boolean => misread.has(write) && write.restoredFrom !== undefined;
+  const writes = [...line.writes.filter((write) => !isMisread(write)), ...[...restores.values()].flat()];
+  const moves = new Set(commands.filter(isMove).flatMap((command) => command.writes));
+  const edits = new Set(commands.filter(isEditor).flatMap((command) => command.writes));
   const args = writes.length > 0 ? commands.flatMap((command) => command.args) : [];
   const slashed = new Set(args.filter((argument) => argument.endsWith('/')).map((argument) => basename(argument)));
   const replaces = commands.some(({ program }) => REPLACERS.has(program));
@@ -96,7 +122,15 @@ function shellTargets({ writes, commands }: ShellAnalysis, cwd: string, workspac
 
   return distinct(
     writes.flatMap((write, index) => {
-      const how = { mode: write.mode, texts: write.text && [write.text], formatted: write.formatter !== undefined };
+      const { mode, text, formatter, restoredFrom, glob } = write;
+      const how = {
+        mode,
+        restoredFrom,
+        texts: text && [text],
+        formatted: formatter !== undefined,
+        moved: mode === 'remove' && moves.has(write),
+        needsFile: mode === 'remove' || (mode === 'modify' && glob && edits.has(write)),
+      };
       return placesOf(write, index).map((place) => ({ ...place, ...how }));
     }),
   );

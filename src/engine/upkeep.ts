@@ -6,6 +6,7 @@ import { backlogOf, describeRescue, rescue, tidy } from '../store/index.js';
 import { effectsLock } from './effects.js';
 import { firstTime, toldDir } from './faults.js';
 import type { Context } from './feature.js';
+import { AuthorshipMemory } from './workspace/authorship-memory.js';
 import { memoryDir } from './workspace/disk-files.js';
 
 /** What this machine remembers of sessions and files goes when nobody has touched it for this long. */
@@ -26,6 +27,7 @@ export function upkeep({ project, settings }: Context): string[] {
   tidy(project, isDue ? LOCAL_STATE_MS : undefined);
   sweepLocks(effectsLock(project));
   if (isDue) for (const dir of [memoryDir(project), toldDir(project)]) removeOlder(dir, LOCAL_STATE_MS);
+  if (isDue) new AuthorshipMemory(project).expire(LOCAL_STATE_MS);
   const rescued = rescue(project, settings.ledger.rescue);
   return rescued > 0 ? [`orch: ${describeRescue(rescued)}`] : leftOutNotice(project);
 }

@@ -1,6 +1,7 @@
 import { Engine } from '../engine/engine.js';
 import type { Feature } from '../engine/feature.js';
 import type { Project } from '../platform/project.js';
+import { authorship } from './authorship/index.js';
 import { checks } from './checks/index.js';
 import { custom } from './custom/index.js';
 import { delegation } from './delegation/index.js';
@@ -20,6 +21,7 @@ export const FEATURES: readonly Feature[] = [
   recording,
   checks,
   rules,
+  authorship,
   intents,
   custom,
   guard,

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { statOf } from './files.js';
 import { git, gitLines } from './git.js';
 import { unique } from './lists.js';
@@ -7,7 +7,9 @@ import type { Repository } from './repository.js';
 import { ancestors, findRepository } from './repository.js';
 
 /** A ledger can have more files than its project, and git rereads each whose kept link has come or gone. */
-const WITHOUT_LEDGER = `:(exclude,glob)**/${ORCHESTRATION}/agent_trace/**`;
+export const WITHOUT_LEDGER = `:(exclude,glob)**/${ORCHESTRATION}/agent_trace/**`;
+
+const FOLDERS_ASKED = 2;
 
 /** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
 function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
@@ -49,7 +51,7 @@ export function changedInRepository(repository: Repository, timeMs: number): str
  * The files below a folder that differ from what a commit holds, or with `''` from the index, as absolute paths.
  * Undefined when git cannot tell. `git diff` would be more direct, but cannot be told to leave the index unlocked.
  */
-export function differingFrom(source: string, folder: string): string[] | undefined {
+function differingFrom(source: string, folder: string): string[] | undefined {
   const top = findRepository(folder)?.top;
   if (!top) return undefined;
   const status = git(folder, ['status', '--porcelain', '-z', '-uno', '--no-renames', '--ignore-submodules', '--', '.']);
@@ -60,6 +62,21 @@ export function differingFrom(source: string, folder: string): string[] | undefi
   const dirty = status.split('\0').filter((line) => source !== '' || line[1] !== ' ');
   const paths = [...dirty.map((line) => line.slice(3)), ...committed.split('\0')];
   return unique(paths.filter(Boolean)).map((path) => join(top, path));
+}
+
+/** Asks git about a few folders one by one, and for more about the whole work tree at once. */
+export class Differences {
+  private readonly asked = new Map<string, string[] | undefined>();
+
+  /** The files at or below a real path that differ from `source`. Undefined when git cannot tell. */
+  at(source: string, path: string): string[] | undefined {
+    const nearest = [...ancestors(path)].find((one) => statOf(one)?.isDirectory()) ?? dirname(path);
+    const isKnown = this.asked.has(`${source} ${nearest}`);
+    const folder = isKnown || this.asked.size < FOLDERS_ASKED ? nearest : (findRepository(nearest)?.top ?? nearest);
+    const key = `${source} ${folder}`;
+    if (!this.asked.has(key)) this.asked.set(key, differingFrom(source, folder));
+    return this.asked.get(key)?.filter((file) => (file + sep).startsWith(path + sep));
+  }
 }
 
 /** Whether any of `paths` is new, changed or deleted since the last commit. */

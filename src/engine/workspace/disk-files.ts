@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { statOf } from '../../platform/files.js';
 import { type Listing, listWorkTree } from '../../platform/fingerprint.js';
@@ -8,13 +8,15 @@ import { changedInRepository } from '../../platform/git-changes.js';
 import { branchOf } from '../../platform/git-head.js';
 import { isInIndex } from '../../platform/git-index.js';
 import { Staging } from '../../platform/git-staging.js';
+import { GitState } from '../../platform/git-state.js';
 import type { JsonObject } from '../../platform/json.js';
 import { isObject } from '../../platform/json.js';
 import { groupBy } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
-import { findRepository } from '../../platform/repository.js';
+import { ancestors, findRepository } from '../../platform/repository.js';
 import { shortHash } from '../../platform/sha256.js';
 import { readState, writeState } from '../../platform/state-file.js';
+import { AuthorshipMemory } from './authorship-memory.js';
 import { DiskCheckMemory } from './check-memory.js';
 import type { CheckMemory, Content, FileMemory, Files, Place } from './workspace.js';
 
@@ -41,9 +43,19 @@ function readContent(path: string): Content | undefined {
   }
 }
 
+function linkStats(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
 /** Lives for one signal, and asks the disk and git each thing once. */
 export class DiskFiles implements Files {
   readonly checks: CheckMemory;
+  readonly authorship: AuthorshipMemory;
+  private readonly states = new Map<string, GitState>();
   private readonly listings = new Map<string, Listing | undefined>();
   private readonly contents = new Map<string, Content | undefined>();
   private readonly ignored = new Map<string, boolean>();
@@ -55,6 +67,31 @@ export class DiskFiles implements Files {
     private readonly topOf: (absolute: string) => string | undefined,
   ) {
     this.checks = new DiskCheckMemory(project);
+    this.authorship = new AuthorshipMemory(project);
+  }
+
+  gitAt({ absolute, path }: Place): GitState | undefined {
+    const repository = path === undefined ? undefined : findRepository(absolute);
+    if (repository && !this.states.has(repository.top)) this.states.set(repository.top, new GitState(repository));
+    return repository && this.states.get(repository.top);
+  }
+
+  inGit({ absolute, path }: Place): { git: GitState; path: string } | undefined {
+    const git = this.gitAt({ absolute: dirname(absolute), path });
+    return git && { git, path: toPosix(relative(git.top, absolute)) };
+  }
+
+  stamp(absolute: string): string {
+    const stats = linkStats(absolute);
+    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+  }
+
+  changedAtMs({ absolute }: Place): number {
+    for (const path of ancestors(absolute)) {
+      const stats = linkStats(path);
+      if (stats) return stats.ctimeMs;
+    }
+    return 0;
   }
 
   listing({ absolute }: Place): Listing | undefined {

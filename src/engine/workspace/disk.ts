@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import { fileKey } from '../../platform/fnv.js';
+import { Differences } from '../../platform/git-changes.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
@@ -35,6 +36,7 @@ function absoluteOf(path: string, cwd: string): string {
 export class DiskWorkspace implements Workspace {
   readonly masking: Workspace['masking'];
   readonly files: Files;
+  private readonly differences = new Differences();
   private readonly globBudget = new TimeBudget(GLOBS_LIMIT_MS);
   private readonly searchBudget = new TimeBudget(SEARCHES_LIMIT_MS);
 
@@ -61,6 +63,7 @@ export class DiskWorkspace implements Workspace {
     const expansion: Expansion = {
       absolute: (path) => absoluteOf(path, cwd),
       asBefore: (question, find) => (call === undefined ? find() : this.asBefore(`${call} ${question}`, find)),
+      differing: (source, path) => this.differences.at(source, path),
       globBudget: this.globBudget,
       searchBudget: this.searchBudget,
     };

@@ -1,8 +1,7 @@
 /** Turns a shell command's write into the paths that it will touch. */
 import { lstatSync, statSync } from 'node:fs';
-import { basename, normalize, sep } from 'node:path';
+import { basename, dirname, join, normalize, sep } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
-import { differingFrom } from '../../platform/git-changes.js';
 import { entriesOf, hasGlob, matches } from '../../platform/glob.js';
 import { unique } from '../../platform/lists.js';
 import { realPath } from '../../platform/real-path.js';
@@ -55,6 +54,8 @@ export interface Expansion {
   absolute(path: string): string;
   /** What `find` gave before the call. The disk is asked only then, since the call changes what it would say. */
   asBefore(question: string, find: () => string[] | undefined): string[] | undefined;
+  /** The files at or below a real path that differ from a commit, or with `''` from the index. */
+  differing(source: string, path: string): string[] | undefined;
   globBudget: TimeBudget;
   searchBudget: TimeBudget;
 }
@@ -68,6 +69,10 @@ function takenFrom(given: string[], write: ShellWrite, { absolute, searchBudget:
   return formatter ? formattedAmong(found, formatter, absolute) : found;
 }
 
+/** Git restores a link itself, and not what it points to. */
+const realName = (path: string): string =>
+  isFolder(path, false) ? realPath(path) : join(realPath(dirname(path)), basename(path));
+
 export function expandWrite(write: ShellWrite, expansion: Expansion): string[] {
   const { absolute, asBefore, globBudget: budget } = expansion;
   const given = (): string[] => readingsOf(absolute(write.path)).flatMap((path) => namedBy(path, write, budget));
@@ -75,16 +80,17 @@ export function expandWrite(write: ShellWrite, expansion: Expansion): string[] {
   const named = isChosen
     ? (asBefore(JSON.stringify(write), () => takenFrom(given(), write, expansion)) ?? [])
     : given();
-  const origins = (write.sources ?? [])
-    .map(absolute)
-    .flatMap((source) => (hasGlob(source) ? matches(source, budget) : [source]));
+  const sources = (write.sources ?? []).map(absolute);
+  const origins = sources.flatMap((source) =>
+    hasGlob(source) ? (asBefore(source, () => matches(source, budget)) ?? []) : [source],
+  );
+  if (sources.length > 0 && origins.length === 0) return [];
   const share = Math.ceil(MAX_EXPANDED / named.length / Math.max(1, origins.length));
   return named.flatMap((target) => {
     const { restoredFrom } = write;
     const differing =
       restoredFrom !== undefined &&
-      isFolder(target, false) &&
-      asBefore(`${restoredFrom} ${target}`, () => differingFrom(restoredFrom, realPath(target)));
+      asBefore(`${restoredFrom} ${target}`, () => expansion.differing(restoredFrom, realName(target)));
     if (differing) return differing;
     if (origins.length === 0) return write.recursive ? withContents(target, target, share) : [target];
     const into = isFolder(target, true);

@@ -3,6 +3,8 @@ import type { MaskOptions } from '../../analysis/secrets/mask.js';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import type { Listing } from '../../platform/fingerprint.js';
 import type { Staging } from '../../platform/git-staging.js';
+import type { GitState } from '../../platform/git-state.js';
+import type { AuthorshipMemory } from './authorship-memory.js';
 
 /** Where a path leads. */
 export interface Place {
@@ -18,6 +20,12 @@ export interface Target extends Place {
   texts?: NewText[];
   /** Only a formatter changes it, which keeps whatever it finds there. */
   formatted?: boolean;
+  /** It is removed by a move, so its content lives on. */
+  moved?: boolean;
+  /** Nothing happens to it unless it exists. */
+  needsFile?: boolean;
+  /** Git puts back what this commit holds, or with `''` the index. */
+  restoredFrom?: string;
 }
 
 export interface Content {
@@ -37,8 +45,11 @@ export interface Actor {
 export interface FileMemory {
   /** Counts agents' writes. */
   revision: number;
-  /** The content that each agent last saw, and the revision that it has caught up with. */
-  seen: (Actor & { hash: string; revision: number })[];
+  /**
+   * The content that each agent last saw, and the revision that it has caught up with. With `stashedUnseen`, it has
+   * since stashed a change that it had not seen.
+   */
+  seen: (Actor & { hash: string; revision: number; stashedUnseen?: true })[];
   writes: (Actor & { host: string; intent?: string; hash?: string; revision: number; atMs: number })[];
   /** The file as a running call found it. No `hash` means that it did not exist. */
   before?: { callId: string; hash?: string; lines?: number[] };
@@ -84,6 +95,15 @@ export interface CheckMemory {
 
 export interface Files {
   checks: CheckMemory;
+  authorship: AuthorshipMemory;
+  /** The work tree or submodule that holds the folder `place`. */
+  gitAt(place: Place): GitState | undefined;
+  /** The same for a file, with its path from that top. */
+  inGit(place: Place): { git: GitState; path: string } | undefined;
+  /** Differs after any change to the file. Empty when nothing has the name, not even a broken link. */
+  stamp(absolute: string): string;
+  /** When it last changed. A deleted file goes by its folder. */
+  changedAtMs(place: Place): number;
   /** The files of the project's work tree that holds `place`. Undefined without git, or past a limit. */
   listing(place: Place): Listing | undefined;
   /** The index of the repository or submodule that holds the folder `place`. */

@@ -5,9 +5,10 @@ import { handshake } from './handshake.js';
 import { intentGate } from './intent-gate.js';
 import { scopeWatch } from './scope-watch.js';
 import { CHOICES } from './selection.js';
+import { survey } from './survey.js';
 
 export const intents: Feature = {
   projections: [CHOICES],
-  middleware: [scopeWatch, handshake, intentGate],
+  middleware: [scopeWatch, handshake, intentGate, survey],
   brief: briefOnIntents,
 };

@@ -5,6 +5,7 @@ import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
 import { isOn } from '../../engine/settings/settings.js';
 import type { Place } from '../../engine/workspace/workspace.js';
+import { newWork } from './exempt.js';
 import { type Intent, openIntents } from './intent.js';
 import { intentsOf } from './load.js';
 import { gateMode } from './options.js';
@@ -22,7 +23,11 @@ export function isEnforcing(step: Step): boolean {
 }
 
 /** Ignored files and files outside the repository are free. Git is asked about those only when it would matter. */
-export function outsideScope({ workspace }: Step, intent: Intent | undefined, places: readonly Place[]): string[] {
+export function outsideScope<P extends Place>(
+  { workspace }: Step,
+  intent: Intent | undefined,
+  places: readonly P[],
+): P[] {
   const inside = inRepository(places);
   const owned = new Set(
     intent &&
@@ -32,7 +37,7 @@ export function outsideScope({ workspace }: Step, intent: Intent | undefined, pl
       ),
   );
   const outside = inside.filter(({ path }) => !owned.has(path));
-  return storedPaths(workspace.files?.governed(outside) ?? []);
+  return workspace.files?.governed(outside) ?? [];
 }
 
 export const intentGate: Middleware = {
@@ -45,11 +50,12 @@ export const intentGate: Middleware = {
     const { id, intent } = selectedAt(step);
     // The guard has left its own files to the person.
     const guarded = isOn(settings, 'guard') && isEnforcing(step);
-    const files = outsideScope(
+    const outside = outsideScope(
       step,
       intent,
       facts.writes.filter((target) => !(guarded && isProtected(step, target))),
     );
+    const files = storedPaths(newWork(step, outside));
     const [first] = files;
     if (first === undefined) return undefined;
     const action = isEnforcing(step) ? 'deny' : 'warn';

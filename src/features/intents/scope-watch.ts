@@ -1,7 +1,9 @@
+import { storedPaths } from '../../engine/describe.js';
 import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { isSettled } from '../../engine/session.js';
 import type { Place } from '../../engine/workspace/workspace.js';
 import { listed, oneLine } from '../../platform/text.js';
+import { hasConflict, isFromMerge } from './exempt.js';
 import type { Intent } from './intent.js';
 import { isGating, outsideScope } from './intent-gate.js';
 import { isProtected } from './protected.js';
@@ -18,14 +20,9 @@ function isExplained({ workspace: { files } }: Step, place: Place): boolean {
 
 function strays(step: Step, places: readonly Place[]): { files: string[]; intent: Intent | undefined } {
   const { intent } = selectedAt(step);
-  return {
-    intent,
-    files: outsideScope(
-      step,
-      intent,
-      places.filter((place) => !isProtected(step, place) && !isExplained(step, place)),
-    ),
-  };
+  const unexplained = places.filter((place) => !isProtected(step, place) && !isExplained(step, place));
+  const outside = outsideScope(step, intent, unexplained);
+  return { intent, files: storedPaths(outside.filter((one) => !hasConflict(step, one) && !isFromMerge(step, one))) };
 }
 
 /** Catches, afterwards, the shell writes that the gate could not foresee. */

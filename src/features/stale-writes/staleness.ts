@@ -15,6 +15,8 @@ export interface Attempt {
   whole: boolean;
   /** When the writer's session began. */
   sinceMs: number;
+  /** Writes that this one builds on without harm. */
+  isSpared(write: Write): boolean;
 }
 
 /**
@@ -29,7 +31,7 @@ export function staleness(
   const seen = memory.seen.find((sight) => isSame(sight, me));
   if (seen?.hash === attempt.hash) return undefined;
   const isUnseen = (write: Write): boolean => (seen ? write.revision > seen.revision : write.atMs >= attempt.sinceMs);
-  const writer = memory.writes.findLast((write) => !isSame(write, me) && isUnseen(write));
+  const writer = memory.writes.findLast((write) => !isSame(write, me) && isUnseen(write) && !attempt.isSpared(write));
   const stale = seen ? writer !== undefined || attempt.whole : writer !== undefined && attempt.whole;
   return stale ? { writer, everSeen: seen !== undefined } : undefined;
 }
@@ -47,11 +49,27 @@ export function withSight(memory: FileMemory, me: Actor, hash: string): void {
 export function withWrite(memory: FileMemory, write: Omit<Write, 'revision'>, builtOn: string | undefined): void {
   const seen = memory.seen.find((sight) => isSame(sight, write));
   pushCapped(memory.writes, { ...write, revision: ++memory.revision }, REMEMBERED_WRITES);
-  withSight(memory, write, seen && builtOn && seen.hash !== builtOn ? seen.hash : (write.hash ?? ''));
+  if (!seen || !builtOn || seen.hash === builtOn) withSight(memory, write, write.hash ?? '');
 }
 
 /** Formatting is nobody's work, so it stops no other agent. Whoever ran it on what they had seen is still up to date. */
 export function withFormatting(memory: FileMemory, run: Actor & { hash?: string }, found: string | undefined): void {
   const seen = memory.seen.find((sight) => isSame(sight, run));
   if (seen && run.hash && seen.hash === found) seen.hash = run.hash;
+}
+
+/**
+ * What an agent's own command makes of a file that it had seen needs no second look. A stash is the exception when
+ * it brings back a change that the agent had not seen before it went in.
+ */
+export function withOwnCommand(
+  memory: FileMemory,
+  me: Actor,
+  change: { found: string; left: string },
+  stashes: boolean,
+): void {
+  const seen = memory.seen.find((sight) => isSame(sight, me));
+  if (!seen) return;
+  if (stashes && seen.hash !== change.found) seen.stashedUnseen = true;
+  if (seen.hash === change.found && !(stashes && seen.stashedUnseen)) seen.hash = change.left;
 }
