@@ -9,6 +9,7 @@ import { earlierFailures } from './earlier-failures/index.js';
 import { guard } from './guard/index.js';
 import { intents } from './intents/index.js';
 import { lessons } from './lessons/index.js';
+import { lostWork } from './lost-work/index.js';
 import { provenance } from './provenance/index.js';
 import { recording } from './recording/index.js';
 import { rules } from './rules/index.js';
@@ -30,6 +31,7 @@ export const FEATURES: readonly Feature[] = [
   delegation,
   lessons,
   team,
+  lostWork,
   earlierFailures,
   standingInstructions,
 ];
