@@ -1,9 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { openProject } from '../../src/entry/library/open.js';
 import { openEngine } from '../../src/features/index.js';
 import { answerSelection } from '../../src/features/intents/briefing.js';
 import { governed, sh, working } from '../intents/support.js';
-import { workTree } from './support.js';
+import { who, workTree } from './support.js';
 
 const ALSO = 'has also changed';
 
@@ -72,6 +73,18 @@ describe('an overlap', () => {
     expect(bob.edit('billing/b.txt', 'one', 'bob').context).toBe('');
     ann.select('BILL');
     expect(ann.edit('billing/b.txt', 'one', 'ann').context).toMatch(/on branch helper.*on branch main/);
+  });
+
+  it("covers what a script changed, but not a person's edit between commands", async () => {
+    const { repo, tree, ann, bob } = twoTrees();
+    for (const one of [repo, tree]) one.write('build/fix.sh', 'sleep 0.05; echo fixed >> "$1"');
+    sh(tree, ann, 'sh build/fix.sh billing/b.txt');
+    await setTimeout(50);
+    tree.write('docs/d.txt', 'a person');
+    ann.stop();
+    expect(who(repo).find(({ session }) => session === 'ann').files).toEqual(['billing/b.txt', 'shared.txt']);
+    bob.read('billing/b.txt');
+    expect(sh(repo, bob, 'sh build/fix.sh billing/b.txt').context).toContain(`${ALSO} billing/b.txt on branch tokens`);
   });
 
   it('covers every file of a command that changes many', () => {

@@ -3,15 +3,20 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Changed, changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
 import { inRepository } from '../../engine/describe.js';
-import type { CallStep } from '../../engine/middleware.js';
+import type { CallStep, Step } from '../../engine/middleware.js';
 import type { Files, Place } from '../../engine/workspace/workspace.js';
 import { RACY_MS, statOf } from '../../platform/files.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
+import { commandBehind, UNKNOWN } from '../authorship/authors.js';
+import { changedDuring, runsGit } from '../authorship/commands.js';
 import { selectedAt } from '../intents/selection.js';
 import type { Change } from './registry.js';
 
 /** For each session. The oldest go first. */
 export const MOST_CHANGES = 1000;
+
+/** What these bring into a work tree is not the agent's work. */
+const MOVES_TREE = 'checkout switch pull merge rebase stash reset';
 
 export const isOwnFile = (path: string): boolean => path.toLowerCase().split('/').includes(ORCHESTRATION);
 
@@ -32,23 +37,56 @@ function unfollowed({ facts, signal: { result }, nowMs }: CallStep<'post'>, file
   });
 }
 
-/** What a finished call changed, of the files that git would see. */
+type Seen = Pick<Change, 'absolute' | 'path' | 'hash' | 'found'>;
+
+/** Those that git would see, with their work tree, branch and intent. */
+function asChanges(step: Step, project: Project, files: Files, seen: readonly Seen[]): Change[] {
+  if (seen.length === 0) return [];
+  const intent = selectedAt(step).intent?.id;
+  return files.governed(seen.filter(({ path }) => !isOwnFile(path))).map((one) => {
+    const tree = treeOf(project, one);
+    return { ...one, tree, branch: branchIn(tree, files), intent };
+  });
+}
+
+/** What a finished call changed: files that it names, and known ones that a command of any kind has altered. */
 export function changesOf(step: CallStep<'post'>): Change[] {
   const { project, facts, signal } = step;
   const { files } = step.workspace;
   if (!project || !files) return [];
-  const changed = [...unfollowed(step, files), ...changedBy(facts, signal, files)];
-  if (changed.length === 0) return [];
-  const governed = new Set(files.governed(changed.map(({ target }) => target)));
-  const intent = selectedAt(step).intent?.id;
-  return changed
-    .filter(({ target }) => governed.has(target) && !isOwnFile(target.path))
-    .map(({ target, before, after }) => {
-      const { absolute, path } = target;
-      const tree = treeOf(project, target);
-      const branch = branchIn(tree, files);
-      return { absolute, path, tree, branch, intent, hash: after?.hash, found: before && { hash: before.hash } };
+  const named = [...unfollowed(step, files), ...changedBy(facts, signal, files)].map(
+    ({ target: { absolute, path }, before, after }): Seen => ({
+      absolute,
+      path,
+      hash: after?.hash,
+      found: before && { hash: before.hash },
+    }),
+  );
+  const altered = (runsGit(step, MOVES_TREE) ? [] : changedDuring(step, files)).flatMap(
+    ({ place: { absolute, path }, found, left }): Seen[] =>
+      path === undefined || found === UNKNOWN
+        ? []
+        : [{ absolute, path, hash: left || undefined, found: { hash: found || undefined } }],
+  );
+  const seen = new Map([...named, ...altered].map((one) => [one.absolute, one]));
+  return asChanges(step, project, files, [...seen.values()]);
+}
+
+/** The files that last changed while a command of this turn ran. Only git can list them, so they wait for its end. */
+export function changesOfTurn(step: Step, tree: string): Change[] {
+  const { project, signal, session } = step;
+  const { files } = step.workspace;
+  const sinceMs = Date.parse(session.scannedAt);
+  const lastCommand = files?.authorship.commands(tree, signal.session).spans.at(-1);
+  if (!project || !files || !lastCommand || lastCommand.toMs < sinceMs) return [];
+  const own = inRepository(files.changedSince(sinceMs))
+    .slice(0, MOST_CHANGES)
+    .filter((place) => {
+      const file = files.inGit(place);
+      return file && commandBehind(files, file)?.session === signal.session;
     });
+  const seen = own.map((place) => ({ ...place, hash: files.content(place)?.hash }));
+  return asChanges(step, project, files, seen);
 }
 
 const keyOf = ({ branch, absolute }: Change): string => `${branch} ${absolute}`;

@@ -2,7 +2,12 @@
 import type { Feature } from '../../engine/feature.js';
 import { CHANGED, recap } from './brief.js';
 import { overlap } from './overlap.js';
-import { presence } from './presence.js';
+import { presence, scanTurn } from './presence.js';
 import { otherHolders } from './who.js';
 
-export const team: Feature = { projections: [CHANGED], middleware: [presence, overlap], brief: otherHolders, recap };
+export const team: Feature = {
+  projections: [CHANGED],
+  middleware: [scanTurn, presence, overlap],
+  brief: otherHolders,
+  recap,
+};

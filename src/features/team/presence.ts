@@ -9,7 +9,7 @@ import { isSameProcess } from '../../platform/processes.js';
 import type { Project } from '../../platform/project.js';
 import { intentsOf } from '../intents/load.js';
 import { CHOICES, selectionOf } from '../intents/selection.js';
-import { changesOf, treeOf, withChanges } from './changes.js';
+import { changesOf, changesOfTurn, treeOf, withChanges } from './changes.js';
 import { ownerAt } from './owner.js';
 import {
   type Change,
@@ -82,6 +82,10 @@ function endPredecessor(project: Project, { session, owner, tree }: Presence): v
   if (last) endSession(project, last.session);
 }
 
+function keepChanges(project: Project, session: string, made: readonly Change[]): void {
+  changeWork(project, session, (work) => ({ ...work, changes: withChanges(work.changes, made) }));
+}
+
 function note(
   step: Step,
   { made = [], selects }: { made?: readonly Change[]; selects?: string } = {},
@@ -91,8 +95,7 @@ function note(
   if (!project || (!presence && made.length === 0)) return undefined;
   const effect = (): void => {
     if (presence) keepPresence(project, presence);
-    if (made.length > 0)
-      changeWork(project, signal.session, (work) => ({ ...work, changes: withChanges(work.changes, made) }));
+    if (made.length > 0) keepChanges(project, signal.session, made);
     if (signal.kind === 'session-end' && !signal.agent) endSession(project, signal.session);
     if (signal.kind !== 'session-start') return;
     if (presence && signal.source === 'clear') endPredecessor(project, presence);
@@ -107,4 +110,17 @@ export const presence: Middleware = {
   pre: (step) => note(step, { selects: selectsIntent(step) ? step.signal.call.id : undefined }),
   post: (step) => note(step, { made: changesOf(step) }),
   lifecycle: (step) => note(step),
+};
+
+/** It runs before the turn's end is recorded, while the session still says when the turn began. */
+export const scanTurn: Middleware = {
+  name: 'presence',
+  stage: 'describe',
+
+  lifecycle(step): Outcome | undefined {
+    const { project, signal } = step;
+    const tree = project && signal.kind === 'turn-end' && presenceOf(project, signal.session)?.tree;
+    const made = tree ? changesOfTurn(step, tree) : [];
+    return made.length > 0 ? { effect: (at) => keepChanges(at, signal.session, made) } : undefined;
+  },
 };
