@@ -1,6 +1,8 @@
 import { newId } from '../events/ids.js';
 import { messageOf } from '../platform/errors.js';
 import { stringsOf } from '../platform/json.js';
+import { lazy } from '../platform/lists.js';
+import { rememberedPerson, type Variables } from '../platform/person.js';
 import type { Project } from '../platform/project.js';
 import { takeOverruns } from '../platform/time-budget.js';
 import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
@@ -37,6 +39,8 @@ export interface Lineup {
   only?: readonly Middleware[];
   /** Runs last. */
   added?: readonly Middleware[];
+  /** The environment of the signal's sender, where that is another process. It says who the person is. */
+  env?: Variables;
 }
 
 /** A signal in, a verdict out. It knows a feature only as a `Feature`, and a host only as a `Dialect`. */
@@ -56,7 +60,7 @@ export class Engine {
   }
 
   /** Handles one signal from a host. Never throws: on any fault the call goes on, and the person is told once. */
-  handle(dialect: Dialect, received: Signal, { only, added = [] }: Lineup = {}): Verdict {
+  handle(dialect: Dialect, received: Signal, { only, added = [], env = process.env }: Lineup = {}): Verdict {
     const faults: string[] = [];
     const attempt = <T>(part: () => T): T | undefined => {
       try {
@@ -75,7 +79,7 @@ export class Engine {
       const middleware = [...(only ?? this.middlewareFor(context, signal)), ...added];
       Object.assign(
         verdict,
-        attempt(() => this.decide(context, dialect, signal, middleware, faults)),
+        attempt(() => this.decide(context, dialect, signal, middleware, env, faults)),
       );
       if (signal.isWithdrawn?.()) return;
       workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
@@ -151,10 +155,18 @@ export class Engine {
     dialect: Dialect,
     signal: Signal,
     middleware: readonly Middleware[],
+    env: Variables,
     faults: string[],
   ): Verdict {
-    const world: World = { ...this.present(settings), dialect, config, summary: (one) => store.aggregate(one, 'last') };
-    const { facts, run } = pipelineFor(signal, { ...world, project: this.project }, this.features, middleware);
+    const world: World = {
+      ...this.present(settings),
+      project: this.project,
+      dialect,
+      config,
+      summary: (one) => store.aggregate(one, 'last'),
+      person: lazy(() => rememberedPerson(this.project, env)),
+    };
+    const { facts, run } = pipelineFor(signal, world, this.features, middleware);
     const { session, isWithdrawn } = signal;
     const stream = { session, start: startOf(signal), cue: cueOf(signal, facts, this.project), isWithdrawn };
     const decided = store.append(stream, stamperOf(world), run);

@@ -21,6 +21,8 @@ export interface World {
   config<T>(file: ConfigFile<T>): T | undefined;
   /** A summary as a session's edge last derived it. */
   summary<State>(summary: Summary<State>): State;
+  /** The pseudonym of the person at work, if git knows them. Absent where past events are played back. */
+  person?(): string | undefined;
   nowMs: number;
   /** The id of the next event. */
   idFor(draft: Draft): string;

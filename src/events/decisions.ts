@@ -1,5 +1,6 @@
 /** The events that outlive their session. */
 import type { Decided } from './envelope.js';
+import type { Person } from './person.js';
 import type { Count, Name, Paths, Pattern, ProposedRule, Text, Ulid } from './values.js';
 
 export interface PreferenceSet extends Decided {
@@ -11,6 +12,16 @@ export interface PreferenceSet extends Decided {
 export interface PreferenceCleared extends Decided {
   type: 'preference.cleared';
   pattern: Pattern;
+}
+
+/** One person's preference, which outranks the project's for them. Revisions count for each person and pattern. */
+export interface PreferenceChosen extends Omit<Decided, 'v'> {
+  v: 2;
+  type: 'preference.chosen';
+  person: Person;
+  pattern: Pattern;
+  /** Absent when they cleared it, so that the project's holds again. */
+  action?: 'always' | 'never';
 }
 
 /** An agent's lesson stays out of the file until a person accepts it. */
@@ -43,4 +54,5 @@ export interface LedgerPurged extends Decided {
   events: { id: Ulid; session?: Name; seq?: Count }[];
 }
 
-export type Decision = PreferenceSet | PreferenceCleared | LessonAdded | LessonWritten | LessonRuled | LedgerPurged;
+export type Decision =
+  PreferenceSet | PreferenceCleared | PreferenceChosen | LessonAdded | LessonWritten | LessonRuled | LedgerPurged;

@@ -3,6 +3,7 @@ import type { CommitMade } from './commits.js';
 import type { Decision } from './decisions.js';
 import type { InSession } from './envelope.js';
 import type { LinesMarked } from './lines.js';
+import type { PersonIdentified } from './person.js';
 import type {
   Answer,
   CallKind,
@@ -243,6 +244,7 @@ export type SessionEvent =
   | LessonRecalled
   | SubagentStarted
   | SubagentFinished
+  | PersonIdentified
   | SuggestionMade
   | SuggestionAnswered
   | SuggestionProgressed

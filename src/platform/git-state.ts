@@ -101,7 +101,7 @@ export class GitState {
 
   /** What `git clean` with these arguments would remove, from the folder `dir`. A folder's name ends in a slash. */
   cleaned(dir: string, args: readonly string[]): string[] {
-    const said = gitBytes(dir, ['clean', '--dry-run', ...args], undefined, TIMEOUT_MS, { LC_ALL: 'C' });
+    const said = gitBytes(dir, ['clean', '--dry-run', ...args], undefined, TIMEOUT_MS, { ...process.env, LC_ALL: 'C' });
     return [...(said?.toString() ?? '').matchAll(/^Would remove (.+)$/gm)].map(([, name = '']) => unquoted(name));
   }
 

@@ -7,13 +7,13 @@ export function gitBytes(
   args: readonly string[],
   input?: string,
   timeoutMs: number = TIMEOUT_MS,
-  variables?: Readonly<Record<string, string>>,
+  env: NodeJS.ProcessEnv = process.env,
 ): Buffer | undefined {
   // Loaded here because few hook calls need it, and it slows the start of all.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--no-optional-locks', '-c', 'core.quotePath=false', ...args], {
     cwd,
-    env: variables && { ...process.env, ...variables },
+    env,
     input,
     maxBuffer: MAX_OUTPUT_BYTES,
     timeout: timeoutMs,

@@ -11,7 +11,7 @@ import { LEARNED } from '../../src/features/delegation/learning.js';
 import type { DelegationOptions } from '../../src/features/delegation/options.js';
 import { rule } from '../../src/features/delegation/policy.js';
 import { changePreference } from '../../src/features/delegation/preference-manager.js';
-import { PREFERENCES, type Preference } from '../../src/features/delegation/preferences.js';
+import { type Preference, preferencesIn } from '../../src/features/delegation/preferences.js';
 import { activityIn } from '../../src/features/delegation/projection.js';
 import { FEATURES } from '../../src/features/index.js';
 import { parseIntents } from '../../src/features/intents/file/parse.js';
@@ -19,6 +19,7 @@ import { INTENTS_FILE } from '../../src/features/intents/load.js';
 import { idFrom } from '../../src/history/import/ids.js';
 import { NamesWorkspace } from '../../src/history/import/names.js';
 import { DEFAULT_HOST } from '../../src/hosts/index.js';
+import { sha256 } from '../../src/platform/sha256.js';
 import { Journal, type Latest, SessionFold } from '../../src/store/index.js';
 
 const ROOT = '/project';
@@ -98,7 +99,7 @@ class Project {
   /** What the policy says of the latest call. */
   ruling() {
     const { settings, nowMs, summary } = this.world;
-    const [preferences, options] = [this.ledger.decided(PREFERENCES), delegationOptions(settings)];
+    const [preferences, options] = [preferencesIn(this.ledger.decided, this.world.person), delegationOptions(settings)];
     return rule({ state: this.state, preferences, options, nowMs, learned: () => summary(LEARNED) });
   }
 }
@@ -195,7 +196,22 @@ export function configured(delegation: DelegationOptions): Step {
 
 export function preferenceSet(pattern: Pattern, action: Preference): Step {
   return (project) =>
-    project.append((journal) => journal.add(changePreference(journal.stateOf(PREFERENCES), pattern, action)));
+    project.append((journal) =>
+      journal.add(
+        changePreference(
+          preferencesIn((one) => journal.stateOf(one)),
+          pattern,
+          action,
+        ),
+      ),
+    );
+}
+
+/** From here on this person is at work, or with no name somebody whom git does not know. */
+export function as(name?: string): Step {
+  return ({ world }) => {
+    world.person = () => name && sha256(name).slice(0, 16);
+  };
 }
 
 /** Leaves a suggestion unanswered. Fails the test if none is open. */

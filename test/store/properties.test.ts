@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { ulid } from 'ulid';
 import { describe, expect, it } from 'vitest';
 import { isDecision, type LedgerEvent } from '../../src/events/types.js';
-import { PREFERENCES, preferencesOf } from '../../src/features/delegation/preferences.js';
+import { preferencesIn, preferencesOf } from '../../src/features/delegation/preferences.js';
 import { openEngine } from '../../src/features/index.js';
 import { type Project, projectAt } from '../../src/platform/project.js';
 import { inspectLedger } from '../../src/store/replay.js';
@@ -89,7 +89,14 @@ describe('state depends only on the set of events', () => {
       const snapshot = inspectLedger(storeOf(project));
       expect(statesIn(snapshot)).toEqual({ ...expected, events: length });
       expect(snapshot.digest()).toBe(digest);
-      expect(preferencesOf(snapshot.decided(PREFERENCES))).toEqual({ exploration: 'always', debugging: 'never' });
+      expect(
+        preferencesOf(
+          preferencesIn(
+            (one) => snapshot.decided(one),
+            () => events.find((event) => event.person)?.person,
+          ),
+        ),
+      ).toEqual({ exploration: 'always', debugging: 'never' });
       expect([...timeline(project)].map(({ id }) => id).sort()).toEqual(events.map(({ id }) => id).sort());
     });
     fc.assert(property, { ...SEEDED, endOnFailure: true });

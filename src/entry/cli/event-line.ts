@@ -59,6 +59,10 @@ function summaryOf(event: LedgerEvent): string {
       )}`;
     case 'preference.set':
       return `${event.pattern}: ${event.action}`;
+    case 'preference.chosen':
+      return `${event.pattern}: ${event.action ?? 'cleared'}, for person ${event.person}`;
+    case 'person.identified':
+      return event.person ?? 'no git identity';
     default:
       return 'pattern' in event ? event.pattern : '';
   }

@@ -9,7 +9,7 @@ import { ANSWERS } from '../../events/values.js';
 import { memberFor } from '../../features/custom/member.js';
 import type { Agent, Call, Middleware, Result } from '../../features/custom/types.js';
 import { answerSuggestion, findSuggestion } from '../../features/delegation/answers.js';
-import { PREFERENCES, preferencesOf } from '../../features/delegation/preferences.js';
+import { preferencesIn, preferencesOf } from '../../features/delegation/preferences.js';
 import { DELEGATION } from '../../features/delegation/projection.js';
 import { taskFor } from '../../features/delegation/suggestion-engine.js';
 import { openEngine } from '../../features/index.js';
@@ -17,6 +17,7 @@ import { answerSelection } from '../../features/intents/briefing.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { jsonLength, stringOf, stringsOf } from '../../platform/json.js';
 import { withUnlinkedState } from '../../platform/links.js';
+import { personIn } from '../../platform/person.js';
 import { requireProject } from '../../platform/project.js';
 import { audit, read, rebuild, rescue, storableId } from '../../store/index.js';
 import type { Options, Orch, Replayed, Reply, Suggestion } from './types.js';
@@ -123,7 +124,12 @@ export function openProject(dir: string = process.cwd(), options: Options = {}):
       return {
         events: ledger.counts().events,
         digest: ledger.digest(),
-        preferences: preferencesOf(ledger.decided(PREFERENCES)),
+        preferences: preferencesOf(
+          preferencesIn(
+            (one) => ledger.decided(one),
+            () => personIn(project),
+          ),
+        ),
         problems: problems.listed,
       };
     },

@@ -27,6 +27,7 @@ export interface Reply {
 export interface Replayed {
   events: number;
   digest: string;
+  /** Those that hold for this process's git identity: its own, or else the project's. */
   preferences: Partial<Record<Pattern, 'always' | 'never'>>;
   problems: { severity: 'finding' | 'warning'; file: string; line?: number; message: string }[];
 }
@@ -53,7 +54,7 @@ export interface Orch {
   /** For the system prompt: the open intents and the lessons. Empty when there is nothing to say. */
   promptSection(agent?: Agent): string;
   use(middleware: Middleware): Orch;
-  /** Answers a suggestion, the latest open one by default. Throws if there is none. */
+  /** Answers a suggestion, the latest open one by default, as this process's git identity. Throws if there is none. */
   respond(answer: Answer, id?: string): Suggestion;
   /** Every event once, oldest first. */
   events(): Iterable<LedgerEvent>;

@@ -2,9 +2,10 @@ import type { Engine } from '../../engine/engine.js';
 import type { SuggestionMade } from '../../events/types.js';
 import type { Answer } from '../../events/values.js';
 import { InputError } from '../../platform/errors.js';
+import { personIn } from '../../platform/person.js';
 import { compareText } from '../../platform/text.js';
 import { recordAnswer } from './preference-manager.js';
-import { PREFERENCES } from './preferences.js';
+import { preferencesIn } from './preferences.js';
 import { DELEGATION } from './projection.js';
 import type { Suggestion } from './suggestions.js';
 
@@ -26,10 +27,24 @@ export function findSuggestion({ store }: Engine, id?: string): SuggestionMade {
   return found.made;
 }
 
-export function answerSuggestion(engine: Engine, made: SuggestionMade, answer: Answer): void {
+/** Records the answer of whoever runs this process. Gives their pseudonym, if they have a git identity. */
+export function answerSuggestion(engine: Engine, made: SuggestionMade, answer: Answer): string | undefined {
+  const person = personIn(engine.project);
   engine.append(made.session, (journal) => {
-    const given = journal.stateOf(DELEGATION).suggestions.find((suggestion) => suggestion.made.id === made.id)?.answer;
+    const state = journal.stateOf(DELEGATION);
+    const given = state.suggestions.find((suggestion) => suggestion.made.id === made.id)?.answer;
     if (given) throw new InputError(`suggestion ${made.id} was already answered with ${given}`);
-    journal.add(recordAnswer(journal.stateOf(PREFERENCES), made, answer));
+    journal.add(
+      recordAnswer(
+        state,
+        preferencesIn(
+          (one) => journal.stateOf(one),
+          () => person,
+        ),
+        made,
+        answer,
+      ),
+    );
   });
+  return person;
 }

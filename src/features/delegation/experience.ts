@@ -18,6 +18,8 @@ const MAX_SAMPLES = 12;
 /** How a suggestion was received. */
 export interface Response {
   session: string;
+  /** Absent with no git identity, and from release 1. Such a response is the project's. */
+  person?: string;
   pattern: Pattern;
   /** When the suggestion was made. */
   at: string;
@@ -47,8 +49,8 @@ export function initialExperience(): Experience {
 
 /** How a suggestion was received. Undefined while it is open, or if a stored Always accepted it. */
 export function responseTo(suggestion: Suggestion): Response | undefined {
-  const { made, answer, stage } = suggestion;
-  const about = { session: made.session, pattern: made.pattern, at: made.at };
+  const { made, answer, stage, person } = suggestion;
+  const about = { session: made.session, person, pattern: made.pattern, at: made.at };
   if (answer) return { ...about, kind: answer === 'yes' || answer === 'always' ? 'welcomed' : 'refused' };
   if (made.action === 'delegate') return undefined;
   if (wasDelegated(suggestion)) return { ...about, kind: 'welcomed' };
@@ -73,7 +75,7 @@ function noteResponse({ responses }: Experience, id: string, suggestions: readon
   const response = suggestion && responseTo(suggestion);
   if (!response) return;
   const held = responses.find(({ at, pattern }) => at === response.at && pattern === response.pattern);
-  if (held) held.kind = response.kind;
+  if (held) Object.assign(held, response);
   else pushCapped(responses, response, REMEMBERED_RESPONSES);
 }
 

@@ -1,4 +1,5 @@
-import { type Estimate, PATTERNS } from '../../events/values.js';
+import type { Estimate } from '../../events/values.js';
+import { groupBy } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
 import type { Summary } from '../../store/index.js';
 import type { Experience, Response, Sample } from './experience.js';
@@ -6,6 +7,7 @@ import type { Reach } from './following-work.js';
 import { DELEGATION } from './projection.js';
 import { tokensOf } from './tuned.js';
 
+/** For each person, so that a teammate's cannot push one's own out. */
 const RESPONSES_PER_PATTERN = 14;
 const MAX_SAMPLES = 200;
 
@@ -34,8 +36,8 @@ export function learnFrom(sessions: readonly { experience: Experience }[], until
     return { ...middleHalf(latest.map(({ chars }) => tokensOf(chars))), samples: latest.length };
   };
   return {
-    responses: PATTERNS.flatMap((type) =>
-      responses.filter(({ pattern }) => pattern === type).slice(-RESPONSES_PER_PATTERN),
+    responses: [...groupBy(responses, ({ pattern, person }) => `${pattern} ${person}`).values()].flatMap((group) =>
+      group.slice(-RESPONSES_PER_PATTERN),
     ),
     followed: { lookups: followed('lookups'), work: followed('work') },
   };

@@ -1,6 +1,7 @@
 import type { CallStep, Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { SENDER } from '../../engine/signal.js';
 import type { Draft, SuggestionMade } from '../../events/types.js';
+import { PATTERNS } from '../../events/values.js';
 import { lazy, unlessEmpty } from '../../platform/lists.js';
 import { selectedAt } from '../intents/selection.js';
 import { delegationOptions } from './defaults.js';
@@ -8,8 +9,8 @@ import { estimateFor } from './estimate.js';
 import { about, followCall, followLifecycle, followResult, handOver } from './follow-up.js';
 import { LEARNED } from './learning.js';
 import { rule } from './policy.js';
-import { accepts, readAnswer, recordAnswer } from './preference-manager.js';
-import { PREFERENCES, preferenceFor } from './preferences.js';
+import { accepts, identify, readAnswer, recordAnswer } from './preference-manager.js';
+import { ownPreference, preferenceFor, preferencesIn, projectPreference } from './preferences.js';
 import { activityAt, DELEGATION } from './projection.js';
 import { followRequest } from './requests.js';
 import * as format from './response-formatter.js';
@@ -37,15 +38,15 @@ function announce(step: Step, made: SuggestionMade): Outcome {
       return { context: format.formatAdvice(made, call), notice: unasked ? notice : undefined };
     }
     case 'delegate': {
-      const notice = `orch: ${format.formatHeadline(made)} Delegating, as you chose Always (${format.formatUndo(made)}).`;
-      return { context: format.formatHandoff(made, call), notice };
+      const isOwn = ownPreference(preferencesIn(step.stateOf, step.person), made.pattern) !== undefined;
+      return { context: format.formatHandoff(made, call), notice: format.formatAutomatic(made, isOwn) };
     }
   }
 }
 
 function suggest(step: CallStep<'pre'>): Outcome | undefined {
   const { signal, dialect, nowMs } = step;
-  const [state, preferences] = [activityAt(step), step.stateOf(PREFERENCES)];
+  const [state, preferences] = [activityAt(step), preferencesIn(step.stateOf, step.person)];
   const learned = lazy(() => step.summary(LEARNED));
   const options = delegationOptions(step.settings);
   const ruling = rule({ state, preferences, options, nowMs, learned });
@@ -69,7 +70,11 @@ function suggest(step: CallStep<'pre'>): Outcome | undefined {
     intent: selectedAt(step).intent?.id,
   };
   return {
-    events: [...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })), made],
+    events: [
+      ...superseded.map((old): Draft => ({ type: 'suggestion.ignored', ...about(old) })),
+      ...identify(step.stateOf(DELEGATION), preferences.person()),
+      made,
+    ],
     next: (): Outcome | undefined => {
       const latest = state.suggestions.at(-1);
       return latest && dialect.contextBeforeTool ? announce(step, latest.made) : undefined;
@@ -89,10 +94,22 @@ function takeAnswer(step: CallStep<'post'>, suggestion: Suggestion): Outcome | u
     const context = `The user asked why; the question now holds the explanation. ${askRequest(step, made, true)}`;
     return { events: [{ type: 'suggestion.explained', ...about(suggestion) }], context };
   }
-  const events = recordAnswer(step.stateOf(PREFERENCES), made, answer);
-  const notice = format.formatLastingAnswer(made, answer);
+  const preferences = preferencesIn(step.stateOf, step.person);
+  const events = recordAnswer(step.stateOf(DELEGATION), preferences, made, answer);
+  const notice = format.formatLastingAnswer(made, answer, preferences.person() !== undefined);
   if (accepts(answer)) return { events, notice, next: () => handOver(step, suggestion) };
   return { events, notice, context: `${SENDER}: the user prefers that you carry on yourself.` };
+}
+
+/** The lessons tell every agent the project's preferences, so one whose person chose otherwise is told that too. */
+function tellOwnChoices(step: Step): Outcome | undefined {
+  const preferences = preferencesIn(step.stateOf, step.person);
+  const choices = PATTERNS.flatMap((pattern) => {
+    const shared = projectPreference(preferences, pattern);
+    const holding = shared && preferenceFor(preferences, pattern);
+    return holding === shared ? [] : `${holding} delegate ${pattern}`;
+  });
+  return choices.length > 0 ? { context: format.formatOwnChoices(choices) } : undefined;
 }
 
 /** Suggests delegation to the main agent and follows it up. Subagents cannot start subagents, so they get none. */
@@ -124,6 +141,7 @@ export const suggestDelegation: Middleware = {
   },
 
   lifecycle(step): Outcome | undefined {
+    if (step.signal.kind === 'session-start') return tellOwnChoices(step);
     return step.signal.kind === 'delegation-news' ? followRequest(step, step.signal) : followLifecycle(step);
   },
 };

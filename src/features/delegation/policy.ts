@@ -49,8 +49,7 @@ function standingObjection(type: Pattern, situation: Situation): string | undefi
 
 function rest(type: Pattern, { state, preferences, options, nowMs, learned }: Situation): string | undefined {
   if (preferenceFor(preferences, type) === 'always') return undefined;
-  const since = preferences[type]?.at ?? '';
-  const resting = restOf(type, { state, learned: learned(), limit: options.restAfterRefusals, since });
+  const resting = restOf(type, { state, learned: learned(), limit: options.restAfterRefusals, preferences });
   if (!resting || resting.untilMs <= nowMs) return undefined;
   const until = new Date(resting.untilMs).toISOString().slice(0, 16);
   return `${type} was refused or ignored ${plural(resting.unwelcome, 'time')} in a row, and rests until ${until}Z`;

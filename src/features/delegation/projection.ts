@@ -10,6 +10,8 @@ export interface Delegation {
   /** The latest few, oldest first. */
   suggestions: Suggestion[];
   experience: Experience;
+  /** Whom suggestions are put to. Absent before the first, and with no git identity. */
+  person?: string;
 }
 
 export const DELEGATION: SessionProjection<Delegation> = {
@@ -17,7 +19,8 @@ export const DELEGATION: SessionProjection<Delegation> = {
   name: 'delegation',
   initial: () => ({ pace: freshPace(), suggestions: [], experience: initialExperience() }),
   evolve(state, event, earlier): Delegation {
-    evolveSuggestions(state.suggestions, event);
+    if (event.type === 'person.identified') state.person = event.person;
+    evolveSuggestions(state.suggestions, event, state.person);
     if (event.agent !== undefined) return state;
     evolvePace(state.pace, event);
     evolveExperience(state, event, earlier.of(SESSION).window);
@@ -26,7 +29,7 @@ export const DELEGATION: SessionProjection<Delegation> = {
 };
 
 /** All that the policy knows of a session. Its parts are updated in place, so it sees later events too. */
-export type Activity = Delegation & Pick<SessionState, 'id' | 'window' | 'direct'>;
+export type Activity = Omit<Delegation, 'person'> & Pick<SessionState, 'id' | 'window' | 'direct'>;
 
 export function activityIn(states: SessionStates): Activity {
   const { id, window, direct } = states.of(SESSION);

@@ -5,7 +5,7 @@ import type { DelegationNews, DelegationRequest } from '../../engine/signal.js';
 import { isRunning } from '../../engine/window.js';
 import { about } from './follow-up.js';
 import { accepts, readAnswer, recordAnswer } from './preference-manager.js';
-import { PREFERENCES } from './preferences.js';
+import { preferencesIn } from './preferences.js';
 import { DELEGATION } from './projection.js';
 import * as format from './response-formatter.js';
 import { taskFor, withRequests } from './suggestion-engine.js';
@@ -30,7 +30,11 @@ function offered(suggestion: Suggestion, { requests }: NewsOf<'offered'>): Outco
   return waitsForPerson ? { request: ask(suggestion, false) } : undefined;
 }
 
-function answered({ stateOf, dialect }: Step, suggestion: Suggestion, { text, requests }: NewsOf<'answered'>): Outcome {
+function answered(
+  { stateOf, dialect, person }: Step,
+  suggestion: Suggestion,
+  { text, requests }: NewsOf<'answered'>,
+): Outcome {
   // `orch respond` answered while the dialog was open, and that answer stands.
   if (suggestion.stage !== 'open') return isAwaited(suggestion) ? { request: start(suggestion, requests) } : {};
   const answer = readAnswer(text);
@@ -42,9 +46,10 @@ function answered({ stateOf, dialect }: Step, suggestion: Suggestion, { text, re
     const context = text.trim() === '' ? undefined : format.formatTypedReply(text);
     return { events: [{ type: 'suggestion.ignored', ...about(suggestion) }], context };
   }
+  const preferences = preferencesIn(stateOf, person);
   return {
-    events: recordAnswer(stateOf(PREFERENCES), suggestion.made, answer),
-    notice: format.formatLastingAnswer(suggestion.made, answer),
+    events: recordAnswer(stateOf(DELEGATION), preferences, suggestion.made, answer),
+    notice: format.formatLastingAnswer(suggestion.made, answer, preferences.person() !== undefined),
     request: accepts(answer) ? start(suggestion, requests) : undefined,
   };
 }

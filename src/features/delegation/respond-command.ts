@@ -9,16 +9,16 @@ import { hasTerminal, print, printJson } from '../../platform/terminal.js';
 import { answerSuggestion, findSuggestion } from './answers.js';
 import { askInTerminal, PALETTE } from './ask.js';
 import { accepts, readAnswer } from './preference-manager.js';
-import { formatExplanation, formatHeadline, formatSuggestion } from './response-formatter.js';
+import { formatExplanation, formatHeadline, formatReach, formatSuggestion, formatUndo } from './response-formatter.js';
 import { taskFor } from './suggestion-engine.js';
 
-function confirmation(answer: Answer, pattern: Pattern): string {
+function confirmation(answer: Answer, pattern: Pattern, isOwn: boolean): string {
   const next = 'If the session is still going, its agent gets the call at its next step.';
   return {
     yes: `Accepted. ${next}`,
     no: 'Rejected. The agent carries on.',
-    always: `From now on ${pattern} is delegated without asking. ${next}`,
-    never: `From now on ${pattern} is not suggested. "orch prefs clear ${pattern}" undoes that.`,
+    always: `From now on ${pattern} is delegated without asking ${formatReach(isOwn)}. ${next}`,
+    never: `From now on ${pattern} is not suggested ${formatReach(isOwn)}. ${formatUndo(pattern, isOwn)}.`,
   }[answer];
 }
 
@@ -38,18 +38,19 @@ async function respond(
   const { host } = engine.store.aggregate(SESSION, made.session);
   const call = cli.dialectFor(host).subagentCall(taskFor(made));
   let answer = given === 'why' ? undefined : given;
+  let person: string | undefined;
   if (answer) {
-    answerSuggestion(engine, made, answer);
+    person = answerSuggestion(engine, made, answer);
     if (!json) print(accepts(answer) ? formatSuggestion(made, call, PALETTE) : formatHeadline(made));
   } else if (!json) {
     print(formatSuggestion(made, call, PALETTE));
     if (given) print('', formatExplanation(made));
     if (hasTerminal()) answer = await askInTerminal(made);
     else if (!given) throw new InputError(`there is no terminal to ask in; run "orch respond ${ANSWERS.join('|')}"`);
-    if (answer) answerSuggestion(engine, made, answer);
+    if (answer) person = answerSuggestion(engine, made, answer);
   }
   if (json) printJson({ id: made.id, pattern: made.pattern, goal: made.goal, answer: answer ?? null, call });
-  else print('', answer ? confirmation(answer, made.pattern) : 'Left unanswered.');
+  else print('', answer ? confirmation(answer, made.pattern, person !== undefined) : 'Left unanswered.');
 }
 
 function register(program: Command, cli: Cli): void {

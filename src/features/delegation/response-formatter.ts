@@ -1,7 +1,7 @@
 import type { HandoverTexts, HostCall, Question } from '../../engine/signal.js';
 import { SENDER } from '../../engine/signal.js';
 import type { SuggestionMade } from '../../events/types.js';
-import type { Answer, Estimate } from '../../events/values.js';
+import type { Answer, Estimate, Pattern } from '../../events/values.js';
 import { grouped, listed, oneLine } from '../../platform/text.js';
 import { levelOf } from './estimate.js';
 import { markerOf, taskFor } from './suggestion-engine.js';
@@ -97,14 +97,30 @@ export function formatReminder(made: SuggestionMade, call: HostCall): string {
   return `${formatHandoff(made, call)}\nIf a subagent does not fit, repeat the call that was held; it will go through.`;
 }
 
-export function formatUndo({ pattern }: SuggestionMade): string {
-  return `"orch prefs clear ${pattern}" undoes that`;
+export function formatUndo(pattern: Pattern, isOwn: boolean): string {
+  return `"orch prefs clear ${pattern}${isOwn ? ' --me' : ''}" undoes that`;
+}
+
+/** Whom an answer holds for. */
+export function formatReach(isOwn: boolean): string {
+  return isOwn ? 'for you' : 'for everyone, since git has no identity for you';
 }
 
 /** The notice after an Always or a Never. */
-export function formatLastingAnswer(made: SuggestionMade, answer: Answer): string | undefined {
-  const isLasting = answer === 'always' || answer === 'never';
-  return isLasting ? `orch: this project will ${answer} delegate ${made.pattern} (${formatUndo(made)}).` : undefined;
+export function formatLastingAnswer({ pattern }: SuggestionMade, answer: Answer, isOwn: boolean): string | undefined {
+  if (answer !== 'always' && answer !== 'never') return undefined;
+  return `orch: this project will ${answer} delegate ${pattern} ${formatReach(isOwn)} (${formatUndo(pattern, isOwn)}).`;
+}
+
+/** The notice for a suggestion that a stored Always accepted. */
+export function formatAutomatic(made: SuggestionMade, isOwn: boolean): string {
+  const chooser = isOwn ? 'you' : 'this project';
+  return `orch: ${formatHeadline(made)} Delegating, as ${chooser} chose Always (${formatUndo(made.pattern, isOwn)}).`;
+}
+
+/** For the model, whose lessons state the project's preferences. */
+export function formatOwnChoices(choices: readonly string[]): string {
+  return `${SENDER}: this user's own choice outranks the project's lessons: ${choices.join('; ')}.`;
 }
 
 export function formatTypedReply(text: string): string {

@@ -4,6 +4,7 @@ import type { Pattern } from '../../events/values.js';
 import { sumOf } from '../../platform/lists.js';
 import { type Response, responseTo } from './experience.js';
 import type { Learned } from './learning.js';
+import { ownDecision, type Preferences } from './preferences.js';
 import type { Activity } from './projection.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -28,16 +29,29 @@ export interface Rest {
   unwelcome: number;
 }
 
+/** A person goes by their own responses, and until they have any by those that name nobody. */
+function heededBy({ person }: Preferences, responses: readonly Response[]): Response[] {
+  const own = responses.filter((one) => one.person !== undefined && one.person === person());
+  return own.length > 0 ? own : responses.filter((one) => one.person === undefined);
+}
+
 /**
- * How long a pattern is paused in all sessions: a day after `limit` refusals in a row, doubled by each further one.
- * A Yes resets the count, as does a change of the preference: nothing before `since` counts.
+ * How long a pattern is paused in all of a person's sessions: a day after `limit` refusals in a row, doubled by each
+ * further one. A Yes resets the count, as does a change of their preference or the project's.
  */
 export function restOf(
   pattern: Pattern,
-  { state, learned, limit, since }: { state: Activity; learned: Learned; limit: number; since: string },
+  {
+    state,
+    learned,
+    limit,
+    preferences,
+  }: { state: Activity; learned: Learned; limit: number; preferences: Preferences },
 ): Rest | undefined {
   const elsewhere = learned.responses.filter(({ session }) => session !== state.id);
-  const own = [...elsewhere, ...responsesIn(state)].filter((one) => one.pattern === pattern && one.at > since);
+  const all = [...elsewhere, ...responsesIn(state)].filter((one) => one.pattern === pattern);
+  const changes = [preferences.project[pattern], ownDecision(preferences, pattern)];
+  const own = heededBy(preferences, all).filter(({ at }) => changes.every((change) => !change || at > change.at));
   const run = sinceWelcome(own.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)));
   const excess = sumOf(run, ({ kind }) => WEIGHTS[kind]) - limit;
   const last = run.at(-1);

@@ -24,6 +24,8 @@ export interface Suggestion {
   made: SuggestionMade;
   stage: Stage;
   answer?: Answer;
+  /** Who answered it, or else whom it was put to. */
+  person?: string;
   explained?: true;
   subagent?: string;
   /** The main agent's calls since the stage last changed. */
@@ -44,11 +46,11 @@ function advance(suggestion: Suggestion, stage: Stage): void {
 }
 
 /** A session's latest suggestions, oldest first. */
-export function evolveSuggestions(suggestions: Suggestion[], event: SessionEvent): void {
+export function evolveSuggestions(suggestions: Suggestion[], event: SessionEvent, person: string | undefined): void {
   const latest = suggestions.at(-1);
   if (event.type === 'suggestion.made') {
     const stage = event.action === 'delegate' ? 'accepted' : 'open';
-    pushCapped(suggestions, { made: event, stage, callsSince: 0 }, REMEMBERED_SUGGESTIONS);
+    pushCapped(suggestions, { made: event, stage, person, callsSince: 0 }, REMEMBERED_SUGGESTIONS);
   }
   if (!latest) return;
   if (event.type === 'tool.requested' && !event.agent) latest.callsSince++;
@@ -58,6 +60,7 @@ export function evolveSuggestions(suggestions: Suggestion[], event: SessionEvent
   switch (event.type) {
     case 'suggestion.answered':
       subject.answer = event.answer;
+      subject.person = person;
       if (!wasDelegated(subject)) advance(subject, event.outcome);
       break;
     case 'suggestion.explained':

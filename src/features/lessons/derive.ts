@@ -1,7 +1,7 @@
 import { PATTERNS } from '../../events/values.js';
 import { compareText } from '../../platform/text.js';
 import type { Latest, Summary } from '../../store/index.js';
-import type { Preferences } from '../delegation/preferences.js';
+import type { ProjectPreferences } from '../delegation/preferences.js';
 import { PREFERENCES } from '../delegation/preferences.js';
 import { TRAIL } from '../recording/trail.js';
 import { type CheckSummary, summariseChecks, type Unverified, unverifiedIntents } from './check-summary.js';
@@ -24,7 +24,8 @@ export interface Lessons {
   retired: Guardrail[];
 }
 
-function preferenceLessons(preferences: Preferences): Guardrail[] {
+/** The lessons are the same for everyone, so nobody's own preference is among them. */
+function preferenceLessons(preferences: ProjectPreferences): Guardrail[] {
   return PATTERNS.flatMap((pattern): Guardrail[] => {
     const held = preferences[pattern];
     if (held?.type !== 'preference.set') return [];

@@ -1,6 +1,7 @@
-import { byTime } from '../../events/order.js';
+import { byRevision, byTime } from '../../events/order.js';
 import type { LedgerEvent } from '../../events/types.js';
 import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
+import { preferenceFor, preferencesIn } from '../../features/delegation/preferences.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
 import { read } from '../../store/index.js';
@@ -8,6 +9,28 @@ import type { Recording } from '../import/discover.js';
 import { type PlaybackContext, playBack, workspaceOf } from '../import/playback.js';
 import type { Tally } from '../import/transcript-file.js';
 import type { Trial } from './trial.js';
+
+/**
+ * Each change of what holds for `person`, as a decision of the project's. A backtest cannot delegate, so under Always
+ * a suggestion is just a suggestion.
+ */
+function preferenceHistory(decisions: readonly Decision[], person: string | undefined): Decision[] {
+  const changes = decisions
+    .filter((one) => 'pattern' in one)
+    .filter((one) => !('person' in one) || one.person === person)
+    .sort(byTime);
+  return changes.map(({ id, at, pattern }, index) => {
+    const past = changes.slice(0, index + 1).sort(byRevision);
+    const preferences = preferencesIn(
+      ({ evolve, initial }) => past.reduce(evolve, initial()),
+      () => person,
+    );
+    const change = { v: 1, id, at, rev: index + 1, pattern } as const;
+    return preferenceFor(preferences, pattern) === 'never'
+      ? { ...change, type: 'preference.set', action: 'never' }
+      : { ...change, type: 'preference.cleared' };
+  });
+}
 
 /** Feeds past events to several trials at once, so that transcripts are read once. */
 export class Backtest {
@@ -18,15 +41,10 @@ export class Backtest {
   constructor(
     private readonly trials: readonly Trial[],
     decisions: Iterable<LedgerEvent>,
+    /** Every session is played as if it were this person's. */
+    private readonly person?: string,
   ) {
-    // A backtest cannot delegate, so under Always a suggestion is just a suggestion.
-    this.preferences = [...decisions]
-      .filter((event) => event.type === 'preference.set' || event.type === 'preference.cleared')
-      .map(
-        (one): Decision =>
-          one.type === 'preference.set' && one.action === 'always' ? { ...one, type: 'preference.cleared' } : one,
-      )
-      .sort(byTime);
+    this.preferences = preferenceHistory([...decisions].filter(isDecision), person);
   }
 
   overLedger(project: Project): void {
@@ -62,6 +80,6 @@ export class Backtest {
 
   private play(event: SessionEvent, project: string, gated: boolean): void {
     const decisions = this.preferences.filter(({ at }) => at < event.at);
-    for (const trial of this.trials) trial.play(event, project, decisions, gated);
+    for (const trial of this.trials) trial.play(event, project, { decisions, person: this.person }, gated);
   }
 }

@@ -32,6 +32,12 @@ export interface Tried {
   work: FollowingWork;
 }
 
+/** Whom a trial plays for, and what they had decided by then. */
+interface Player {
+  person: string | undefined;
+  decisions: readonly Decision[];
+}
+
 interface Played {
   project: string;
   fold: SessionFold;
@@ -86,13 +92,13 @@ export class Trial {
   ) {}
 
   /** Plays one event. `gated` means that a gate denied the call before the policy saw it. */
-  play(event: SessionEvent, project: string, decisions: readonly Decision[], gated: boolean): void {
+  play(event: SessionEvent, project: string, player: Player, gated: boolean): void {
     if (event.agent !== undefined) return;
     const played = this.sessions.get(event.session) ?? this.open(event, project);
     const { state } = played;
     const before = state.pace.episodeChars;
     const hostEvent = gated ? undefined : hostEventOf(event);
-    const events = hostEvent ? this.decide(played, event, hostEvent, decisions) : this.fold(played, event);
+    const events = hostEvent ? this.decide(played, event, hostEvent, player) : this.fold(played, event);
     if (event.type === 'tool.requested') this.calls++;
     if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
     for (const one of events) {
@@ -145,7 +151,7 @@ export class Trial {
     played: Played,
     event: SessionEvent,
     hostEvent: HostEvent,
-    decisions: readonly Decision[],
+    { person, decisions }: Player,
   ): SessionEvent[] {
     const { fold } = played;
     const nowMs = Date.parse(event.at);
@@ -156,6 +162,7 @@ export class Trial {
       config: () => undefined,
       // The policy asks for no other summary.
       summary: <State>(): State => played.learned() as State,
+      person: () => person,
       nowMs,
       idFor: ({ type }) => (type === event.type ? event.id : idFrom(nowMs, `${event.id} ${type}`)),
     };

@@ -23,6 +23,7 @@ const GRAVEST_FIRST: readonly Decision['type'][] = [
   'lesson.retired',
   'preference.set',
   'preference.cleared',
+  'preference.chosen',
 ];
 
 const inFull = (one: Writing): string => [code(one.text), ...termsOf(wordingOf(one), code)].join('; ');
@@ -43,6 +44,11 @@ function wording(decision: Decision, textOf: (lesson: string) => string): string
       return `Preference set: ${decision.action} delegate ${decision.pattern}`;
     case 'preference.cleared':
       return `Preference cleared: ${decision.pattern}`;
+    case 'preference.chosen': {
+      const { action, pattern, person } = decision;
+      const change = action ? `set: ${action} delegate ${pattern}` : `cleared: ${pattern}`;
+      return `Personal preference ${change}, for person ${code(person)} alone`;
+    }
     case 'ledger.purged':
       return `Purge: ${plural(decision.events.length, 'event')} ${decision.mode === 'mask' ? 'masked' : 'removed'}`;
   }

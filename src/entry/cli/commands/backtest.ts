@@ -19,6 +19,7 @@ import { JSON_FLAG, type JsonFlag, repeatable } from '../../../platform/argument
 import { unlessMissing } from '../../../platform/files.js';
 import { unlinked, withUnlinkedState } from '../../../platform/links.js';
 import { unique } from '../../../platform/lists.js';
+import { personIn } from '../../../platform/person.js';
 import { findProject, type Project } from '../../../platform/project.js';
 import { paint, percent, print, printJson } from '../../../platform/terminal.js';
 import { clip, decode, grouped, oneLine, plural } from '../../../platform/text.js';
@@ -116,7 +117,11 @@ async function backtest(paths: string[], flags: Flags): Promise<void> {
   const others = unique(flags.compare ?? usual).map(
     (spec) => new Trial(spec, settingsToTry(settings, optionsFrom(spec))),
   );
-  const run = new Backtest([main, ...others], project ? read(project, { only: 'decisions' }) : []);
+  const run = new Backtest(
+    [main, ...others],
+    project ? read(project, { only: 'decisions' }) : [],
+    project && personIn(project),
+  );
   const tally = newTally();
   if (paths.length > 0) {
     const { recordings, bytes } = await transcriptsAt(paths);

@@ -2,13 +2,14 @@ import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
 import { requireSettings } from '../../../engine/settings/settings.js';
 import { acceptanceRate, totalFunnel } from '../../../features/delegation/acceptance.js';
-import { PREFERENCES, preferencesOf } from '../../../features/delegation/preferences.js';
+import { describePreferences, preferencesIn, preferencesOf } from '../../../features/delegation/preferences.js';
 import { openEngine } from '../../../features/index.js';
 import { LESSONS } from '../../../features/lessons/derive.js';
 import { LESSONS_FILE } from '../../../features/lessons/file.js';
 import { linkWarnings, writeLessons } from '../../../features/lessons/refresh.js';
 import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
 import { isTracked } from '../../../platform/git.js';
+import { personIn } from '../../../platform/person.js';
 import { print, printFields, printJson, warn } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
 import { bringIn, describeRescue, rescue } from '../../../store/index.js';
@@ -41,10 +42,14 @@ async function replay({ check, until, json }: Flags): Promise<void> {
   }
   if (check && problems.count.finding > 0) process.exitCode = 1;
   const funnel = totalFunnel(ledger);
+  const preferences = preferencesIn(
+    (one) => ledger.decided(one),
+    () => personIn(project),
+  );
   const report = {
     ...ledger.counts(),
     digest: ledger.digest(),
-    preferences: preferencesOf(ledger.decided(PREFERENCES)),
+    preferences: preferencesOf(preferences),
     suggestions: { ...funnel, acceptanceRate: acceptanceRate(funnel) },
     problems: problems.listed,
   };
@@ -63,12 +68,7 @@ async function replay({ check, until, json }: Flags): Promise<void> {
   );
   printFields([
     ['digest', report.digest],
-    [
-      'preferences',
-      Object.entries(report.preferences)
-        .map((pair) => pair.join(' '))
-        .join(', ') || 'none',
-    ],
+    ['preferences', describePreferences(preferences)],
     [
       'suggestions',
       `${funnel.made} made, ${funnel.accepted} accepted, ${funnel.rejected} rejected, ${funnel.delegated} delegated`,
