@@ -9,7 +9,7 @@ import type { Learned } from '../../../features/delegation/learning.js';
 import { LEARNED } from '../../../features/delegation/learning.js';
 import { detectPatterns } from '../../../features/delegation/pattern-detector.js';
 import { type Ruling, rule } from '../../../features/delegation/policy.js';
-import { PREFERENCES, preferencesOf } from '../../../features/delegation/preferences.js';
+import { describePreferences, preferencesIn, preferencesOf } from '../../../features/delegation/preferences.js';
 import { activityIn } from '../../../features/delegation/projection.js';
 import { openEngine } from '../../../features/index.js';
 import { openIntents } from '../../../features/intents/intent.js';
@@ -18,6 +18,7 @@ import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
 import { LESSONS } from '../../../features/lessons/derive.js';
 import { lastRuns } from '../../../hosts/last-run.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
+import { personIn } from '../../../platform/person.js';
 import { percent, printFields, printJson } from '../../../platform/terminal.js';
 import { grouped, listed, plural } from '../../../platform/text.js';
 import { backlogOf, type SessionStates } from '../../../store/index.js';
@@ -45,7 +46,11 @@ function status({ json }: JsonFlag): void {
   const settings = requireSettings(project);
   const { store } = openEngine(project);
   const ledger = store.aggregate((whole) => whole);
-  const [counts, preferences] = [ledger.counts(), ledger.decided(PREFERENCES)];
+  const counts = ledger.counts();
+  const preferences = preferencesIn(
+    (one) => ledger.decided(one),
+    () => personIn(project),
+  );
   const id = ledger.latest(SESSION, 1)[0]?.id;
   // As the session's hooks see it, which after a branch switch is more than the work tree holds.
   const states: SessionStates = { of: (projection) => (id ? store.aggregate(projection, id) : projection.initial('')) };
@@ -123,12 +128,7 @@ function status({ json }: JsonFlag): void {
       latest ? `${latest.made.id} ${latest.made.pattern}, ${latest.stage}${open}` : 'none in this session',
     ],
     ...(latest ? [['because', `${latest.made.description}; ${latest.made.why}`] as const] : []),
-    [
-      'preferences',
-      Object.entries(report.preferences)
-        .map((pair) => pair.join(' '))
-        .join(', ') || 'none',
-    ],
+    ['preferences', describePreferences(preferences)],
     [
       'accepted',
       rate === null
