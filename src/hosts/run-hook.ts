@@ -71,7 +71,8 @@ export function runHook(
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
     const dialect = withUserFiles(adapter.dialect, env.HOME);
     const route = resident ? 'server' : 'node';
-    const handle = (one: Signal): Verdict => engine.handle(dialect, { ...one, route, retried, isWithdrawn });
+    const handle = (one: Signal): Verdict =>
+      engine.handle(dialect, { ...one, route, retried, isWithdrawn }, { env: wholeEnv });
     verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
     noteRun(project, adapter.dialect.name, signal, route);
     verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));

@@ -1,6 +1,6 @@
 import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
 import { recordAnswer } from '../../src/features/delegation/preference-manager.js';
-import { PREFERENCES, preferenceFor } from '../../src/features/delegation/preferences.js';
+import { preferenceFor, preferencesIn } from '../../src/features/delegation/preferences.js';
 import { activityIn } from '../../src/features/delegation/projection.js';
 import { formatQuestion, formatSuggestion } from '../../src/features/delegation/response-formatter.js';
 import { taskFor } from '../../src/features/delegation/suggestion-engine.js';
@@ -8,6 +8,7 @@ import { openEngine } from '../../src/features/index.js';
 import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
+import { rememberedPerson } from '../../src/platform/person.js';
 import { FILES } from './cases.js';
 import { BenchProject } from './project.js';
 import { median, type Row, type Table } from './row.js';
@@ -50,8 +51,11 @@ export function benchStages(): Table[] {
   const suggest = () => claude.dialect.subagentCall(taskFor(made));
   const call = suggest();
   const preferences = () => {
-    const decisions = store.aggregate(PREFERENCES);
-    return preferenceFor(decisions, made.pattern) && recordAnswer(decisions, made, 'never');
+    const decisions = preferencesIn(
+      (one) => store.aggregate(one),
+      () => rememberedPerson(bench.paths, bench.env),
+    );
+    return preferenceFor(decisions, made.pattern) && recordAnswer(state, decisions, made, 'never');
   };
   const stages: [name: string, budgetMs: number, work: () => unknown][] = [
     ['detection', 100, () => detectPatterns(state.window.calls)[0]],

@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs';
 import { HOSTS, hostNamed } from '../../hosts/index.js';
 import { COMMON_VARIABLES, MAX_PAYLOAD_BYTES, type Resident, runHook } from '../../hosts/run-hook.js';
 import { unique } from '../../platform/lists.js';
+import { IDENTITY_VARIABLES } from '../../platform/person.js';
 import { decode } from '../../platform/text.js';
 
 /** What decides how git behaves. A host gives its hooks more of the person's environment than its servers. */
@@ -12,6 +13,7 @@ const GIT_VARIABLES = ['PATH', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'GIT_CONF
 export const VARIABLES: readonly string[] = unique([
   ...COMMON_VARIABLES,
   ...GIT_VARIABLES,
+  ...IDENTITY_VARIABLES,
   ...HOSTS.flatMap(({ hooks }) => hooks?.variables ?? []),
 ]);
 
