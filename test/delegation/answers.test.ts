@@ -20,9 +20,9 @@ describe('an answer', () => {
     const { repo, session } = asked();
     const { context, notice } = session.ask(typed);
     expect(context.includes('Agent(')).toBe(outcome === 'accepted');
-    expect(notice.includes('orch prefs clear exploration')).toBe(stored.length > 0);
+    expect(notice.includes('orch prefs clear exploration --me')).toBe(stored.length > 0);
     expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome }]);
-    expect(repo.events('preference.set').map(({ action }) => action)).toEqual(stored);
+    expect(repo.events('preference.chosen').map(({ action }) => action)).toEqual(stored);
   });
 
   it('of ? explains, with the files, and asks again', () => {
@@ -67,14 +67,14 @@ describe.each(['a later session', 'a clone'])('in %s', (place) => {
     const told = untilTold(later);
     expect(told?.context).toContain('Agent(');
     expect(told?.context).not.toContain('AskUserQuestion');
-    expect(told?.notice).toContain('orch prefs clear exploration');
+    expect(told?.notice).toContain('orch prefs clear exploration --me');
     expect(untilTold(started(next, 'third'), EXAMPLES.refactoring)?.context).toContain('AskUserQuestion(');
   });
 
   it('Never is silent until it is cleared', () => {
     const { next, later } = after('Never');
     expect(untilTold(later)).toBeUndefined();
-    next.orch('prefs', 'clear', 'exploration');
+    next.orch('prefs', 'clear', 'exploration', '--me');
     expect(untilTold(started(next, 'third'))?.context).toContain('AskUserQuestion(');
   });
 });

@@ -10,7 +10,7 @@ import { delegationOptions } from '../../src/features/delegation/defaults.js';
 import { LEARNED } from '../../src/features/delegation/learning.js';
 import type { DelegationOptions } from '../../src/features/delegation/options.js';
 import { rule } from '../../src/features/delegation/policy.js';
-import { changePreference } from '../../src/features/delegation/preference-manager.js';
+import { changeOwnPreference, changePreference } from '../../src/features/delegation/preference-manager.js';
 import { type Preference, preferencesIn } from '../../src/features/delegation/preferences.js';
 import { activityIn } from '../../src/features/delegation/projection.js';
 import { FEATURES } from '../../src/features/index.js';
@@ -205,6 +205,14 @@ export function preferenceSet(pattern: Pattern, action: Preference): Step {
         ),
       ),
     );
+}
+
+export function ownPreferenceSet(pattern: Pattern, action: Preference | undefined): Step {
+  return (project) =>
+    project.append((journal) => {
+      const preferences = preferencesIn((one) => journal.stateOf(one), project.world.person);
+      journal.add(changeOwnPreference(preferences, pattern, action));
+    });
 }
 
 /** From here on this person is at work, or with no name somebody whom git does not know. */

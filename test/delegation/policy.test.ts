@@ -3,6 +3,7 @@ import { subjectOf } from '../../src/features/delegation/goal.js';
 import { TYPICAL } from '../../src/features/delegation/tuned.js';
 import {
   answered,
+  as,
   configured,
   earlierSession,
   edit,
@@ -10,6 +11,7 @@ import {
   ignored,
   intentSelected,
   minutesLater,
+  ownPreferenceSet,
   preferenceSet,
   read,
   reads,
@@ -136,6 +138,37 @@ describe('restraint', () => {
     given(...times(3, refusal), preferenceSet('exploration', 'always'))
       .when(...EXPLORING)
       .thenSuggests({ action: 'delegate' });
+  });
+
+  it("rests for whoever refused, and a teammate's answers neither start nor end that", () => {
+    given(as('ada'), ...times(3, refusal), as('bob'), ...times(15, earlierSession(...EXPLORING, answered('yes'))))
+      .when(as('ada'), ...EXPLORING)
+      .thenStaysSilent('refused or ignored 3 times in a row');
+  });
+
+  it("does not rest for a teammate's ignored suggestions, nor for somebody whom git does not know", () => {
+    const ignoring = times(6, earlierSession(...EXPLORING, ignored()));
+    for (const other of ['bob', undefined]) {
+      given(as('ada'), ...ignoring)
+        .when(as(other), ...EXPLORING)
+        .thenSuggests();
+    }
+  });
+
+  it('goes on resting when a teammate changes their own preference, and not when the person does', () => {
+    given(as('ada'), ...times(3, refusal), as('bob'), earlierSession(...EXPLORING, answered('always')))
+      .when(as('ada'), ...EXPLORING)
+      .thenStaysSilent('3 times in a row')
+      .when(ownPreferenceSet('exploration', 'never'), ownPreferenceSet('exploration', undefined), read('auth/clock.py'))
+      .thenSuggests({ action: 'ask' });
+  });
+
+  it("counts refusals that name nobody, as release 1's do, for those who have no response of their own", () => {
+    given(as('bob'), earlierSession(...EXPLORING, answered('yes')), as(undefined), ...times(3, refusal))
+      .when(as('ada'), ...EXPLORING)
+      .thenStaysSilent('3 times in a row')
+      .when(as('bob'), read('auth/clock.py'))
+      .thenSuggests();
   });
 
   it('gives way to the registry', () => {

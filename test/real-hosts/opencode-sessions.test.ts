@@ -90,7 +90,7 @@ it('asks in the terminal, and delegates on Always', async () => {
   await terminal.press('3');
   await terminal.waitFor('will always delegate');
   await terminal.waitFor('All finished.', 60_000);
-  expect(repo.events('preference.set')).toMatchObject([{ pattern: 'exploration', action: 'always' }]);
+  expect(repo.json('prefs')).toEqual({ exploration: 'always' });
   expect(watch.hooks()).toEqual(['child']);
   expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
 });

@@ -72,7 +72,7 @@ describe('a hook killed at each of its file-system steps', () => {
       session.stop();
 
       expectSound(repo, session.id, `step ${step}`);
-      const stored = repo.events('preference.set').length > 0;
+      const stored = repo.events('preference.chosen').length > 0;
       expect(stored || repo.events('suggestion.answered').length === 0).toBe(true);
       if (stored) return;
     }

@@ -92,6 +92,6 @@ it('keeps live state equal to a replay, whatever two sessions, git, purges, the 
   fc.assert(property, { seed: 2, numRuns: 20, endOnFailure: true });
   // The runs must reach the parts of the state that are hard to keep right.
   expect([...seen]).toEqual(
-    expect.arrayContaining(['preference.set', 'delegation.finished', 'tool.refused', 'ledger.purged']),
+    expect.arrayContaining(['preference.chosen', 'delegation.finished', 'tool.refused', 'ledger.purged']),
   );
 });

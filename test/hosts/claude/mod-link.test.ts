@@ -23,6 +23,14 @@ it("quotes the person's prompts for the subagent, cut short, and stores none", (
   expect(JSON.stringify(repo.events())).not.toContain('lines');
 });
 
+it("stores the dialog's Never as the person's own", () => {
+  const { repo, tell } = suggested();
+  tell({ kind: 'answered', text: 'Never' });
+  expect(repo.json('prefs')).toEqual({ exploration: 'never' });
+  repo.env.GIT_AUTHOR_EMAIL = 'teammate@example.invalid';
+  expect(repo.json('prefs')).toEqual({});
+});
+
 it('keeps an answer given with orch respond while the dialog was open', () => {
   const { repo, tell } = suggested();
   expect(tell({ kind: 'offered' }).ask.question).toContain('Delegate it');

@@ -123,7 +123,7 @@ describe('suggestions', () => {
       expect(args.questions).toEqual([questions[0], ours]);
       return { output: 'Answered.', metadata: { answers: [['No'], ['Always']] } };
     });
-    expect(repo.events('preference.set')).toMatchObject([{ pattern: 'exploration', action: 'always' }]);
+    expect(repo.events('preference.chosen')).toMatchObject([{ pattern: 'exploration', action: 'always' }]);
     expect(handed('task', told)).toMatchObject({ subagent_type: 'explore' });
     expect(client.toasts.join()).toContain('will always delegate');
   });
