@@ -6,7 +6,7 @@ import { rememberedPerson, type Variables } from '../platform/person.js';
 import type { Project } from '../platform/project.js';
 import { takeOverruns } from '../platform/time-budget.js';
 import { type Journal, type Stamper, Store, storableId } from '../store/index.js';
-import { configReader, explainBroken } from './config-file.js';
+import { configReader } from './config-file.js';
 import { cueOf } from './cue.js';
 import { workAtEdge } from './edges.js';
 import { applyEffects } from './effects.js';
@@ -19,7 +19,6 @@ import {
   isDisabledHere,
   isSwitchedOff,
   loadSettings,
-  REGISTRY_FILE,
   requireSettings,
   type Settings,
 } from './settings/settings.js';
@@ -139,9 +138,9 @@ export class Engine {
   /** Undefined when nothing may be recorded. */
   private settingsForHook(faults: string[]): Settings | undefined {
     if (isDisabledHere(this.project)) return undefined;
-    const { settings, error } = loadSettings(this.project);
+    const { settings, problems } = loadSettings(this.project);
     if (settings?.enabled === false) return undefined;
-    if (error) faults.push(explainBroken(REGISTRY_FILE, { value: settings, error }));
+    faults.push(...problems);
     return settings;
   }
 

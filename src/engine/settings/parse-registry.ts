@@ -2,13 +2,14 @@ import type { ErrorObject } from 'ajv';
 import schema from '../../../schemas/hook_registry.schema.json';
 import { InputError, messageOf } from '../../platform/errors.js';
 import { parseJsonObject, refuseRepeatedKeys } from '../../platform/jsonc.js';
+import { ORCHESTRATION } from '../../platform/project.js';
 import { firstSlowToCompile } from '../../platform/regex-trial.js';
 import { clip } from '../../platform/text.js';
 import { conform } from './conform.js';
 import type { Registry } from './registry.js';
 import { validateRegistry } from './validators.generated.js';
 
-const LABEL = '.orchestration/hook_registry.json';
+export const MAX_REGISTRY_BYTES = 64 * 1024;
 const MAX_PLAIN_CHOICES = 8;
 const MAX_PLAIN_CHARS = 500;
 
@@ -29,9 +30,9 @@ function isIntricate(source: string): boolean {
   );
 }
 
-function checkPatterns(sources: readonly string[]): void {
+function checkPatterns(sources: readonly string[], label: string): void {
   const refuse = (source: string, cause: string): never => {
-    throw new InputError(`${LABEL}: "privacy.patterns.${sources.indexOf(source)}" cannot be used: ${cause}`);
+    throw new InputError(`${label}: "privacy.patterns.${sources.indexOf(source)}" cannot be used: ${cause}`);
   };
   const patterns = sources.map((source) => {
     if (source.includes('\b')) refuse(source, 'JSON reads \\b as a backspace; write \\\\b');
@@ -48,12 +49,13 @@ function checkPatterns(sources: readonly string[]): void {
   for (const { source, pattern } of patterns) if (pattern.test('')) refuse(source, 'it matches empty text');
 }
 
-export function parseRegistry(text: string): Registry {
-  const value = conform(parseJsonObject(text, LABEL), schema);
-  refuseRepeatedKeys(text, LABEL);
+export function parseRegistry(text: string, name: string = 'hook_registry.json'): Registry {
+  const label = `${ORCHESTRATION}/${name}`;
+  const value = conform(parseJsonObject(text, label), schema);
+  refuseRepeatedKeys(text, label);
   const error = validateRegistry(value) ? undefined : validateRegistry.errors?.[0];
-  if (error) throw new InputError(`${LABEL}: ${explain(error)}`);
+  if (error) throw new InputError(`${label}: ${explain(error)}`);
   const registry = value as Registry;
-  checkPatterns(registry.privacy?.patterns ?? []);
+  checkPatterns(registry.privacy?.patterns ?? [], label);
   return registry;
 }

@@ -26,10 +26,10 @@ export interface CustomOptions extends Switch {
 /** By the name of the middleware. The schema lists what each feature's `options.ts` declares. */
 export type MiddlewareOptions = { [name: string]: Switch | undefined };
 
-/** `.orchestration/hook_registry.json`. Every field is optional. */
+/** `.orchestration/hook_registry.json`, and one person's `hook_registry.local.json` beside it. Every field is optional. */
 export interface Registry {
   $schema?: string;
-  /** False switches `orch` off for everyone. */
+  /** False switches `orch` off: for everyone, or in the local file for you. */
   enabled?: boolean;
   privacy?: PrivacyOptions;
   ledger?: LedgerOptions;

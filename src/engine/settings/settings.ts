@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { InputError } from '../../platform/errors.js';
 import { linkInState } from '../../platform/links.js';
 import type { Project } from '../../platform/project.js';
-import { type ConfigFile, loadConfig } from '../config-file.js';
-import { parseRegistry } from './parse-registry.js';
+import { type ConfigFile, explainBroken, loadConfig } from '../config-file.js';
+import { LOCAL_REGISTRY_FILE, type LocalRegistry, loadLocalRegistry } from './local-registry.js';
+import { MAX_REGISTRY_BYTES, parseRegistry } from './parse-registry.js';
 import type { LedgerOptions, MiddlewareOptions, PrivacyOptions, Registry } from './registry.js';
 
 /** The registry with the engine's defaults filled in. Each feature fills in its own. */
@@ -14,6 +15,8 @@ export interface Settings {
   ledger: Required<LedgerOptions>;
   custom?: Registry['custom'];
   middleware: MiddlewareOptions;
+  /** The fields that the person's own file decides, such as `middleware.delegation.mode`. */
+  overridden?: readonly string[];
 }
 
 export const DEFAULTS: Settings = {
@@ -35,7 +38,7 @@ export function chosen<Options>({ middleware }: Settings): Options {
 
 export const REGISTRY_FILE: ConfigFile<Registry> = {
   name: 'hook_registry.json',
-  maxBytes: 64 * 1024,
+  maxBytes: MAX_REGISTRY_BYTES,
   parse: parseRegistry,
   whileBroken: 'Nothing is recorded until it is fixed',
 };
@@ -50,13 +53,33 @@ export function settingsFrom(registry: Registry): Settings {
   };
 }
 
+/** The name of the file that decides a field, such as `enabled`. */
+export function fileDeciding({ overridden }: Settings, field: string): string {
+  return (overridden?.includes(field) ? LOCAL_REGISTRY_FILE : REGISTRY_FILE).name;
+}
+
+export interface LoadedSettings {
+  settings: Settings | undefined;
+  /** Why the team's file is broken, or else the person's. */
+  error: string | undefined;
+  /** For the person: each broken file with what holds meanwhile, and what of their own is not honoured. */
+  problems: string[];
+  local?: LocalRegistry;
+}
+
 /**
- * For hooks: a broken registry leaves its last good version in force. Without one there are no settings,
+ * For hooks: a broken registry leaves its last good version in force. Without one of the team's there are no settings,
  * since the defaults could store what the project's own patterns would have masked.
  */
-export function loadSettings(project: Project): { settings: Settings | undefined; error: string | undefined } {
-  const { value, error } = loadConfig(project, REGISTRY_FILE);
-  return { settings: error && !value ? undefined : settingsFrom(value ?? {}), error };
+export function loadSettings(project: Project): LoadedSettings {
+  const team = loadConfig(project, REGISTRY_FILE);
+  const problems = team.error ? [explainBroken(REGISTRY_FILE, team)] : [];
+  if (team.error && !team.value) return { settings: undefined, error: team.error, problems };
+  const local = loadLocalRegistry(project, team.value ?? {});
+  if (!local) return { settings: settingsFrom(team.value ?? {}), error: team.error, problems };
+  if (local.problem) problems.push(local.problem.message);
+  const settings = { ...settingsFrom(local.registry), overridden: local.fields };
+  return { settings, error: team.error ?? local.error, problems, local };
 }
 
 /** For commands: a broken registry is bad input. */

@@ -87,7 +87,14 @@ export function writeIgnoreRules(plan: Plan, trackLessons: boolean): boolean {
   const text = plan.read(path) ?? '';
   const tracked = trackLessons || text.includes(TRACK_RULE);
   overrideWiderRules(plan, path);
-  const generated = ['/agent_trace/agent_trace.jsonl', '/schemas/', '/.local/', '/rules.local.yaml', '*.tmp'];
+  const generated = [
+    '/agent_trace/agent_trace.jsonl',
+    '/schemas/',
+    '/.local/',
+    '/rules.local.yaml',
+    '/hook_registry.local.json',
+    '*.tmp',
+  ];
   plan.editLines(
     path,
     [

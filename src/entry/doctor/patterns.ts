@@ -2,7 +2,9 @@
 
 import { globTitle, namedBy } from '../../analysis/scope/match.js';
 import { patternTitle, TEXT_LIMIT_MS } from '../../analysis/secrets/project-patterns.js';
-import { loadSettings } from '../../engine/settings/settings.js';
+import { loadConfig } from '../../engine/config-file.js';
+import { LOCAL_REGISTRY_FILE } from '../../engine/settings/local-registry.js';
+import { loadSettings, REGISTRY_FILE } from '../../engine/settings/settings.js';
 import { openIntents } from '../../features/intents/intent.js';
 import { loadIntents } from '../../features/intents/load.js';
 import { unique } from '../../platform/lists.js';
@@ -25,13 +27,15 @@ function probesFor(pattern: string): string[] {
 
 function slowPatterns(project: Project): Finding[] {
   const budget = new TimeBudget(PROBING_MS);
+  const shared = loadConfig(project, REGISTRY_FILE).value?.privacy?.patterns?.length ?? 0;
   return (loadSettings(project).settings?.privacy.patterns ?? []).flatMap((source, index) => {
+    const [file, place] = index < shared ? [REGISTRY_FILE, index] : [LOCAL_REGISTRY_FILE, index - shared];
     const [pattern, probes] = [new RegExp(source), probesFor(source)];
     if (budget.isSpent || budget.run(TEXT_LIMIT_MS, () => probes.map((probe) => pattern.test(probe)))) return [];
     return warning(
       'patterns',
-      `${patternTitle(source, index)} is too slow on some text, which is then masked whole`,
-      'Rewrite it in hook_registry.json so that no repeat holds another: [\\w.-]+ rather than (\\w+[.-]?)+',
+      `${patternTitle(source, place)} is too slow on some text, which is then masked whole`,
+      `Rewrite it in ${file.name} so that no repeat holds another: [\\w.-]+ rather than (\\w+[.-]?)+`,
     );
   });
 }

@@ -10,18 +10,17 @@ import type { Project } from '../../platform/project.js';
 import { plural } from '../../platform/text.js';
 import { PACK_AFTER, packable, verify } from '../../store/index.js';
 import { broken, type Finding, ok, warning } from './finding.js';
+import { checkRegistry } from './registry.js';
 
 const SHOWN = 5;
 const PACK_DUE_SEGMENTS = 200;
 
 export function checkConfig(project: Project): Finding[] {
-  const { settings, error } = loadSettings(project);
+  const { settings } = loadSettings(project);
   const { intents, error: intentsError } = loadIntents(project);
   const chosen = findIntent(intents, intents.defaultId);
   const findings = [
-    error
-      ? broken('registry', error, 'Fix the file; your editor can check it against its "$schema".')
-      : ok('registry', 'is valid'),
+    ...checkRegistry(project),
     intentsError
       ? broken('intents', intentsError, 'Fix the file, then run "orch intent list".')
       : ok('intents', `${openIntents(intents).length} open of ${intents.all.length}`),
@@ -40,8 +39,11 @@ export function checkConfig(project: Project): Finding[] {
     );
   }
   if (isDisabledHere(project)) findings.push(warning('switch', 'orch is off in this clone', 'Run "orch enable".'));
-  if (settings?.enabled === false)
-    findings.push(warning('switch', 'orch is off for everyone', 'Run "orch enable --shared".'));
+  if (settings?.enabled !== false) return findings;
+  const off = settings.overridden?.includes('enabled')
+    ? warning('switch', 'orch is off for you', 'Take "enabled" out of hook_registry.local.json.')
+    : warning('switch', 'orch is off for everyone', 'Run "orch enable --shared".');
+  findings.push(off);
   return findings;
 }
 

@@ -30,7 +30,10 @@ function comparable(value: unknown): unknown {
 /** The options that the person chose. Values left as release 1 wrote them do not count, so new defaults apply. */
 export function chosenOptions(settings: Settings): DelegationOptions {
   const written = Object.entries(chosen<Options>(settings).delegation ?? {});
-  return Object.fromEntries(written.filter(([name, value]) => comparable(value) !== WRITTEN_BY_RELEASE_1[name]));
+  const isOwn = (name: string): boolean => settings.overridden?.includes(`middleware.delegation.${name}`) === true;
+  return Object.fromEntries(
+    written.filter(([name, value]) => isOwn(name) || comparable(value) !== WRITTEN_BY_RELEASE_1[name]),
+  );
 }
 
 export function delegationOptions(settings: Settings): Required<DelegationOptions> {

@@ -73,8 +73,7 @@ function weigh(pattern: DetectedPattern, situation: Situation): Ruling {
 /** Decides whether to suggest delegation at the main agent's latest call, and says why. */
 export function rule(situation: Situation): Ruling {
   const { state, options } = situation;
-  if (options.mode === 'off' || !options.enabled)
-    return { kind: 'silent', why: 'delegation is off in hook_registry.json' };
+  if (options.mode === 'off' || !options.enabled) return { kind: 'silent', why: 'delegation is off in the registry' };
   let silent: Ruling | undefined;
   for (const pattern of detectPatterns(state.window.calls)) {
     const ruling = weigh(pattern, situation);

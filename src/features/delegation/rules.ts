@@ -84,7 +84,7 @@ const spelled = (some: readonly Reading[]): string => some.map(({ text }) => tex
 /** Like `isMet`, with the figures that met a rule or that each rule lacks. */
 export function judge(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): Reading {
   const all = rules.filter((rule) => rule.pattern === pattern.type).map((rule) => readings(rule, pattern, pace));
-  if (all.length === 0) return { met: false, text: `hook_registry.json has no rule for ${pattern.type}` };
+  if (all.length === 0) return { met: false, text: `the registry has no rule for ${pattern.type}` };
   const passed = all.find((one) => one.every(({ met }) => met));
   if (passed)
     return { met: true, text: `a rule for ${pattern.type} is met: ${spelled(passed) || 'it has no conditions'}` };

@@ -12,7 +12,7 @@ import { clip, oneLine } from '../../platform/text.js';
 import { APPROVALS_NAME } from '../custom/approvals.js';
 import { enabledModules } from '../custom/declared.js';
 import { isEnforcing } from '../intents/intent-gate.js';
-import { isProtected } from '../intents/protected.js';
+import { isProtected, LOCAL_REGISTRY } from '../intents/protected.js';
 import { rulesOf } from '../rules/load.js';
 
 const FOR_PEOPLE =
@@ -23,6 +23,9 @@ const ALWAYS_FOR_PEOPLE = /^(trust|rules (add|remove))\b/;
 /** It may make a rule. The command refuses an agent's shell, so the person's approval of the call would not help. */
 const ACCEPTS_LESSON = /^lessons accept\b/;
 const RULES_FILE = /(^|\/)\.orchestration\/rules(\.local)?\.yaml$/i;
+/** The person's even where nothing is enforced yet: rules bind agents, and no review sees a change to local settings. */
+const ALWAYS_GUARDED = [RULES_FILE, LOCAL_REGISTRY];
+const ALWAYS_GUARDED_NAMES = [`${ORCHESTRATION}/rules.`, 'hook_registry.local.'];
 const STATE_FOLDER = /\/\.git\/orch(-\w+)?$/i;
 
 /** How `grep`, `rg`, `find` and the like are told to leave the folder alone. */
@@ -76,11 +79,10 @@ function whatItDoes(step: CallStep<'pre'>, touched: readonly Place[], isEnforced
     !analysis.commands.some(
       ({ program, args }) => program === 'git' && args.some((argument) => argument.includes(ORCHESTRATION)),
     );
-  return unseen &&
-    action.kind === 'shell' &&
-    action.command.replace(EXCLUDED, '').includes(isEnforced ? ORCHESTRATION : `${ORCHESTRATION}/rules.`)
-    ? `may change ${ORCHESTRATION}`
-    : undefined;
+  if (!unseen || action.kind !== 'shell') return undefined;
+  const line = action.command.replace(EXCLUDED, '');
+  const names = isEnforced ? [ORCHESTRATION, ...ALWAYS_GUARDED_NAMES] : ALWAYS_GUARDED_NAMES;
+  return names.some((name) => line.includes(name)) ? `may change ${ORCHESTRATION}` : undefined;
 }
 
 export const askFirst: Middleware = {
@@ -99,13 +101,14 @@ export const askFirst: Middleware = {
       (isOn(step.settings, 'rules') && rulesOf(step).length > 0) ||
       enabledModules(step.settings).length > 0;
     const touched = own.filter(
-      (target) => isEnforced || RULES_FILE.test(toPosix(target.absolute)) || grantsTrust(target),
+      (target) =>
+        isEnforced || ALWAYS_GUARDED.some((file) => file.test(toPosix(target.absolute))) || grantsTrust(target),
     );
     const does = whatItDoes(step, touched, isEnforced);
     if (!does) return undefined;
     const what = isEnforced
       ? "While intents, rules or middleware are enforced, only the user changes orch's ledger, settings, scopes, rules and middleware"
-      : "Only the user changes orch's rules and trusts middleware";
+      : "Only the user changes orch's rules and local settings, and trusts middleware";
     const message = `orch: this call ${oneLine(does)}. ${what}, so they need to approve it or do it themselves.`;
     const files = storedPaths(touched);
     return refuse(step, { reason: 'protected', action: 'ask', ...(files.length > 0 && { files }) }, message);

@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { ConfigFile } from '../../../engine/config-file.js';
 import type { Subcommand } from '../../../engine/feature.js';
+import { LOCAL_REGISTRY_FILE } from '../../../engine/settings/local-registry.js';
+import { overlay } from '../../../engine/settings/overlay.js';
+import type { Registry } from '../../../engine/settings/registry.js';
 import { REGISTRY_FILE, type Settings, settingsFrom } from '../../../engine/settings/settings.js';
 import { type Estimate, PATTERNS } from '../../../events/values.js';
 import { delegationOptions } from '../../../features/delegation/defaults.js';
@@ -20,6 +24,7 @@ import { unlessMissing } from '../../../platform/files.js';
 import { unlinked, withUnlinkedState } from '../../../platform/links.js';
 import { unique } from '../../../platform/lists.js';
 import { personIn } from '../../../platform/person.js';
+import { askIfTracked, holderOf } from '../../../platform/personal-file.js';
 import { findProject, type Project } from '../../../platform/project.js';
 import { paint, percent, print, printJson } from '../../../platform/terminal.js';
 import { clip, decode, grouped, oneLine, plural } from '../../../platform/text.js';
@@ -34,10 +39,16 @@ interface Flags extends JsonFlag {
 }
 
 /** Read afresh, since the usual way leaves a cache behind. */
-function settingsOf(project: Project | undefined): Settings {
-  const path = project && unlinked(withUnlinkedState(project), join(project.dir, REGISTRY_FILE.name));
+function registryIn(project: Project | undefined, file: ConfigFile<Registry>): Registry {
+  const path = project && unlinked(withUnlinkedState(project), join(project.dir, file.name));
   const bytes = path && unlessMissing(() => readFileSync(path));
-  return settingsFrom(bytes ? REGISTRY_FILE.parse(decode(bytes)) : {});
+  return bytes ? file.parse(decode(bytes)) : {};
+}
+
+function settingsOf(project: Project | undefined): Settings {
+  const holder = project && holderOf(project, LOCAL_REGISTRY_FILE.name);
+  const own = holder && !askIfTracked(holder, LOCAL_REGISTRY_FILE.name) ? registryIn(holder, LOCAL_REGISTRY_FILE) : {};
+  return settingsFrom(overlay(registryIn(project, REGISTRY_FILE), own).registry);
 }
 
 const range = (ends: Estimate | null): string => (ends ? `${grouped(ends.low)}-${grouped(ends.high)}` : '-');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
-import { isOn, requireSettings } from '../../../engine/settings/settings.js';
+import { fileDeciding, isOn, requireSettings } from '../../../engine/settings/settings.js';
 import { openEngine } from '../../../features/index.js';
 import { loadIntents } from '../../../features/intents/load.js';
 import { transcriptsAt, transcriptsOf } from '../../../history/import/discover.js';
@@ -23,7 +23,9 @@ async function importTranscripts(paths: string[], { json, dryRun = false }: Flag
   const project = here();
   const settings = requireSettings(project);
   if (!isOn(settings, 'record'))
-    throw new InputError('"record" is switched off in hook_registry.json, so nothing would be imported');
+    throw new InputError(
+      `"record" is switched off in ${fileDeciding(settings, 'middleware.record.enabled')}, so nothing would be imported`,
+    );
   const roots = everyWorkTree(project).map(({ root }) => root);
   const found = await (paths.length > 0 ? transcriptsAt(paths) : transcriptsOf(roots));
   const stage = { settings, roots, intents: loadIntents(project).intents };
