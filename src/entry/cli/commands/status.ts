@@ -96,7 +96,10 @@ function status({ json }: JsonFlag): void {
     printJson(report);
     return;
   }
-  const off = settings.enabled ? 'off in this clone ("orch enable")' : 'off for everyone ("orch enable --shared")';
+  const unset = settings.overridden?.includes('enabled')
+    ? 'off for you, in hook_registry.local.json'
+    : 'off for everyone ("orch enable --shared")';
+  const off = settings.enabled ? 'off in this clone ("orch enable")' : unset;
   const open = latest?.stage === 'open' ? ': answer with "orch respond"' : '';
   const { wiring, lastRuns: runs } = report;
   const mode = wiring.state === 'wired' ? `, delegation mode ${report.mode}` : '';
