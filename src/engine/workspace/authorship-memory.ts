@@ -128,7 +128,7 @@ export class AuthorshipMemory {
   }
 
   private folder(name: Folder): string {
-    return join(this.project.common, 'authorship', name);
+    return join(this.project.common, 'authors', name);
   }
 
   private path(folder: Folder, key: string): string {
