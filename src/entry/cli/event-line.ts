@@ -24,6 +24,8 @@ function summaryOf(event: LedgerEvent): string {
       return event.files ? `repeats ${listed(event.files, 3)}` : '';
     case 'check.fingerprinted':
       return `${event.command} ${event.outcome} on ${event.fingerprint.slice(0, 12)}`;
+    case 'commit.made':
+      return `${event.amends ? '(amend) ' : ''}${event.subjects.join('; ')}`;
     case 'check.itemised':
       return `${event.command} also failed: ${listed(event.failing, 3)}`;
     case 'tool.refused':
