@@ -32,8 +32,15 @@ export interface Stats {
   /** The files that main agents read most of. */
   files: { file: string; reads: number; resultChars: number }[];
   suggestions: Rated & { byPattern: Record<Pattern, Rated> };
-  /** What subagents took in, against what their reports brought back. A report with no call on record is left out. */
-  subagents: { count: number; calls: number; readChars: number; returnedChars: number };
+  /** What subagents took in, against what their reports brought back. `unobserved` reports have no call on record. */
+  subagents: {
+    count: number;
+    calls: number;
+    readChars: number;
+    returnedChars: number;
+    reports: number;
+    unobserved: number;
+  };
   refusals: { reason: string; count: number }[];
   /** How often each rule fired. */
   rules: { id: string; hits: number }[];
@@ -69,7 +76,7 @@ export class StatsCounter {
   private readonly offered = new Map<string, { low: number; high: number }>();
   private readonly acceptance: Acceptance = {};
   private readonly keptFree = { low: 0, high: 0 };
-  private readonly subagents = { count: 0, calls: 0, readChars: 0, returnedChars: 0 };
+  private readonly subagents = { count: 0, calls: 0, readChars: 0, returnedChars: 0, reports: 0, unobserved: 0 };
   /** Subagents that have made a call and not yet reported. */
   private readonly working = new Set<string>();
   private readonly tools = new Table((tool) => ({ tool, calls: 0, failed: 0 }));
@@ -145,7 +152,9 @@ export class StatsCounter {
         this.subagents.count++;
         break;
       case 'subagent.finished':
-        if (this.working.delete(`${event.session} ${event.agent}`)) this.subagents.returnedChars += event.resultChars;
+        this.subagents.reports++;
+        this.subagents.returnedChars += event.resultChars;
+        if (!this.working.delete(`${event.session} ${event.agent}`)) this.subagents.unobserved++;
         break;
       case 'suggestion.made':
         this.offered.set(event.id, event.estimate);

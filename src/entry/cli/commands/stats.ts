@@ -77,11 +77,15 @@ function show(stats: Stats): void {
     ]),
   );
   table(
-    ['Subagents', 'calls', 'read', 'returned'],
-    subagents.count + subagents.calls > 0
-      ? [[subagents.count, subagents.calls, subagents.readChars, subagents.returnedChars]]
+    ['Subagents', 'calls', 'read', 'reports', 'returned'],
+    subagents.count + subagents.calls + subagents.reports > 0
+      ? [[subagents.count, subagents.calls, subagents.readChars, subagents.reports, subagents.returnedChars]]
       : [],
   );
+  if (subagents.unobserved > 0)
+    print(
+      paint('dim', `"read" lacks the calls behind ${plural(subagents.unobserved, 'report')}, which are not on record.`),
+    );
   table(
     ['Refusals', 'count'],
     stats.refusals.map(({ reason, count }) => [reason, count]),
