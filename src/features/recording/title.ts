@@ -8,7 +8,6 @@ import { type Commits, commitsShownBy } from './commits.js';
 
 const MOST = { open: 16, files: 24, commits: 10 };
 const SUBJECT_CHARS = 100;
-/** A longer path is worded by its file's name. */
 const PATH_CHARS = 32;
 
 export interface Title {
@@ -88,7 +87,13 @@ export const TITLE: SessionProjection<Title> = {
 export const changedMost = ({ files }: Title): string[] =>
   files.toSorted((a, b) => b.edits - a.edits).map(({ path }) => path);
 
-const shortPath = (path: string): string => (path.length > PATH_CHARS ? path.slice(path.lastIndexOf('/') + 1) : path);
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** Words a long path by its file's name, unless another of `paths` has that name too. */
+export function shortPaths(paths: readonly string[]): string[] {
+  const isUnique = (path: string): boolean => paths.filter((other) => nameOf(other) === nameOf(path)).length === 1;
+  return paths.map((path) => (path.length > PATH_CHARS && isUnique(path) ? nameOf(path) : path));
+}
 
 /**
  * One line that is safe to print, as in `fix/login · INT-002 Sign-in · src/a.ts, src/b.ts, … · "Fix the redirect"`.
@@ -96,13 +101,13 @@ const shortPath = (path: string): string => (path.length > PATH_CHARS ? path.sli
  */
 export function titleOf(title: Title, intents: readonly { id: string; name: string }[] = []): string {
   const { branch, intent, commits } = title;
-  const name = intents.find(({ id }) => id === intent)?.name;
-  const files = changedMost(title).map(shortPath);
+  const name = intents.find(({ id, name }) => id === intent && name !== id)?.name;
+  const files = changedMost(title);
   const subjects = commits.map(({ subject }) => `"${subject}"`).reverse();
   const parts = [
     branch,
     name ? `${intent} ${clip(name, SUBJECT_CHARS)}` : intent,
-    [...files.slice(0, 3), ...(files.length > 3 ? ['…'] : [])].join(', '),
+    [...shortPaths(files.slice(0, 3)), ...(files.length > 3 ? ['…'] : [])].join(', '),
     [...subjects.slice(0, 2), ...(subjects.length > 2 ? ['…'] : [])].join(', '),
   ];
   return oneLine(parts.filter(Boolean).join(' · '));

@@ -16,6 +16,7 @@ import { openIntents } from '../../../features/intents/intent.js';
 import { loadIntents } from '../../../features/intents/load.js';
 import { CHOICES, selectionOf } from '../../../features/intents/selection.js';
 import { LESSONS } from '../../../features/lessons/derive.js';
+import { TITLE, titleOf } from '../../../features/recording/title.js';
 import { lastRuns } from '../../../hosts/last-run.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { personIn } from '../../../platform/person.js';
@@ -76,6 +77,7 @@ function status({ json }: JsonFlag): void {
     events: counts.events,
     waiting: backlogOf(project).events,
     session: state.id || null,
+    title: titleOf(states.of(TITLE), intents.all) || null,
     window: state.window.calls.map(({ tool, kind, files }) => ({ tool, kind, files })),
     pattern: pattern
       ? { type: pattern.type, confidence: pattern.confidence, goal: pattern.goal, files: pattern.files }
@@ -112,6 +114,7 @@ function status({ json }: JsonFlag): void {
     ...rows('hooks', runs.length > 0 ? runs.map(describeRun) : ['none has run in this work tree yet']),
     ['ledger', `${plural(report.events, 'event')} in ${plural(counts.sessions, 'session')}${waiting}`],
     ['session', report.session ? `${state.id} (${states.of(SESSION).host})` : 'none has made a tool call yet'],
+    ...rows('title', report.title ? [report.title] : []),
     ...(state.id ? [['flow', FLOWS[flow]] as const] : []),
     ...report.window.map(({ tool, kind, files }, at): [string, string] => [
       at === 0 ? 'window' : '',
