@@ -15,7 +15,13 @@ const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)
 function reportOf(sessions) {
   const make = eventMaker();
   const events = sessions.flatMap(([id, drafts]) => drafts.map((draft) => make(id, draft)));
-  return { project: 'p', selection: [], lessons: { guardrails: [], pending: 0 }, ...summarise(events, NO_INTENTS) };
+  return {
+    project: 'p',
+    selection: [],
+    checkStatus: [],
+    lessons: { body: '', guardrails: [], pending: 0 },
+    ...summarise(events, NO_INTENTS),
+  };
 }
 
 it('keeps every call and character of a session, however many columns merge', () => {
@@ -63,11 +69,60 @@ it('marks a session that comes back after its timeline was dropped', () => {
 it('stays small and says what it left out, even when all text swells on escaping', () => {
   const check = (name) => ({ checks: [{ kind: 'test', command: `${name}${'"'.repeat(400)}`, outcome: 'failed' }] });
   const report = reportOf(times(600, (s) => [[`s${s}`, times(41, (at) => call(at, {}, check(`${s}-${at}`)))]]));
+  const swollen = '"'.repeat(500);
+  const failures = [{ since: '2026-01-01T00:00:00.000Z', branch: swollen, failing: times(5, () => swollen) }];
+  const status = (at) => ({
+    command: swollen,
+    latest: 'failed',
+    at: failures[0].since,
+    failures: at < 400 ? failures : [],
+  });
+  report.checkStatus = times(500, status);
+  report.lessons.body = swollen.repeat(100);
+  report.lessons.guardrails = times(50, (id) => ({ id, text: swollen.repeat(2), count: 1, paths: [swollen] }));
   const page = renderHtml(report, { script: built('js'), style: built('css') });
   expect(Buffer.byteLength(page)).toBeLessThan(5_000_000);
   expect(page).toContain(`the latest ${page.match(/<details class="session"/g).length} of 600 sessions`);
-  expect(page).toContain('The page lists 12 of 10,000 checks');
+  expect(page).toMatch(/The page lists \d+ of 400 failing checks/);
   expect(page).toContain(`miss ${(600 * 41 - MOST_NAMES).toLocaleString('en')} mentions`);
   expect(renderMarkdown(report).length).toBeLessThan(65_536);
   expect(renderMarkdown(report)).toContain('- and 9,960 more');
+});
+
+it('keeps every session findable when not all timelines fit', () => {
+  const check = { checks: [{ kind: 'test', command: 'npm test '.repeat(20), outcome: 'failed' }] };
+  const drafts = (s) => [...call(0, { files: [`only-${s}.ts`] }), ...times(40, (at) => call(at + 1, {}, check))];
+  const page = renderHtml(reportOf(times(MOST_SESSIONS, (s) => [[`s${s}`, drafts(s)]])), { script: '', style: '' });
+  expect(page).toMatch(/Timelines are drawn for the latest \d+ sessions/);
+  expect(page.match(/<details class="session"/g)).toHaveLength(MOST_SESSIONS);
+  expect(page).toContain('"only-0.ts"');
+});
+
+it("accounts for every character of a session's context, by file or by tool", () => {
+  const [{ fills, unfiled, terms }] = reportOf([
+    [
+      's',
+      [
+        ...call(1, { files: ['a.ts'] }),
+        ...call(2, { files: ['a.ts'], kind: 'edit' }),
+        ...call(3, { files: ['b.ts', 'c.ts'] }),
+        ...call(4, { files: ['a.ts'], query: 'needle' }),
+        ...call(5, { files: ['d.ts'], agent: 'x' }, { agent: 'x' }),
+      ],
+    ],
+  ]).sessions;
+  expect(fills).toEqual([
+    { files: ['a.ts'], readChars: 90, writtenChars: 10 },
+    { files: ['b.ts', 'c.ts'], readChars: 90, writtenChars: 0 },
+  ]);
+  expect(unfiled).toEqual([{ tool: 'tool', chars: 400 - 190 }]);
+  expect(terms).toEqual({ read: ['a.ts', 'b.ts', 'c.ts', 'd.ts'], changed: ['a.ts'], searched: ['a.ts', 'needle'] });
+});
+
+it('counts the report of a subagent whose calls are not on record', () => {
+  const finished = (agent, resultChars) => ({ type: 'subagent.finished', agent, resultChars });
+  const { stats } = reportOf([
+    ['s', [...call(1, { agent: 'a' }, { agent: 'a' }), finished('a', 7), finished('b', 500)]],
+  ]);
+  expect(stats.subagents).toMatchObject({ readChars: 90, returnedChars: 507, reports: 2, unobserved: 1 });
 });

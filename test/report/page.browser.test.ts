@@ -1,47 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { exampleRepo, fakeClock, started, untilTold } from '../support/examples.js';
 import { Repo } from '../support/repo.js';
+import { listed, open } from './browser.js';
 import { MARKUP, markupRepo } from './markup-repo.js';
-
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
-
-let browser: Browser;
-
-beforeAll(async () => {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((dir) => ['chromium', 'chromium-browser'].map((name) => join(dir, name)));
-  const executablePath = process.env.ORCH_CHROMIUM || onPath.find(existsSync);
-  if (!executablePath) throw new Error('no chromium on PATH: install it, or set ORCH_CHROMIUM to its path');
-  browser = await chromium.launch({ executablePath, args: FLAGS });
-});
-
-afterAll(() => browser?.close());
-
-/** Opens the repository's report as a file, and notes every request and complaint. */
-async function open(repo, options = {}) {
-  expect(repo.orch('report').status).toBe(0);
-  const page = await browser.newPage(options);
-  onTestFinished(() => page.close());
-  const url = pathToFileURL(repo.path('orch-report.html')).href;
-  const [requests, complaints] = [[], []];
-  page.on('request', (request) => requests.push(request.url()));
-  page.on('console', (message) => complaints.push(message.text()));
-  page.on('pageerror', (error) => complaints.push(error.message));
-  await page.goto(url);
-  return { page, url, requests, complaints };
-}
 
 /** Twelve sessions, a minute apart. The earliest, `s0`, makes the most calls. */
 function busyRepo() {
@@ -55,8 +16,6 @@ function busyRepo() {
   return repo;
 }
 
-const listed = (page) => page.locator('.session:visible .who b').allTextContents();
-
 it('shows markup in commands, paths, intent names and lessons as text, and fetches nothing', async () => {
   const { page, url, requests, complaints } = await open(markupRepo());
   await page.click('.steps');
@@ -65,6 +24,9 @@ it('shows markup in commands, paths, intent names and lessons as text, and fetch
   expect(await page.innerText('#intents')).toContain(MARKUP.name);
   expect(await page.innerText('#intents')).toContain(MARKUP.path);
   expect(await page.innerText('#lessons')).toContain(MARKUP.lesson.replaceAll('`', ''));
+  await page.fill('#find', '<img <STYLE> </title>');
+  expect(await page.locator('mark').allTextContents()).toEqual(expect.arrayContaining(['<img', '<style>']));
+  expect(await page.innerText('.matches')).toContain(MARKUP.path);
   expect(await page.locator('main').locator('img, script, style, iframe, i, a, [onerror]').count()).toBe(0);
   expect(await page.title()).toBe('project · orch report');
   expect([requests, complaints]).toEqual([[url], []]);
@@ -162,4 +124,29 @@ it('shows every session, and no dead control, without scripts', async () => {
   const { page } = await open(busyRepo(), { javaScriptEnabled: false });
   expect(await listed(page)).toHaveLength(12);
   expect(await page.locator(':is(input, select, button):visible').count()).toBe(0);
+});
+
+it('keeps the controls and the page in step through Back, Forward and reload', async () => {
+  const { page, complaints } = await open(busyRepo());
+  const state = async () => ({
+    controls: await Promise.all(['#find', '#order', '#theme'].map((control) => page.inputValue(control))),
+    theme: await page.getAttribute('html', 'data-theme'),
+    listed: await listed(page),
+    open: await page.locator('.session[open]:visible').count(),
+  });
+  await page.click('nav >> text=Checks');
+  await page.fill('#find', 'needle1');
+  await page.selectOption('#order', 'calls');
+  await page.selectOption('#theme', 'dark');
+  await page.click('#expand');
+  const chosen = { controls: ['needle1', 'calls', 'dark'], theme: 'dark', listed: ['s11', 's10', 's1'], open: 3 };
+  const away = async () => {
+    await page.goto('about:blank');
+    await page.goBack();
+  };
+  for (const move of [() => page.goBack(), () => page.goForward(), () => page.reload(), away]) {
+    await move();
+    await expect.poll(state).toEqual(chosen);
+  }
+  expect(complaints).toEqual([]);
 });

@@ -65,8 +65,12 @@ export function sourceOf(project: Project, { range }: Filter): Iterable<LedgerEv
   return read(project, { range });
 }
 
-/** Streams the events that match the filter. */
-export function* selectEvents(project: Project, filter: Filter): Generator<LedgerEvent> {
+export function* matching(events: Iterable<LedgerEvent>, filter: Filter): Generator<LedgerEvent> {
   const matches = matcherFor(filter);
-  for (const event of sourceOf(project, filter)) if (matches(event)) yield event;
+  for (const event of events) if (matches(event)) yield event;
+}
+
+/** Streams the events that match the filter. */
+export function selectEvents(project: Project, filter: Filter): Generator<LedgerEvent> {
+  return matching(sourceOf(project, filter), filter);
 }

@@ -50,6 +50,10 @@ export function stepsOf(event: SessionEvent): StepText[] {
           typedAtRoot(check),
         ),
       );
+    case 'commit.made':
+      return event.subjects.map((subject, at) =>
+        row('shell', event.amends && at === 0 ? 'Amended' : 'Committed', subject),
+      );
     case 'rule.fired':
       return [row('refusal', `Rule ${event.rule}`, listed(event.files ?? [], 3))];
     case 'tool.refused':

@@ -27,13 +27,17 @@ function funnel({
     ${table(['Pattern', '#Made', '#Delegated', '#Yes rate'], patterns)}`;
 }
 
-function subagents({ count, calls, readChars, returnedChars }: Stats['subagents']): Markup {
-  if (count + calls === 0) return none('No subagent is on record.');
-  const rows = Object.entries({ 'Characters read': readChars, 'Characters returned': returnedChars });
-  return html`${bars(
-    rows.map(([label, value]) => ({ label, value, tone: 'subagent' })),
-    short,
-  )}${note(`${plural(count, 'subagent')}, with ${plural(calls, 'call')} on record. Only reports of subagents with calls on record are counted.`)}`;
+function subagents({ count, calls, readChars, returnedChars, reports, unobserved }: Stats['subagents']): Markup {
+  if (count + calls + reports === 0) return none('No subagent is on record.');
+  const rows = Object.entries({
+    ...(calls > 0 && { 'Characters read': readChars }),
+    'Characters returned': returnedChars,
+  });
+  const unknown =
+    unobserved > 0 &&
+    ` What was read for ${plural(unobserved, 'report')} is not known, since no call behind ${unobserved === 1 ? 'it' : 'them'} is on record.`;
+  return html`${bars(rows.map(([label, value]) => ({ label, value, tone: 'subagent' })))}
+    ${note([`${plural(count, 'subagent')}, with ${plural(calls, 'call')} and ${plural(reports, 'report')}.`, unknown])}`;
 }
 
 function estimate({ low, high }: Stats['estimates']['keptFreeTokens']): Markup | false {

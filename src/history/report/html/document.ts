@@ -8,9 +8,10 @@ import { grouped, plural } from '../../../platform/text.js';
 import type { Report } from '../gather.js';
 import { contextSection } from './context.js';
 import { delegationSection } from './delegation.js';
+import { checksSection, lessonsSection } from './learned.js';
 import { html, Markup } from './markup.js';
 import { Cuts, note, percent, short } from './parts.js';
-import { checksSection, decisionsSection, intentsSection, lessonsSection, rulesSection } from './review.js';
+import { decisionsSection, intentsSection, rulesSection } from './review.js';
 import { sessionsSection } from './sessions.js';
 
 /** The built script and style of `../page/`. */
@@ -36,9 +37,9 @@ const SECTIONS: readonly Section[] = [
   ['Delegation', 'Work that was handed to subagents.', delegationSection],
   ['Intents', 'What the work was for, and whether it stayed in scope.', intentsSection],
   ['Rules', 'What agents were stopped from doing, or warned of.', rulesSection],
-  ['Checks', 'Tests, linters, type checks and builds, the most used first.', checksSection],
+  ['Checks', 'Tests, linters, type checks and builds, judged as "orch lessons" judges them.', checksSection],
   ['Decisions', 'Lessons, preferences and purges that were recorded.', decisionsSection],
-  ['Lessons', 'What the next agent is told, whatever the filters of this report.', lessonsSection],
+  ['Lessons', 'What the next agent is told, in that order, whatever the filters of this report.', lessonsSection],
 ];
 
 function tiles({ stats, files }: Report): Markup {
@@ -80,7 +81,7 @@ export function renderHtml(report: Report, assets: Assets): string {
   const evenIdle = stringsOf(
     intents.length > 0 && 'Intents',
     decisions.length > 0 && 'Decisions',
-    lessons.guardrails.length + lessons.pending > 0 && 'Lessons',
+    lessons.body.length + lessons.guardrails.length + lessons.pending > 0 && 'Lessons',
   );
   const sections = SECTIONS.filter(([title]) => !idle || evenIdle.includes(title));
   const cuts = new Cuts();
@@ -97,7 +98,7 @@ export function renderHtml(report: Report, assets: Assets): string {
     <title>${project} · orch report</title><style>${new Markup(assets.style)}</style></head>
     <body><header class="top"><div><span class="brand">orch report</span>
     <nav aria-label="Sections">${sections.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
-    <select id="theme" aria-label="Theme" hidden data-scripted><option value="">Auto theme</option><option value="light">Light</option><option value="dark">Dark</option></select></div></header>
+    <select id="theme" autocomplete="off" aria-label="Theme" hidden data-scripted><option value="">Auto theme</option><option value="light">Light</option><option value="dark">Dark</option></select></div></header>
     <main><h1>${project}</h1>
     <p class="lead">${stringsOf(days, plural(stats.events, 'event'), ...selection).join(' · ')}${!idle && '. Every figure is observed, unless it is marked as an estimate.'}</p>
     ${idle ? welcome(report) : tiles(report)}${body}

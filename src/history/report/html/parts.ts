@@ -1,5 +1,5 @@
 /** Small pieces of the page. Sizes are SVG attributes, because the page's policy forbids inline styles. */
-import { grouped } from '../../../platform/text.js';
+import { clip, grouped } from '../../../platform/text.js';
 import type { Lane } from '../track.js';
 import { type Content, html, type Markup } from './markup.js';
 
@@ -30,6 +30,8 @@ export const percent = (share: number | null): string => (share === null ? '–'
 export const minute = (at: string): string => at.slice(0, 16).replace('T', ' ');
 export const tenth = (value: number): number => Math.round(value * 10) / 10;
 
+export const code = (text: string, most: number = 160): Markup => html`<code>${clip(text, most)}</code>`;
+export const small = (text: Content): Markup => html`<small>${text}</small>`;
 export const none = (text: Content): Markup => html`<p class="none">${text}</p>`;
 export const note = (text: Content): Markup => html`<p class="note">${text}</p>`;
 export const badge = (tone: string, text: string): Markup => html`<span class="badge ${tone}">${text}</span>`;

@@ -1,14 +1,11 @@
 /** The sections on intents, rules, checks, decisions and lessons. */
 import type { ToolRefused } from '../../../events/types.js';
-import { clip, grouped, listed, plural } from '../../../platform/text.js';
+import { clip, listed } from '../../../platform/text.js';
 import type { Report } from '../gather.js';
 import { REASONS } from '../steps.js';
 import { type IntentRow, strayWording } from '../work.js';
 import { type Content, fromMarkdown, html, type Markup } from './markup.js';
-import { badge, bars, type Cuts, card, minute, none, note, table } from './parts.js';
-
-const code = (text: string): Markup => html`<code>${clip(text, 160)}</code>`;
-const small = (text: Content): Markup => html`<small>${text}</small>`;
+import { badge, bars, type Cuts, card, code, minute, none, small, table } from './parts.js';
 
 function intentCells({ id, name, status, scope, files, edits, refusals }: IntentRow): Content[] {
   const tone = status === 'done' ? 'passed' : status === 'in_progress' ? 'lookup' : 'other';
@@ -54,26 +51,6 @@ export function rulesSection({ stats }: Report, cuts: Cuts): Markup {
   return html`<div class="card">${stats.rules.length > 0 ? list : none('No rule has fired. "orch rules" lists them.')}</div>`;
 }
 
-export function checksSection({ checks }: Report, cuts: Cuts): Markup {
-  const runs = (row: Report['checks'][number]): number => row.passed + row.failed + row.unknown;
-  const list = cuts.list(
-    checks.toSorted((a, b) => runs(b) - runs(a)),
-    12,
-    'checks',
-    (rows) =>
-      table(
-        ['Command and last outcome', '#Passed', '#Failed', '#Unclear'],
-        rows.map(({ command, latest, editedSince, passed, failed, unknown }) => [
-          html`${code(command)} ${badge(latest, latest === 'unknown' ? 'unclear' : latest)} ${editedSince && badge('other', 'edits since')}`,
-          passed,
-          failed,
-          unknown,
-        ]),
-      ),
-  );
-  return html`<div class="card">${checks.length > 0 ? list : none('No test, lint, type check or build is on record.')}</div>`;
-}
-
 export function decisionsSection({ decisions }: Report, cuts: Cuts): Markup {
   const list = cuts.list(
     decisions,
@@ -83,16 +60,4 @@ export function decisionsSection({ decisions }: Report, cuts: Cuts): Markup {
       html`<ul class="rows">${rows.map(({ at, text }) => html`<li>${fromMarkdown(text)}${small(minute(at))}</li>`)}</ul>`,
   );
   return html`<div class="card">${decisions.length > 0 ? list : none('No decision is on record.')}</div>`;
-}
-
-export function lessonsSection({ lessons: { guardrails, pending } }: Report, cuts: Cuts): Markup {
-  const list = cuts.list(
-    guardrails,
-    20,
-    'lessons',
-    (rows) =>
-      html`<ul class="rows">${rows.map(({ id, text, count }) => html`<li>${fromMarkdown(clip(text, 2000))}${small(`${id} · seen ${count === 1 ? 'once' : `${grouped(count)} times`}`)}</li>`)}</ul>`,
-  );
-  return html`<div class="card">${guardrails.length > 0 ? list : none('No lesson yet. They come from mistakes that recur, and from "orch lessons add".')}
-    ${pending > 0 && note(`${plural(pending, 'lesson')} not yet accepted: see "orch lessons".`)}</div>`;
 }
