@@ -17,5 +17,5 @@ export function wrappable(text: string, draw: (piece: string) => Child[] = (piec
 
 export function wrapPaths(within: PageElement): void {
   for (const text of all(':is(code, strong):not(:has(*))', within))
-    text.replaceChildren(...wrappable(text.textContent));
+    if (/\w[/-]/.test(text.textContent)) text.replaceChildren(...wrappable(text.textContent));
 }
