@@ -51,7 +51,7 @@ function unseenIntents(project: Project): Advice[] {
       message: oneLine(`this work tree lacks ${listed(unseen, 3)}, open in ${main.root}`),
       fix: isLocalOnly(project)
         ? `Copy ${ORCHESTRATION}/${INTENTS_FILE.name} from there.`
-        : `Commit ${ORCHESTRATION}/${INTENTS_FILE.name} there, and merge that commit here.`,
+        : `Commit ${ORCHESTRATION} there, and merge that commit here.`,
     },
   ];
 }

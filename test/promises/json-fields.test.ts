@@ -78,7 +78,13 @@ function change(survey: Survey) {
   survey.run('respond', 'yes');
   survey.run('intent add', 'DOC-1', 'Docs', '--scope', 'docs/**', '--constraint', 'Brief', '--criterion', 'Read');
   survey.run('intent select', 'DOC-1');
+  survey.run('intent select', 'DOC-1', '--local');
+  survey.run('intent list');
+  survey.run('intent unselect');
   survey.run('intent done', 'DOC-1');
+  survey.repo.write('.orchestration/intents/NEW-1.yaml', 'id: NEW-1\nname: New\n');
+  survey.run('intent fold');
+  survey.run('prefs set', 'debugging', 'never', '--me');
   survey.run('prefs set', 'exploration', 'always');
   survey.run('prefs set', 'implementation', 'never');
   survey.run('prefs clear', 'refactoring');
@@ -108,6 +114,16 @@ function rule(survey: Survey) {
   survey.run('trust');
 }
 
+function work(survey: Survey) {
+  const session = survey.repo.session('working');
+  session.start();
+  session.select('AUTH-1');
+  session.write('auth/new.py', 'x = 1\n');
+  const output = 'FAILED test_a.py::test_a - assert 0\n=== 1 failed in 0.1s ===\n';
+  session.shell('pytest', () => ({ output, status: 1 }));
+  for (const command of ['who', 'brief', 'log']) survey.run(command);
+}
+
 function writeTranscript(repo: Repo) {
   const row = { parentUuid: null, sessionId: 'past', uuid: 'u1', cwd: repo.root, timestamp: '2026-01-01T00:00:00Z' };
   repo.write(
@@ -133,7 +149,7 @@ function damage(survey: Survey) {
 
 it('keeps every released JSON field of every command', async () => {
   const survey = new Survey(frozenProject());
-  for (const step of [ask, change, rule, damage]) step(survey);
+  for (const step of [ask, change, work, rule, damage]) step(survey);
   const facts = [...survey.facts, ...(await whenEmpty())];
 
   const withJson = released('commands').flatMap((fact) => /^(.*) --json:/.exec(fact)?.[1] ?? []);

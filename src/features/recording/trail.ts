@@ -1,4 +1,5 @@
 /** What a session's tool calls leave behind: check runs, failed commands and what followed, and edits. */
+import { mayHaveRewritten } from '../../analysis/checks/formatters.js';
 import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/types.js';
 import type { CheckRun, EnvironmentFailure } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
@@ -191,10 +192,8 @@ function noteRewrite(
   { command, dir, kind }: Trail['open'][number],
   branch?: string,
 ): void {
-  if (!command || kind === 'lookup' || event.stumble || !REWRITES.test(command) || /^(git|gh) [^&;]*$/.test(command))
-    return;
-  // In `cargo fmt && cargo test`, a failing test does not undo the formatting.
-  if (event.status === 'ok' || event.checks?.some(({ kind, outcome }) => kind !== 'lint' && outcome === 'failed'))
+  if (!command || kind === 'lookup' || !REWRITES.test(command) || /^(git|gh) [^&;]*$/.test(command)) return;
+  if (mayHaveRewritten(event))
     pushCapped(trail.rewrites, { id: event.id, at: event.at, branch, command, dir }, MOST.rewrites);
 }
 
