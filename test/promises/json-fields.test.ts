@@ -83,6 +83,7 @@ function change(survey: Survey) {
   survey.run('intent unselect');
   survey.run('intent done', 'DOC-1');
   survey.repo.write('.orchestration/intents/NEW-1.yaml', 'id: NEW-1\nname: New\n');
+  survey.repo.write('.orchestration/intents/AUTH-1.yaml', 'id: AUTH-1\nname: Again\n');
   survey.run('intent fold');
   survey.run('prefs set', 'debugging', 'never', '--me');
   survey.run('prefs set', 'exploration', 'always');
@@ -121,6 +122,8 @@ function work(survey: Survey) {
   session.write('auth/new.py', 'x = 1\n');
   const output = 'FAILED test_a.py::test_a - assert 0\n=== 1 failed in 0.1s ===\n';
   session.shell('pytest', () => ({ output, status: 1 }));
+  session.shell('git commit -m Add', () => ({ output: '[main abc1234] Add\n' }));
+  session.subagent('helper').send('SubagentStart');
   for (const command of ['who', 'brief', 'log']) survey.run(command);
 }
 
