@@ -62,7 +62,7 @@ function fillTable({ fills, unfiled }: Session): Markup | false {
   const tools = unfiled.map(({ tool, chars }) => `${tool} ${short(chars)}`);
   const shares = stringsOf(
     inRest > 0 && `Smaller files took ${plural(inRest, 'character')}.`,
-    inOthers > 0 && `Searches, commands and other calls took ${plural(inOthers, 'character')}: ${listed(tools, 3)}.`,
+    inOthers > 0 && `All else took ${plural(inOthers, 'character')}, by tool: ${listed(tools, 3)}.`,
   );
   if (rows.length + shares.length === 0) return false;
   return html`<div class="fills">${rows.length > 0 && table(['Files that filled its context, in characters', '#Read', '#Written'], rows)}
