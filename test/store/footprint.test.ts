@@ -73,7 +73,7 @@ describe('after an agent commits, pushes and stops', () => {
     ['orch replay', (agent: Agent) => agent.repo.orch('replay')],
   ])("%s brings the rest back for a person's git add", (_, next) => {
     const agent = agentAtWork().run(COMMIT, 'git push -q');
-    expect(agent.repo.json('status').waiting).toBe(3);
+    expect(agent.repo.json('status').waiting).toBe(4);
     next(agent);
     agent.repo.git('add', '.orchestration');
     agent.repo.git('commit', '-qm', 'Ledger');
