@@ -36,7 +36,7 @@ describe('an import', () => {
     const essence = (one) =>
       one
         .events()
-        .filter(({ type }) => type !== 'check.fingerprinted')
+        .filter(({ type }) => type !== 'check.fingerprinted' && type !== 'lines.marked')
         .map(({ id, seq, changes, durationMs, imported, model, ...rest }) => rest);
     expect(essence(repo)).toEqual(essence(live));
     expect(repo.events('session.started')).toMatchObject([{ host: 'claude', imported: true }]);

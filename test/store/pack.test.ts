@@ -32,7 +32,7 @@ describe('orch pack', () => {
     repo.quickSession('open').search('uncommitted');
     const answers = () => [stateOf(repo), repo.json('blame', 'file-69.txt'), repo.json('stats'), repo.json('lessons')];
     const before = answers();
-    expect(repo.json('pack')).toMatchObject({ segments: 4, events: 24, damaged: [] });
+    expect(repo.json('pack')).toMatchObject({ segments: 4, events: 28, damaged: [] });
     expect(segmentsOf(repo).filter((file) => !isPack(file))).toHaveLength(2);
     expect(answers()).toEqual(before);
     expect(repo.json('verify').problems).toEqual([]);
@@ -64,7 +64,7 @@ describe('orch pack', () => {
       expect(repo.orch('replay').stderr).toBe('');
       expect(repo.git('status', '--porcelain')).toBe('');
     }
-    expect(repo.events()).toHaveLength(12);
+    expect(repo.events()).toHaveLength(14);
   });
 
   it.each([
@@ -101,7 +101,7 @@ describe('orch pack', () => {
     repo.commit();
     const clone = repo.clone();
     clone.quickSession('day-10').start('resume');
-    expect(clone.events().map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+    expect(clone.events().map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
   });
 
   it('lets purge reach into packs, and name the commits that hold them', () => {
