@@ -1,6 +1,6 @@
 /** What a session's tool calls leave behind: check runs, failed commands and what followed, and edits. */
 import { mayHaveRewritten } from '../../analysis/checks/formatters.js';
-import type { SessionEvent, ToolCompleted, ToolRequested } from '../../events/types.js';
+import type { SessionEvent, ToolCompleted, ToolRefused, ToolRequested } from '../../events/types.js';
 import type { CheckRun, EnvironmentFailure } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
 import { pushCapped, unique } from '../../platform/lists.js';
@@ -213,6 +213,12 @@ function complete(trail: Trail, event: ToolCompleted, earlier: SessionStates): v
   if (call.command && event.status !== 'unfinished') noteCommand(trail, event, call);
 }
 
+/** A git command that would have taken another session's changes is refused as stale too, though nothing was misread. */
+function keptWork({ otherSession }: ToolRefused, file: string, call: Trail['open'][number] | undefined): boolean {
+  if (!otherSession || !call?.command) return false;
+  return !call.files?.includes(file) || /\bgit\b[^&;|]* (checkout|restore|rm) /.test(call.command);
+}
+
 function evolve(trail: Trail, event: SessionEvent, earlier: SessionStates): Trail {
   trail.at = event.at;
   switch (event.type) {
@@ -227,8 +233,10 @@ function evolve(trail: Trail, event: SessionEvent, earlier: SessionStates): Trai
     case 'tool.refused': {
       const { id, at, reason, intent, action } = event;
       const file = event.files?.[0];
-      if (action === 'deny') trail.open = trail.open.filter((call) => call.callId !== event.callId);
-      if (action === 'deny' && file && (reason === 'out-of-scope' || reason === 'stale')) {
+      if (action !== 'deny') break;
+      const call = trail.open.find(({ callId }) => callId === event.callId);
+      trail.open = trail.open.filter(({ callId }) => callId !== event.callId);
+      if (file && (reason === 'out-of-scope' || (reason === 'stale' && !keptWork(event, file, call)))) {
         pushCapped(trail.refusals, { id, at, reason, file, intent }, MOST.refusals);
       }
       break;
