@@ -1,10 +1,12 @@
 /** Where a session's work stands, from the ledger: for its own agent after a compaction, and for the next one. */
+import { existsSync } from 'node:fs';
 import type { Context } from '../../engine/feature.js';
 import { SESSION } from '../../engine/session.js';
 import { isOn } from '../../engine/settings/settings.js';
 import { SENDER } from '../../engine/signal.js';
+import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import type { CheckKind, Pattern } from '../../events/values.js';
-import { pushCapped } from '../../platform/lists.js';
+import { pushCapped, unique } from '../../platform/lists.js';
 import { clip, listed, oneLine } from '../../platform/text.js';
 import type { Latest, SessionProjection, Store } from '../../store/index.js';
 import { DELEGATION } from '../delegation/projection.js';
@@ -15,8 +17,8 @@ import { CHOICES } from '../intents/selection.js';
 import { standingFailures } from '../lessons/failures.js';
 import { historyOf } from '../lessons/history.js';
 import { TRAIL, type Trail } from '../recording/trail.js';
-import { isOwnFile } from './changes.js';
-import { presenceOf } from './registry.js';
+import { isOwnFile, standing } from './changes.js';
+import { presenceOf, workOf } from './registry.js';
 
 const MOST_FILES = 200;
 const LISTED = { files: 12, checks: 3, tests: 5, delegations: 3 };
@@ -115,15 +117,27 @@ function openDelegations(store: Store, session: string): OpenDelegation[] {
   return [...suggested, ...unreported];
 }
 
+/** The ledger's files, less those that this machine knows to be undone, and with those that only it saw scripts change. */
+function changedFiles(store: Store, session: string): string[] {
+  const { files } = new DiskWorkspace(store.project);
+  const local = workOf(store.project, session)
+    .changes.filter(({ tree }) => existsSync(tree))
+    .slice(-MOST_FILES);
+  const known = new Set(local.map(({ path }) => path));
+  const stand = local.filter((change) => standing(change, files)).map(({ path }) => path);
+  const recorded = store.aggregate(CHANGED, session).map(({ path }) => path);
+  const paths = [...recorded.filter((path) => !known.has(path) && !isOwnFile(path)), ...stand];
+  return unique(paths.reverse()).slice(0, MOST_FILES);
+}
+
 /** `ledger` has the other sessions, where there is time to read them. */
 export function briefOf(store: Store, session: string, ledger: Latest | undefined): Brief {
   const trail = store.aggregate(TRAIL, session);
   // A default or preset intent is in no event until a file is changed under it.
   const presence = presenceOf(store.project, session) ?? presenceOf(store.project, session, 'ended');
-  const changed = store.aggregate(CHANGED, session).map(({ path }) => path);
   return {
     intent: store.aggregate(CHOICES, session).main ?? presence?.intent ?? trail.work.at(-1)?.intent ?? null,
-    files: changed.filter((path) => !isOwnFile(path)).reverse(),
+    files: changedFiles(store, session),
     checks: failingChecks(trail, session, ledger),
     delegations: openDelegations(store, session),
   };

@@ -69,6 +69,10 @@ export function changesOf(step: CallStep<'post'>): Change[] {
         : [{ absolute, path, hash: left || undefined, found: { hash: found || undefined } }],
   );
   const seen = new Map([...named, ...altered].map((one) => [one.absolute, one]));
+  for (const { absolute, restoredFrom } of facts.writes) {
+    const one = seen.get(absolute);
+    if (one && (restoredFrom === '' || restoredFrom === 'HEAD')) one.found = { hash: one.hash };
+  }
   return asChanges(step, project, files, [...seen.values()]);
 }
 
@@ -91,11 +95,12 @@ export function changesOfTurn(step: Step, tree: string): Change[] {
 
 const keyOf = ({ branch, absolute }: Change): string => `${branch} ${absolute}`;
 
-/** One change for each file and branch, which keeps what the first one found. */
+/** One change for each file and branch, which keeps what the first one found. If no hook saw that, a restore shows it. */
 export function withChanges(held: readonly Change[], made: readonly Change[]): Change[] {
   const all = new Map(held.map((change) => [keyOf(change), change]));
   for (const change of made) {
-    const { found } = all.get(keyOf(change)) ?? change;
+    const first = all.get(keyOf(change)) ?? change;
+    const found = first.found ?? (change.found?.hash === change.hash ? change.found : undefined);
     all.delete(keyOf(change));
     all.set(keyOf(change), { ...change, found });
   }
