@@ -20,6 +20,7 @@ import type {
   Text,
   Ulid,
 } from './values.js';
+import type { ScopeWaived } from './waivers.js';
 
 export type * from './decisions.js';
 
@@ -240,6 +241,7 @@ export type SessionEvent =
   | ToolRefused
   | IntentSelected
   | ScopeExceeded
+  | ScopeWaived
   | RuleFired
   | LessonRecalled
   | SubagentStarted

@@ -32,6 +32,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.tool} ${event.action}: ${event.reason} ${listed(event.files ?? [], 3)}`;
     case 'intent.selected':
       return event.intent;
+    case 'scope.waived':
+      return listed(event.files, 3);
     case 'scope.exceeded':
       return `${listed(event.files, 3)} (${event.intent ?? 'no intent'}, found by ${event.source})`;
     case 'rule.fired':

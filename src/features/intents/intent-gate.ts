@@ -1,7 +1,7 @@
 import { ownedAmong } from '../../analysis/scope/match.js';
 import { selectedBy } from '../../analysis/shell/orch-command.js';
 import { inRepository, storedPaths } from '../../engine/describe.js';
-import type { Middleware, Outcome, Step } from '../../engine/middleware.js';
+import type { CallStep, Middleware, Outcome, Step } from '../../engine/middleware.js';
 import { refuse } from '../../engine/refusal.js';
 import { isOn } from '../../engine/settings/settings.js';
 import type { Place } from '../../engine/workspace/workspace.js';
@@ -40,6 +40,13 @@ export function outsideScope<P extends Place>(
   return workspace.files?.governed(outside) ?? [];
 }
 
+/** Tells `orch check`, which sees only the ledger, that these writes were no new work. */
+function waiver({ signal, events, workspace }: CallStep<'pre'>, passed: readonly Place[]): Outcome | undefined {
+  const files = storedPaths(passed.filter(({ absolute }) => workspace.files?.stamp(absolute)));
+  if (files.length === 0 || !events.some(({ type }) => type === 'tool.requested')) return undefined;
+  return { events: [{ type: 'scope.waived', agent: signal.agent, callId: signal.call.id, files }] };
+}
+
 export const intentGate: Middleware = {
   name: 'intent-gate',
   stage: 'judge',
@@ -57,7 +64,7 @@ export const intentGate: Middleware = {
     );
     const files = storedPaths(newWork(step, outside));
     const [first] = files;
-    if (first === undefined) return undefined;
+    if (first === undefined) return waiver(step, outside);
     const action = isEnforcing(step) ? 'deny' : 'warn';
     const selects = facts.shell && selectedBy(facts.shell.analysis.commands);
     const hint = selects ? '\nA selection counts once its call has finished, so run it as a command of its own.' : '';

@@ -21,6 +21,8 @@ export interface Call {
   request?: ToolRequested;
   result?: ToolCompleted;
   refusals: ToolRefused[];
+  /** Files outside the scope that the gate let it write. */
+  waived?: string[];
   firings: RuleFired[];
   fingerprints: CheckFingerprinted[];
 }
@@ -69,6 +71,7 @@ export function workOf(unordered: readonly SessionEvent[]): Work {
     if (event.type === 'tool.requested') call.request = event;
     else if (event.type === 'tool.completed') call.result = event;
     else if (event.type === 'tool.refused') call.refusals.push(event);
+    else if (event.type === 'scope.waived') call.waived = event.files;
     else if (event.type === 'rule.fired') call.firings.push(event);
     else if (event.type === 'check.fingerprinted') call.fingerprints.push(event);
   }

@@ -73,6 +73,7 @@ export function judgeScope(work: Work, contents: Contents): Finding[] {
     const intent = findIntent(intents, call.result?.intent);
     // The person approved what the guard asked about. Without git, only the lack of hashes marks a free file.
     const isFree = call.refusals.some(({ reason, files }) => reason === 'protected' && files?.includes(path));
+    if (call.waived?.includes(path)) return false;
     return !!intent && !isFree && (before ?? after) !== undefined && !owns(intent, path);
   };
   const intentOf = ({ call }: Edit): string | undefined =>
