@@ -45,6 +45,20 @@ describe("a script's change", () => {
     expect(working(repo, 'BILL', 'bob').edit('shared.txt', 'one', 'bob').context).not.toContain('also changed');
   });
 
+  it('is listed before the turn ends, for its own session alone, until the agent removes the file', () => {
+    const repo = governed(SCRIPT);
+    const [ann, bob] = [working(repo, 'AUTH', 'ann'), working(repo, 'BILL', 'bob')];
+    const filesOf = (id: string) => who(repo).find(({ session }) => session === id)?.files;
+    sh(repo, bob, 'sh gen.sh /dev/null');
+    sh(repo, ann, 'sh gen.sh auth/new.txt');
+    expect([filesOf('ann'), filesOf('bob')]).toEqual([['auth/new.txt'], []]);
+    expect(repo.json('brief', 'ann').files).toEqual(['auth/new.txt']);
+    sh(repo, ann, 'rm auth/new.txt auth/a.txt');
+    sh(repo, ann, 'rm -f auth/missing.txt');
+    expect(filesOf('ann')).toEqual(['auth/a.txt']);
+    expect(repo.json('brief', 'ann').files).toEqual(['auth/a.txt']);
+  });
+
   it('leaves a committed change standing when it is restored', () => {
     const repo = governed(SCRIPT);
     const ann = working(repo, 'AUTH', 'ann');

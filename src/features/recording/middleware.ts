@@ -4,6 +4,7 @@ import type { Middleware, Outcome, SignalOf, Step } from '../../engine/middlewar
 import { subagentOf, windowOf } from '../../engine/session.js';
 import type { ToolCall } from '../../engine/signal.js';
 import { isRunning, REMEMBERED_CALLS } from '../../engine/window.js';
+import type { Target } from '../../engine/workspace/workspace.js';
 import type { Draft } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
 import { unique, unlessEmpty } from '../../platform/lists.js';
@@ -16,11 +17,14 @@ const ECHO_MS = 1000;
 /** The same for a payload that was delivered again after a wait for the server. */
 const RETRY_ECHO_MS = 30_000;
 
-function requested({ signal, settings }: Step, call: ToolCall, facts: CallFacts): Draft {
+function requested({ signal, settings, workspace }: Step, call: ToolCall, facts: CallFacts): Draft {
   const { kind, shell, growth } = facts;
   const full = settings.privacy.commands === 'masked';
   const programs = shell && unique(shell.analysis.commands.map(({ program }) => program)).join(' ');
-  const files = storedPaths(changesFiles(kind) ? facts.writes : [...facts.reads, ...facts.searches]);
+  const isMissing = ({ needsFile, absolute }: Target): boolean =>
+    !!needsFile && signal.kind === 'pre' && workspace.files?.stamp(absolute) === '';
+  const writes = facts.writes.filter((target) => !isMissing(target));
+  const files = storedPaths(changesFiles(kind) ? writes : [...facts.reads, ...facts.searches]);
   return {
     type: 'tool.requested',
     agent: signal.agent,

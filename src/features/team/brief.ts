@@ -17,7 +17,7 @@ import { CHOICES } from '../intents/selection.js';
 import { standingFailures } from '../lessons/failures.js';
 import { historyOf } from '../lessons/history.js';
 import { TRAIL, type Trail } from '../recording/trail.js';
-import { isOwnFile, standing } from './changes.js';
+import { isOwnFile, leftByCommands, standing } from './changes.js';
 import { presenceOf, workOf } from './registry.js';
 
 const MOST_FILES = 200;
@@ -127,7 +127,8 @@ function changedFiles(store: Store, session: string): string[] {
   const stand = local.filter((change) => standing(change, files)).map(({ path }) => path);
   const recorded = store.aggregate(CHANGED, session).map(({ path }) => path);
   const paths = [...recorded.filter((path) => !known.has(path) && !isOwnFile(path)), ...stand];
-  return unique(paths.reverse()).slice(0, MOST_FILES);
+  const live = presenceOf(store.project, session);
+  return unique([...paths.reverse(), ...(live ? leftByCommands(files, live) : [])]).slice(0, MOST_FILES);
 }
 
 /** `ledger` has the other sessions, where there is time to read them. */

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { type Changed, changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
 import { inRepository } from '../../engine/describe.js';
 import type { CallStep, Step } from '../../engine/middleware.js';
-import type { Files, Place } from '../../engine/workspace/workspace.js';
+import type { Files, Place, Target } from '../../engine/workspace/workspace.js';
 import { RACY_MS, statOf } from '../../platform/files.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
-import { commandBehind, UNKNOWN } from '../authorship/authors.js';
+import { commandBehind, placeOf, UNKNOWN } from '../authorship/authors.js';
 import { changedDuring, runsGit } from '../authorship/commands.js';
 import { selectedAt } from '../intents/selection.js';
-import type { Change } from './registry.js';
+import type { Change, Presence } from './registry.js';
 
 /** For each session. The oldest go first. */
 export const MOST_CHANGES = 1000;
@@ -49,6 +49,13 @@ function asChanges(step: Step, project: Project, files: Files, seen: readonly Se
   });
 }
 
+/** A restore, or the removal of a file that git never had. */
+function isPutBack(step: CallStep<'post'>, files: Files, target: Target, { hash }: Seen): boolean {
+  if (target.restoredFrom !== undefined) return target.restoredFrom === '' || target.restoredFrom === 'HEAD';
+  const file = hash === undefined && !runsGit(step, `commit ${MOVES_TREE}`) && files.inGit(target);
+  return !!file && file.git.isSmall && file.git.status()?.has(file.path) === false;
+}
+
 /** What a finished call changed: files that it names, and known ones that a command of any kind has altered. */
 export function changesOf(step: CallStep<'post'>): Change[] {
   const { project, facts, signal } = step;
@@ -69,9 +76,9 @@ export function changesOf(step: CallStep<'post'>): Change[] {
         : [{ absolute, path, hash: left || undefined, found: { hash: found || undefined } }],
   );
   const seen = new Map([...named, ...altered].map((one) => [one.absolute, one]));
-  for (const { absolute, restoredFrom } of facts.writes) {
-    const one = seen.get(absolute);
-    if (one && (restoredFrom === '' || restoredFrom === 'HEAD')) one.found = { hash: one.hash };
+  for (const target of facts.writes) {
+    const one = seen.get(target.absolute);
+    if (one && isPutBack(step, files, target, one)) one.found = { hash: one.hash };
   }
   return asChanges(step, project, files, [...seen.values()]);
 }
@@ -91,6 +98,16 @@ export function changesOfTurn(step: Step, tree: string): Change[] {
     });
   const seen = own.map((place) => ({ ...place, hash: files.content(place)?.hash }));
   return asChanges(step, project, files, seen);
+}
+
+/** Uncommitted files of `tree` that last changed while a command of the session ran. It starts git. */
+export function leftByCommands(files: Files, { session, tree }: Presence): string[] {
+  const git = files.authorship.commands(tree, session).spans.length > 0 && files.gitAt(files.named(tree));
+  if (!git) return [];
+  const own = [...(git.status()?.keys() ?? [])]
+    .slice(0, MOST_CHANGES)
+    .filter((path) => commandBehind(files, { git, path })?.session === session);
+  return inRepository(own.map((path) => placeOf(files, { git, path }))).map(({ path }) => path);
 }
 
 const keyOf = ({ branch, absolute }: Change): string => `${branch} ${absolute}`;

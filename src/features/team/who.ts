@@ -8,7 +8,7 @@ import { ago, listed, oneLine } from '../../platform/text.js';
 import { Store } from '../../store/index.js';
 import { loadIntents } from '../intents/load.js';
 import { TITLE, titleOf } from '../recording/title.js';
-import { branchIn, standing } from './changes.js';
+import { branchIn, leftByCommands, standing } from './changes.js';
 import { liveSessions, type Presence, workOf } from './registry.js';
 import { nameOf, onBranch } from './wording.js';
 
@@ -47,7 +47,7 @@ export function whoIsLive(here: Store): LiveSession[] {
       worktree: tree,
       branch: branch ?? null,
       intent: intent ?? null,
-      files: unique(changes.map(({ path }) => path).reverse()),
+      files: unique([...changes.map(({ path }) => path).reverse(), ...leftByCommands(files, presence)]),
       lastActivity: new Date(presence.activeAtMs).toISOString(),
       title: titleOf(title, loadIntents(store.project).intents.all),
     };
