@@ -1,3 +1,4 @@
+import { maskName } from '../analysis/secrets/mask.js';
 import { patternBudget } from '../analysis/secrets/project-patterns.js';
 import { messageOf } from '../platform/errors.js';
 import type { Journal, Projections, Stamper } from '../store/index.js';
@@ -7,6 +8,7 @@ import { type Details, type Middleware, type Outcome, STAGES, type World } from 
 import { SESSION } from './session.js';
 import { isOn, type Settings } from './settings/settings.js';
 import type { Signal, ToolCall, Verdict } from './signal.js';
+import type { Place } from './workspace/workspace.js';
 
 export function projectionsOf(features: readonly Feature[]): Projections {
   return [SESSION, ...features.flatMap(({ projections = [] }) => projections)];
@@ -22,6 +24,12 @@ export function stamperOf(world: Pick<World, 'settings' | 'workspace' | 'nowMs' 
   const { settings, workspace, nowMs, idFor } = world;
   const patterns = settings.privacy.patterns.map((source) => new RegExp(source, 'g'));
   return { nowMs, idFor, masking: { ...workspace.masking, patterns, budget: patternBudget() } };
+}
+
+/** Those of `places` whose names masking leaves alone, and that local state may therefore hold. */
+export function unmasked<P extends Place>(world: World, places: readonly P[]): P[] {
+  const { masking } = stamperOf(world);
+  return places.filter(({ path = '' }) => maskName(path, masking) === path);
 }
 
 export interface Decided {

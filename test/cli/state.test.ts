@@ -55,7 +55,13 @@ describe('orch log', () => {
     const repo = worked();
     const events = linesOf(repo.orch('log', '--json').stdout).map((line) => JSON.parse(line));
     for (const event of events) {
-      const v = ['check.fingerprinted', 'lines.marked', 'branch.entered', 'person.identified', 'preference.chosen'].includes(event.type)
+      const v = [
+        'check.fingerprinted',
+        'lines.marked',
+        'branch.entered',
+        'person.identified',
+        'preference.chosen',
+      ].includes(event.type)
         ? 2
         : 1;
       expect(event).toMatchObject({ v, id: expect.stringMatching(/^[0-9A-Z]{26}$/), session: 'session-1' });

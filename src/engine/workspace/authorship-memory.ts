@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { namesIn, removeOlder, statOf } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
 import { isObject, type JsonObject } from '../../platform/json.js';
+import { fromKept, type PathChange, toKept } from '../../platform/kept-path.js';
 import type { Project } from '../../platform/project.js';
 import { readState, writeState } from '../../platform/state-file.js';
 
@@ -38,7 +39,7 @@ export interface Span {
   fromMs: number;
   toMs: number;
   surveyed?: true;
-  /** It left git with conflicts in these files, named from the top. */
+  /** It left git with conflicts in these files: hashes of their paths from the top. */
   conflicts?: string[];
 }
 
@@ -47,7 +48,7 @@ export interface Commands {
   session: string;
   /** The latest last. */
   spans: Span[];
-  /** Files, from the top, that held anyone else's uncommitted changes at the last survey. */
+  /** The same hashes, of the files that held anyone else's uncommitted changes at the last survey. */
   foreign: string[];
 }
 
@@ -81,23 +82,25 @@ export class AuthorshipMemory {
   }
 
   watched(session: string): Watched[] {
-    return readState<{ files: Watched[] }>(this.path('watched', session), hasObjects('files'))?.files ?? [];
+    const kept = readState<{ files: Watched[] }>(this.path('watched', session), hasObjects('files'));
+    return this.watchedWith(fromKept, kept?.files ?? []);
   }
 
   keepWatched(session: string, files: Watched[]): void {
-    writeState(this.path('watched', session), { files });
+    writeState(this.path('watched', session), { files: this.watchedWith(toKept, files) });
   }
 
   startOf(call: string): CommandStart | undefined {
-    return readState(
+    const kept = readState<CommandStart>(
       this.path('running', call),
       (value) => hasObjects('found')(value) && Array.isArray(value.surveyed),
     );
+    return kept && this.startWith(fromKept, kept);
   }
 
   /** Undefined forgets it. */
   keepStart(call: string, start: CommandStart | undefined): void {
-    if (start) writeState(this.path('running', call), start);
+    if (start) writeState(this.path('running', call), this.startWith(toKept, start));
     else rmSync(this.path('running', call), { force: true });
   }
 
@@ -125,6 +128,14 @@ export class AuthorshipMemory {
   /** Forgets what nobody has touched for `ageMs`. */
   expire(ageMs: number): void {
     for (const name of ['files', 'watched', 'running', 'commands'] as const) removeOlder(this.folder(name), ageMs);
+  }
+
+  private watchedWith(change: PathChange, files: readonly Watched[]): Watched[] {
+    return files.map((one) => ({ ...one, absolute: change(this.project, one.absolute) }));
+  }
+
+  private startWith(change: PathChange, { atMs, found, surveyed }: CommandStart): CommandStart {
+    return { atMs, found: this.watchedWith(change, found), surveyed: surveyed.map((top) => change(this.project, top)) };
   }
 
   private folder(name: Folder): string {

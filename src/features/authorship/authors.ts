@@ -1,8 +1,10 @@
 /** Whose a file's uncommitted changes are. */
+
 import { join } from 'node:path';
 import type { Span, Stretch } from '../../engine/workspace/authorship-memory.js';
 import type { Files, Place } from '../../engine/workspace/workspace.js';
 import { isOrchestration } from '../../platform/fingerprint.js';
+import { fileKey } from '../../platform/fnv.js';
 import type { GitState } from '../../platform/git-state.js';
 import { lazy, unique } from '../../platform/lists.js';
 
@@ -81,7 +83,7 @@ export function authorsAmong(files: Files, file: GitFile, base: Base, sessions: 
 
 /** Whether the file was clean at a survey, and only the session's surveyed commands have changed it since. */
 export function isFromOwnCommands(files: Files, file: GitFile, session: string, foreign: readonly string[]): boolean {
-  const ran = !foreign.includes(file.path) && commandBehind(files, file);
+  const ran = !foreign.includes(fileKey(file.path)) && commandBehind(files, file);
   if (!ran || ran.session !== session || !ran.span.surveyed) return false;
   const stretches = files.authorship.stretches(placeOf(files, file).absolute);
   return !stretches.some((stretch) => stretch.session !== session && stretch.atMs >= ran.span.fromMs);

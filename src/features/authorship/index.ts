@@ -1,10 +1,13 @@
 /** Notes which session changed a file, so that an agent's own changes can be told from everyone else's. */
+
 import { changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
 import { inRepository } from '../../engine/describe.js';
 import type { Feature } from '../../engine/feature.js';
 import type { CallStep, Middleware, Outcome } from '../../engine/middleware.js';
+import { unmasked } from '../../engine/pipeline.js';
 import type { Span, Watched } from '../../engine/workspace/authorship-memory.js';
 import type { Files, Place } from '../../engine/workspace/workspace.js';
+import { fileKey } from '../../platform/fnv.js';
 import { pushCapped, unique, unlessEmpty } from '../../platform/lists.js';
 import { hashOf, stretchesOf, UNKNOWN, withChange } from './authors.js';
 import { callKey, changedDuring, commandsOf, type Difference, runsGit, treesOf } from './commands.js';
@@ -58,7 +61,7 @@ function ending(step: CallStep<'post'>, files: Files): Effect[] {
       // A file's time is finer than the clock's.
       toMs: step.nowMs + 1,
       surveyed: start.surveyed.includes(git.top) || undefined,
-      conflicts: runsGit(step, MERGING) ? unlessEmpty(git.conflicts().slice(0, MAX_CONFLICTS)) : undefined,
+      conflicts: runsGit(step, MERGING) ? unlessEmpty(git.conflicts().slice(0, MAX_CONFLICTS).map(fileKey)) : undefined,
     };
     return () => {
       const commands = authorship.commands(git.top, step.signal.session);
@@ -117,7 +120,7 @@ const noteAuthors: Middleware = {
         const stretches = withChange(authorship.stretches(absolute), { session, hashes: [found, left], atMs });
         authorship.keepStretches(absolute, stretches);
       }),
-      ...(touched.length > 0 ? [watching(files, session, touched)] : []),
+      ...(touched.length > 0 ? [watching(files, session, unmasked(step, touched))] : []),
       ...(commandsOf(step).length > 0 ? ending(step, files) : []),
     ]);
   },

@@ -1,6 +1,8 @@
 /** Writes outside the scope that are no new work. */
+
 import type { Step } from '../../engine/middleware.js';
 import type { Place, Target } from '../../engine/workspace/workspace.js';
+import { fileKey } from '../../platform/fnv.js';
 import { commandBehind, isOnlyBy } from '../authorship/authors.js';
 
 /** Each costs a git process or two. The rest are judged by the scope. */
@@ -37,7 +39,7 @@ export function isFromMerge({ workspace: { files }, session }: Step, place: Plac
   const sinceMs = Date.parse(session.scannedAt);
   const { spans } = files.authorship.commands(file.git.top, session.id);
   return (
-    spans.some(({ toMs, conflicts }) => toMs >= sinceMs && conflicts?.includes(file.path)) ||
+    spans.some(({ toMs, conflicts }) => toMs >= sinceMs && conflicts?.includes(fileKey(file.path))) ||
     commandBehind(files, file)?.span.conflicts !== undefined
   );
 }

@@ -1,8 +1,10 @@
 /** Lists uncommitted files before a command, so that what it goes on to change is known to be its own. */
+
 import { gitStep } from '../../analysis/shell/git-step.js';
 import { among } from '../../analysis/shell/programs/options.js';
 import type { SimpleCommand } from '../../analysis/shell/types.js';
 import type { Middleware, Outcome } from '../../engine/middleware.js';
+import { fileKey } from '../../platform/fnv.js';
 import { isFromOwnCommands } from '../authorship/authors.js';
 import { callKey, commandsOf, runsGit, treesOf } from '../authorship/commands.js';
 import { isGating } from './intent-gate.js';
@@ -35,7 +37,7 @@ export const survey: Middleware = {
       if (!status || status.size > MAX_UNCOMMITTED) return [];
       const { foreign } = authorship.commands(git.top, session);
       const isForeign = (path: string): boolean => !isFromOwnCommands(files, { git, path }, session, foreign);
-      return { top: git.top, foreign: [...status.keys()].filter(isForeign) };
+      return { top: git.top, foreign: [...status.keys()].filter(isForeign).map(fileKey) };
     });
     const effect = (): void => {
       for (const { top, foreign } of surveys)

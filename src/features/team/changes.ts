@@ -1,9 +1,11 @@
 /** The files that a session has changed, and whether those changes still stand. */
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Changed, changedBy, MAX_FOLLOWED } from '../../engine/changes.js';
 import { inRepository } from '../../engine/describe.js';
 import type { CallStep, Step } from '../../engine/middleware.js';
+import { unmasked } from '../../engine/pipeline.js';
 import type { Files, Place, Target } from '../../engine/workspace/workspace.js';
 import { RACY_MS, statOf } from '../../platform/files.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
@@ -43,7 +45,8 @@ type Seen = Pick<Change, 'absolute' | 'path' | 'hash' | 'found'>;
 function asChanges(step: Step, project: Project, files: Files, seen: readonly Seen[]): Change[] {
   if (seen.length === 0) return [];
   const intent = selectedAt(step).intent?.id;
-  return files.governed(seen.filter(({ path }) => !isOwnFile(path))).map((one) => {
+  const kept = unmasked(step, seen).filter(({ path }) => !isOwnFile(path));
+  return files.governed(kept).map((one) => {
     const tree = treeOf(project, one);
     return { ...one, tree, branch: branchIn(tree, files), intent };
   });

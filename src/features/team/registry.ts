@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { inFolder, namesIn, removeOlder } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
 import { isObject, type JsonObject } from '../../platform/json.js';
+import { fromKept, type PathChange, toKept } from '../../platform/kept-path.js';
 import type { Project } from '../../platform/project.js';
 import { readState, writeState } from '../../platform/state-file.js';
 import { isAlive, type Owner } from './owner.js';
@@ -72,10 +73,25 @@ const isPresence = ({ session, host, root, tree, activeAtMs, owner, subagentInte
   isObject(owner) &&
   Array.isArray(subagentIntents);
 
+function presenceWith(change: PathChange, project: Project, one: Presence): Presence {
+  return { ...one, root: change(project, one.root), tree: change(project, one.tree), cwd: change(project, one.cwd) };
+}
+
+function workWith(change: PathChange, project: Project, { changes, told }: Work): Work {
+  const moved = changes.map((one) => ({
+    ...one,
+    absolute: change(project, one.absolute),
+    tree: change(project, one.tree),
+  }));
+  return { changes: moved, told };
+}
+
 /** Every entry of a folder. Under `live` are also sessions that were killed, until the next sweep. */
 export function presencesIn(project: Project, name: 'live' | 'ended'): Presence[] {
   const dir = folder(project, name);
-  return namesIn(dir).flatMap((file) => readWhole<Presence>(join(dir, file), isPresence) ?? []);
+  return namesIn(dir)
+    .flatMap((file) => readWhole<Presence>(join(dir, file), isPresence) ?? [])
+    .map((kept) => presenceWith(fromKept, project, kept));
 }
 
 /** Its session may be writing it just now. */
@@ -84,13 +100,18 @@ function readWhole<T>(path: string, hasShape: (value: JsonObject) => boolean): T
 }
 
 export function presenceOf(project: Project, session: string, name: 'live' | 'ended' = 'live'): Presence | undefined {
-  return readState<Presence>(entry(project, name, session), isPresence);
+  const kept = readState<Presence>(entry(project, name, session), isPresence);
+  return kept && presenceWith(fromKept, project, kept);
 }
 
 export function workOf(project: Project, session: string): Work {
   const isWork = ({ changes, told }: JsonObject): boolean =>
     Array.isArray(changes) && changes.every(isObject) && Array.isArray(told);
-  return readWhole<Work>(entry(project, 'work', session), isWork) ?? { changes: [], told: [] };
+  return workWith(
+    fromKept,
+    project,
+    readWhole<Work>(entry(project, 'work', session), isWork) ?? { changes: [], told: [] },
+  );
 }
 
 export function isLive({ owner, activeAtMs, tree, endsSilently }: Presence, nowMs: number): boolean {
@@ -119,11 +140,11 @@ export function othersChanges(
 }
 
 export function keepPresence(project: Project, presence: Presence): void {
-  writeState(entry(project, 'live', presence.session), presence);
+  writeState(entry(project, 'live', presence.session), presenceWith(toKept, project, presence));
 }
 
 export function changeWork(project: Project, session: string, change: (work: Work) => Work): void {
-  writeState(entry(project, 'work', session), change(workOf(project, session)));
+  writeState(entry(project, 'work', session), workWith(toKept, project, change(workOf(project, session))));
 }
 
 export function endSession(project: Project, session: string): void {
