@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Environment, Host, Scope } from '../../hosts/host.js';
 import { HOSTS, nameOf } from '../../hosts/index.js';
+import { permitsLaterTool } from '../../hosts/install/mcp-tools.js';
 import { Obstacle } from '../../hosts/install/obstacles.js';
 import { type Pending, Plan, WouldShow } from '../../hosts/install/plan.js';
 import { readReceipt } from '../../hosts/install/receipt.js';
@@ -33,13 +34,14 @@ export function isOnPath(program: string, env: Environment): boolean {
     .some((dir) => ['', '.exe', '.cmd'].some((end) => existsSync(join(dir, program + end))));
 }
 
-/** Whether a file differs only in the form of our handlers, or is one that each release generates anew. */
+/** Whether a file differs only in the form of our handlers and the tools that it permits, or is one that each release generates anew. */
 function isOnlyOlder({ file, text, planned, isGenerated }: Pending): boolean {
   if (text === undefined || isGenerated) return text !== undefined;
   const gist = (json: string): string =>
-    JSON.stringify(parseJsonObject(json, file), (_, value) =>
-      isOurHandler(value) ? wiredPaths(JSON.stringify(value)) : value,
-    );
+    JSON.stringify(parseJsonObject(json, file), (_, value) => {
+      if (Array.isArray(value)) return value.filter((entry) => !permitsLaterTool(entry));
+      return isOurHandler(value) ? wiredPaths(JSON.stringify(value)) : value;
+    });
   return file.endsWith('.json') && gist(text) === gist(planned);
 }
 

@@ -1,14 +1,15 @@
 /** The plugin that holds the mod and, where `.mcp.json` is the team's, the MCP server. */
+
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileKey } from '../../platform/fnv.js';
 import { objectOf, stringOf } from '../../platform/json.js';
 import type { JsonEdit } from '../install/json-edit.js';
+import { MCP_TOOLS } from '../install/mcp-tools.js';
 import { CLI_PATH, distPath, HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
 import { mentionsOrch, serverCommand, unwireServer } from '../install/wiring.js';
 
-const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson', 'who'];
 /** The client's name for the server of the plugin. */
 const PLUGIN_SERVER = 'plugin_orch_orch';
 
@@ -61,7 +62,7 @@ export function unwireLocalParts(plan: Plan, settings: JsonEdit): void {
 }
 
 function allowTools(settings: JsonEdit, server: string): void {
-  for (const tool of TOOLS) settings.include(['permissions', 'allow'], `mcp__${server}__${tool}`);
+  for (const tool of MCP_TOOLS) settings.include(['permissions', 'allow'], `mcp__${server}__${tool}`);
 }
 
 /**

@@ -3,11 +3,11 @@ import { LESSONS_FILE } from '../../features/lessons/file.js';
 import { namesIn, statOf } from '../../platform/files.js';
 import { objectOf, parseOrUndefined } from '../../platform/json.js';
 import { addInstructions, unformatted } from '../install/instructions.js';
+import { MCP_TOOLS } from '../install/mcp-tools.js';
 import { type Plan, WouldShow } from '../install/plan.js';
 import { isLocalServer, serverCommand } from '../install/wiring.js';
 
 const RULES_NAME = 'orch.md';
-const TOOLS = ['select_active_intent', 'list_intents', 'record_lesson', 'who'];
 
 const GLOBAL_SERVER = 'For the tools, add the server "orch mcp" to Roo\'s global MCP settings.';
 
@@ -37,7 +37,9 @@ function wireServer(plan: Plan): void {
   if (shared && held && !isLocalServer(held)) return;
   // Switched off, since a teammate without orch would see a failing server.
   const server = shared ? { command: 'orch', args: ['mcp'], disabled: true } : serverCommand();
-  plan.editJson(path, (file) => file.set(['mcpServers', 'orch'], { alwaysAllow: TOOLS, ...objectOf(held), ...server }));
+  plan.editJson(path, (file) =>
+    file.set(['mcpServers', 'orch'], { alwaysAllow: MCP_TOOLS, ...objectOf(held), ...server }),
+  );
   if (!shared) plan.exclude(path);
   else
     plan.notes.push(
