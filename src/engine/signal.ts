@@ -100,13 +100,17 @@ export type DelegationNews =
   | { kind: 'offered'; requests: string[] }
   /** Empty when the dialog was dismissed. */
   | { kind: 'answered'; text: string; requests: string[] }
-  /** `held` is the pending call, if the subagent took its place. */
+  /** `held` is the pending call, if the subagent took its place. Only release 1's mod holds one. */
   | { kind: 'started'; held?: { id: string; tool: string } }
-  | { kind: 'unstarted' };
+  | { kind: 'unstarted' }
+  /** The person ended the turn before the subagent was due to start. */
+  | { kind: 'interrupted' }
+  /** The person ended the turn while the host waited for the subagent, which ends that too. */
+  | { kind: 'stopped' };
 
 /** What such a host is asked to do next: put the question, or start the subagent. */
 export type DelegationRequest =
-  { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; holdsCall: boolean; texts: HandoverTexts };
+  { kind: 'ask'; question: Question } | { kind: 'start'; task: Task; texts: HandoverTexts };
 
 export type HostEvent =
   /** `direct`: the host will ask and delegate by itself. */
@@ -150,6 +154,8 @@ export interface Dialect {
   askCall?(question: Question): HostCall;
   /** Whether text for the model can be given before a tool runs. If not, it follows the result. */
   contextBeforeTool: boolean;
+  /** The host shows a denial's reason to the person, and gives the model the context that comes with it. */
+  showsDenials?: true;
   /** Whether the host sends `batch` signals. */
   reportsBatches: boolean;
   /** Whether a hook can leave a call to the person. If not, such a call is denied. */

@@ -93,7 +93,8 @@ describe('follow-up', () => {
     expect(session.shell('npm test').decision).toBeUndefined();
     expect(session.read('auth/utils.py')).toMatchObject({
       decision: 'deny',
-      reason: expect.stringContaining('Agent('),
+      reason: expect.not.stringContaining('Agent('),
+      context: expect.stringContaining('Agent('),
     });
     expect(untilTold(session)).toBeUndefined();
     session.stop();

@@ -1,7 +1,19 @@
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { Repo } from '../support/repo.js';
-import { args, authExample, bash, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
+import {
+  ALARMING,
+  args,
+  authExample,
+  bash,
+  calls,
+  DIALOG,
+  MARKER,
+  REPORT,
+  read,
+  story,
+  subagent,
+} from './claude-support.js';
 import { installClaude, obeying, openClaude, runClaude } from './rig/index.js';
 
 const DELEGATED = ['delegation.requested', 'delegation.started', 'delegation.finished'];
@@ -85,7 +97,8 @@ describe('Claude Code without the mod, headless', () => {
     const main = [...authExample(repo), bash('ls auth'), bash('ls billing')];
     const { lanes } = await runClaude({ project: repo.root, args, script: { main } });
     const held = lanes.main.results.filter(({ isError }) => isError);
-    expect(held).toMatchObject([{ text: expect.stringContaining('Agent({') }]);
+    expect(held).toMatchObject([{ text: expect.not.stringContaining('Agent({') }]);
+    expect(lanes.main.requests.find(({ news }) => news.includes('held this call'))?.news).toContain('Agent({');
     expect(story(repo)).toEqual(['suggestion.made', 'delegation.requested', 'tool.refused', 'suggestion.ignored']);
   });
 
@@ -108,7 +121,7 @@ describe('Claude Code without the mod, in its terminal UI', () => {
     await ui.submit('How does signing in work?');
     const screen = await ui.waitFor(DIALOG, 90_000);
     expect(screen).toContain('the auth module');
-    expect(screen).not.toMatch(/hook error/i);
+    expect(screen).not.toMatch(ALARMING);
     const reaches = (...types: string[]) =>
       vi.waitFor(() => expect(story(repo)).toEqual(['suggestion.made', ...types]), { timeout: 60_000, interval: 200 });
     return { repo, ui, reaches };
@@ -121,6 +134,7 @@ describe('Claude Code without the mod, in its terminal UI', () => {
     const { repo, ui, reaches } = await asked();
     await ui.press(key);
     await reaches('suggestion.answered', ...DELEGATED);
+    expect(await ui.waitFor('Agent "Explore the auth module" finished')).not.toMatch(ALARMING);
     expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome: 'accepted' }]);
     expect(repo.json('prefs')).toEqual(preferences);
   });
@@ -131,7 +145,7 @@ describe('Claude Code without the mod, in its terminal UI', () => {
   ])('carries on after $answer', async ({ answer, key, preferences }) => {
     const { repo, ui, reaches } = await asked();
     await ui.press(key);
-    await ui.waitFor('All finished.');
+    expect(await ui.waitFor('All finished.')).not.toMatch(ALARMING);
     await reaches('suggestion.answered');
     expect(repo.events('suggestion.answered')).toMatchObject([{ answer, outcome: 'rejected' }]);
     expect(calls(repo).filter(({ kind }) => kind === 'lookup')).toHaveLength(7);
@@ -145,5 +159,6 @@ describe('Claude Code without the mod, in its terminal UI', () => {
     await ui.waitFor(new RegExp(`→ \\?[\\s\\S]*auth/routes.py[\\s\\S]*${DIALOG.source}`));
     await ui.press('1');
     await reaches('suggestion.explained', 'suggestion.answered', ...DELEGATED);
+    expect(await ui.screen()).not.toMatch(ALARMING);
   });
 });

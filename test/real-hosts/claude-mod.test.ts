@@ -4,16 +4,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SAMPLE_FILES } from '../../src/entry/demo/sample.js';
 import { Repo, scratch } from '../support/repo.js';
-import { args, authExample, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
+import { ALARMING, args, authExample, calls, DIALOG, MARKER, REPORT, read, story, subagent } from './claude-support.js';
 import { installClaude, Outage, openClaude, runClaude, type Turn } from './rig/index.js';
 
 const HANDED_OFF = 'handed this exploration to the subagent';
 const CARRY_ON = 'Please carry on with that work yourself';
-const DELEGATED = ['delegation.started', 'delegation.finished', 'tool.refused'];
+const DELEGATED = ['delegation.started', 'delegation.finished'];
+const HANDING = 'orch: handing the exploration of the auth module to a subagent.';
+const FOREGROUND = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
 const PROMPT = 'How does signing in work?';
 const WAIT = { timeout: 60_000, interval: 200 };
 
-const write = (repo: Repo, file: string) => ({ tool: 'Write', input: { file_path: repo.path(file), content: 'x\n' } });
+const write = (repo: Repo, file: string, content = 'x\n') => ({
+  tool: 'Write',
+  input: { file_path: repo.path(file), content },
+});
 const fiveFiles = (repo: Repo) => [...'abcde'].map((name) => write(repo, `src/billing/${name}.ts`));
 
 function always(pattern = 'exploration') {
@@ -22,7 +27,7 @@ function always(pattern = 'exploration') {
   return repo;
 }
 
-/** The subagent's start, its end and the held call race, so their order is left open. */
+/** The subagent's start and its end race, so their order is left open. */
 function expectStory(repo: Repo, ...types: string[]) {
   expect(story(repo).sort()).toEqual(['suggestion.made', ...types].sort());
 }
@@ -30,12 +35,17 @@ function expectStory(repo: Repo, ...types: string[]) {
 beforeAll(installClaude);
 
 describe('the mod, in the terminal UI', () => {
-  async function asked() {
-    const repo = Repo.create(SAMPLE_FILES);
-    const script = { main: [...authExample(repo), { text: 'All finished.' }], agents: subagent(repo) };
-    const ui = await openClaude({ project: repo.root, args, script, rows: 80 });
+  async function prompted(repo: Repo, main: Turn[], more = {}, agents: Record<string, Turn[]> = subagent(repo)) {
+    const script = { main: [...main, { text: 'All finished.' }], agents };
+    const ui = await openClaude({ project: repo.root, args, script, rows: 80, ...more });
     onTestFinished(ui.close);
     await ui.submit(PROMPT);
+    return ui;
+  }
+
+  async function asked() {
+    const repo = Repo.create(SAMPLE_FILES);
+    const ui = await prompted(repo, authExample(repo));
     const screen = await ui.waitFor(DIALOG, 90_000);
     expect(screen).toMatch(/the auth module[\s\S]*Delegate this once/);
     expect(calls(repo).at(-1)).toMatchObject({ type: 'tool.requested', files: ['auth/tokens.py'] });
@@ -45,15 +55,17 @@ describe('the mod, in the terminal UI', () => {
   async function expectDelegated({ repo, ui }, ...before: string[]) {
     await vi.waitFor(() => expect(ui.lanes.main.saw).toContain(REPORT), WAIT);
     await vi.waitFor(() => expectStory(repo, ...before, 'suggestion.answered', ...DELEGATED), WAIT);
-    expect(ui.lanes.main.results.at(-1).text).toContain(HANDED_OFF);
+    expect(ui.lanes.main.saw).toContain(HANDED_OFF);
+    expect(ui.lanes.main.results.filter(({ isError }) => isError)).toEqual([]);
     expect(ui.lanes.main.saw).not.toMatch(/AskUserQuestion\(|Agent\(\{/);
     expect(ui.lanes.agent(MARKER).requests[0].opening).toContain(PROMPT);
     expect(repo.events('turn.started')).toHaveLength(1);
     expect(JSON.stringify(repo.events())).not.toContain(PROMPT);
+    return ui.waitFor('Agent "Explore the auth module" finished');
   }
 
   async function expectUndisturbed({ repo, ui }) {
-    await ui.waitFor('All finished.');
+    expect(await ui.waitFor('All finished.')).not.toMatch(ALARMING);
     expect(calls(repo).map(({ status }) => status)).toEqual(Array(7).fill('ok'));
     expect(ui.lanes.agent(MARKER).requests).toEqual([]);
     return ui.lanes.main.requests.at(-1).news;
@@ -65,7 +77,9 @@ describe('the mod, in the terminal UI', () => {
   ])('starts the subagent on $answer, and brings its report back', async ({ answer, key, preferences }) => {
     const session = await asked();
     await session.ui.press(key);
-    await expectDelegated(session);
+    const screen = await expectDelegated(session);
+    expect(screen).toContain(HANDING);
+    expect(screen).not.toMatch(ALARMING);
     expect(session.repo.events('suggestion.answered')).toMatchObject([{ answer }]);
     expect(session.repo.json('prefs')).toEqual(preferences);
   });
@@ -89,7 +103,80 @@ describe('the mod, in the terminal UI', () => {
     await session.ui.submit('?');
     await session.ui.waitFor(new RegExp(`subagent_type[\\s\\S]*Why now[\\s\\S]*${DIALOG.source}`));
     await session.ui.press('1');
-    await expectDelegated(session, 'suggestion.explained');
+    expect(await expectDelegated(session, 'suggestion.explained')).not.toMatch(/denied|error/i);
+  });
+
+  it('says why it delegates under a stored Always', async () => {
+    const repo = always();
+    const ui = await prompted(repo, authExample(repo));
+    const screen = await ui.waitFor('Agent "Explore the auth module" finished', 90_000);
+    expect(screen).toMatch(/chose\s+Always/);
+    expect(screen).not.toMatch(ALARMING);
+  });
+
+  it('lets every edit of the reply land before a subagent in the foreground, and keeps its work', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const edits = fiveFiles(repo);
+    const main = [...edits.slice(0, 4), [...edits.slice(4), write(repo, 'src/billing/f.ts')]];
+    const files = ['src/billing/e.ts', 'src/billing/f.ts'];
+    const lane = [...files.flatMap((file) => [read(repo, file), write(repo, file, 'theirs')]), { text: REPORT }];
+    const ui = await prompted(repo, main, { env: FOREGROUND, args: ['--allowedTools', 'Write'] }, { [MARKER]: lane });
+    await ui.waitFor(DIALOG, 90_000);
+    await ui.press('1');
+    const screen = await ui.waitFor('All finished.');
+    expect(screen).toMatch(/handing the implementation[\s\S]*"Build the billing module" finished/);
+    expect(screen).not.toMatch(ALARMING);
+    expect(files.map((file) => repo.read(file))).toEqual(['theirs', 'theirs']);
+    expect(ui.lanes.main.saw).toContain(REPORT);
+    expectStory(repo, 'suggestion.answered', ...DELEGATED);
+  });
+
+  it('starts nothing, then or at the next prompt, once the person refuses the pending edit', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const allowed = [...'abcd'].map((name) => `Edit(src/billing/${name}.ts)`).join(',');
+    const ui = await prompted(repo, fiveFiles(repo), { args: ['--allowedTools', allowed] });
+    await ui.waitFor(DIALOG, 90_000);
+    await ui.press('1');
+    await ui.waitFor(/create e\.ts/);
+    await ui.press('Escape');
+    await ui.waitFor('no subagent starts');
+    await ui.submit('Leave it.');
+    await ui.waitFor('All finished.');
+    expect(ui.lanes.agent(MARKER).requests).toEqual([]);
+    expectStory(repo, 'suggestion.answered', 'suggestion.ignored');
+  });
+
+  it('does not start again a subagent in the foreground that the person stopped', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    const ui = await prompted(
+      repo,
+      authExample(repo),
+      { env: FOREGROUND },
+      { [MARKER]: [() => sleep(20_000, { text: REPORT })] },
+    );
+    await ui.waitFor(DIALOG, 90_000);
+    await ui.press('1');
+    await vi.waitFor(() => expect(ui.lanes.agent(MARKER).requests).toHaveLength(1), WAIT);
+    await ui.press('Escape');
+    await ui.waitFor('Interrupted');
+    await ui.submit('Leave it.');
+    expect(await ui.waitFor('All finished.')).not.toMatch(ALARMING);
+    expect(repo.events('subagent.started')).toHaveLength(1);
+    expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'failed' }]);
+  });
+
+  it('starts the subagent at the next prompt when orch respond accepted in between', async () => {
+    const repo = Repo.create(SAMPLE_FILES);
+    repo.configure({ middleware: { delegation: { mode: 'advise' } } });
+    const ui = await prompted(repo, authExample(repo));
+    await vi.waitFor(() => expect(repo.events('turn.ended')).toHaveLength(1), WAIT);
+    repo.orch('respond', 'yes');
+    await ui.submit('Go on.');
+    const screen = await ui.waitFor('Agent "Explore the auth module" finished');
+    expect(screen).toContain(HANDING);
+    expect(screen).not.toMatch(ALARMING);
+    expect(ui.lanes.agent(MARKER).requests[0]?.opening).toContain('Go on.');
+    expectStory(repo, 'suggestion.answered', 'delegation.requested', ...DELEGATED);
   });
 
   it('passes other typed text on to the model', async () => {
@@ -121,14 +208,10 @@ describe('the mod, headless', () => {
 
   it('gives the report at once where subagents run in the foreground, and keeps their work', async () => {
     const repo = always('implementation');
-    const theirs = { tool: 'Write', input: { file_path: repo.path('src/billing/e.ts'), content: 'theirs' } };
-    const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
-    const { lanes } = await run(repo, fiveFiles(repo), [theirs, { text: REPORT }], {
-      env,
-      args: ['--allowedTools', 'Write'],
-    });
+    const lane = [read(repo, 'src/billing/e.ts'), write(repo, 'src/billing/e.ts', 'theirs'), { text: REPORT }];
+    const { lanes } = await run(repo, fiveFiles(repo), lane, { env: FOREGROUND, args: ['--allowedTools', 'Write'] });
     expect(repo.read('src/billing/e.ts')).toBe('theirs');
-    expect(lanes.main.results.at(-1)?.text).toContain(REPORT);
+    expect(lanes.main.requests.at(-1)?.news).toContain(REPORT);
     expectStory(repo, ...DELEGATED);
   });
 

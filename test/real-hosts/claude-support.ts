@@ -37,3 +37,5 @@ export function calls(repo: Repo) {
 }
 
 export const DIALOG = /1\. Yes[\s\S]*2\. No[\s\S]*3\. Always[\s\S]*4\. Never/;
+/** What an error, a subagent call or text meant for the model looks like on the screen. */
+export const ALARMING = /denied|not run|error|failed|Agent\(\{|subagent_type|\[orch:|a hook that/i;

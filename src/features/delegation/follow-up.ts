@@ -37,8 +37,9 @@ export function followCall(step: CallStep<'pre'>, latest: Suggestion): Outcome |
   if (stage === 'accepted' || (stage === 'open' && isSameReply(step.session.window))) return {};
   if (callsSince > PATIENCE_CALLS) return { events: [ignored(latest)] };
   if (stage !== 'requested' || !continues(made.pattern, step.facts.kind)) return undefined;
-  const reminder = formatReminder(made, step.dialect.subagentCall(taskFor(made)));
-  return refuse(step, { reason: 'delegated', action: 'deny' }, reminder);
+  const [reminder, handoff] = [formatReminder(made), formatHandoff(made, step.dialect.subagentCall(taskFor(made)))];
+  const hold = (reason: string): Outcome => refuse(step, { reason: 'delegated', action: 'deny' }, reason);
+  return step.dialect.showsDenials ? { ...hold(reminder), context: handoff } : hold(`${reminder}\n${handoff}`);
 }
 
 /** Records a subagent under the suggestion whose marker is in its prompt, or else the one waiting for it. */

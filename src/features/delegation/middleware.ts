@@ -28,7 +28,7 @@ function announce(step: Step, made: SuggestionMade): Outcome {
   switch (made.action) {
     case 'ask': {
       // The question has the evidence and the estimate. A host that asks by itself would show this notice too late.
-      const notice = `orch suggests a subagent for ${format.formatTopic(made)}:\n${format.formatCall(call)}`;
+      const notice = `orch suggests a subagent for ${format.formatTopic(made)}.`;
       return { context: askRequest(step, made, false), notice: step.session.direct ? undefined : notice };
     }
     case 'advise': {

@@ -17,15 +17,16 @@ function ask({ made }: Suggestion, explained: boolean): DelegationRequest {
   return { kind: 'ask', question: format.formatQuestion(made, explained) };
 }
 
-/** Asks the host to start the subagent. A pending lookup is held, to keep its result out of context; an edit runs. */
 function start({ made }: Suggestion, requests: readonly string[]): DelegationRequest {
-  const holdsCall = made.pattern === 'exploration';
-  const task = withRequests(taskFor(made), requests);
-  return { kind: 'start', task, holdsCall, texts: format.formatHandoverTexts(made, holdsCall) };
+  return { kind: 'start', task: withRequests(taskFor(made), requests), texts: format.formatHandoverTexts(made) };
 }
 
 function offered(suggestion: Suggestion, { requests }: NewsOf<'offered'>): Outcome | undefined {
-  if (isAwaited(suggestion)) return { request: start(suggestion, requests) };
+  if (isAwaited(suggestion)) {
+    // Accepted with `orch respond`. The dialog's answer and a stored Always have had their notice.
+    const isNews = suggestion.stage !== 'accepted' && suggestion.answer;
+    return { request: start(suggestion, requests), notice: isNews ? format.formatHanding(suggestion.made) : undefined };
+  }
   const waitsForPerson = suggestion.stage === 'open' && suggestion.made.action === 'ask';
   return waitsForPerson ? { request: ask(suggestion, false) } : undefined;
 }
@@ -47,25 +48,30 @@ function answered(
     return { events: [{ type: 'suggestion.ignored', ...about(suggestion) }], context };
   }
   const preferences = preferencesIn(stateOf, person);
-  return {
-    events: recordAnswer(stateOf(DELEGATION), preferences, suggestion.made, answer),
-    notice: format.formatLastingAnswer(suggestion.made, answer, preferences.person() !== undefined),
-    request: accepts(answer) ? start(suggestion, requests) : undefined,
-  };
+  const events = recordAnswer(stateOf(DELEGATION), preferences, suggestion.made, answer);
+  const lasting = format.formatLastingAnswer(suggestion.made, answer, preferences.person() !== undefined);
+  if (!accepts(answer)) return { events, notice: lasting };
+  const notice = [lasting, format.formatHanding(suggestion.made)].filter(Boolean).join('\n');
+  return { events, notice, request: start(suggestion, requests) };
 }
 
 /** Handles the host's report that it started the subagent. The hooks record the start itself. */
-function started({ session }: Step, { made, answer }: Suggestion, { held }: NewsOf<'started'>): Outcome | undefined {
-  // A notice is needed only here: a held call shows its reason, and a stored Always was announced.
-  if (!held) return answer && { notice: `orch: a subagent took over the ${format.formatTopic(made)}.` };
+function started({ session }: Step, { made, stage }: Suggestion, { held }: NewsOf<'started'>): Outcome | undefined {
+  // The host announces the end of a subagent in the background, and not of one that it waited for.
+  if (!held) return stage === 'finished' ? { notice: format.formatReturn(made) } : undefined;
   if (!isRunning(session.window, held.id)) return undefined;
   return { events: [{ type: 'tool.refused', callId: held.id, tool: held.tool, reason: 'delegated', action: 'deny' }] };
 }
 
-function unstarted(suggestion: Suggestion): Outcome | undefined {
+function failed(suggestion: Suggestion, notice?: string): Outcome | undefined {
   if (!isAwaited(suggestion)) return undefined;
-  const notice = 'orch: the client did not start the subagent, so the agent carries on itself.';
   return { events: [{ type: 'delegation.finished', ...about(suggestion), outcome: 'failed' }], notice };
+}
+
+function interrupted(suggestion: Suggestion): Outcome | undefined {
+  if (!isAwaited(suggestion)) return undefined;
+  const notice = 'orch: the turn was stopped, so no subagent starts.';
+  return { events: [{ type: 'suggestion.ignored', ...about(suggestion) }], notice };
 }
 
 export function followRequest(step: Step, { suggestion: id, news }: SignalOf<'delegation-news'>): Outcome | undefined {
@@ -79,6 +85,10 @@ export function followRequest(step: Step, { suggestion: id, news }: SignalOf<'de
     case 'started':
       return started(step, suggestion, news);
     case 'unstarted':
-      return unstarted(suggestion);
+      return failed(suggestion, 'orch: the client did not start the subagent, so the agent carries on itself.');
+    case 'stopped':
+      return failed(suggestion);
+    case 'interrupted':
+      return interrupted(suggestion);
   }
 }

@@ -93,8 +93,9 @@ export function formatHandoff(made: SuggestionMade, call: HostCall): string {
   return `${SENDER}: the user ${choice}. Please make this call next instead of going on yourself, then work from its report. ${ADD_CONTEXT}\n${formatCallLine(call)}`;
 }
 
-export function formatReminder(made: SuggestionMade, call: HostCall): string {
-  return `${formatHandoff(made, call)}\nIf a subagent does not fit, repeat the call that was held; it will go through.`;
+/** Why a call was held. The person may read it too, so the subagent call is not in it. */
+export function formatReminder(made: SuggestionMade): string {
+  return `${SENDER} held this call once, as the user chose a subagent for this work ${markerOf(made.id)}. If a subagent does not fit, repeat the call; it will go through.`;
 }
 
 export function formatUndo(pattern: Pattern, isOwn: boolean): string {
@@ -129,16 +130,24 @@ export function formatTypedReply(text: string): string {
 
 const subagentFor = (made: SuggestionMade): string => `the subagent ${JSON.stringify(taskFor(made).description)}`;
 
+/** The notice after a Yes or an Always, where the host starts the subagent. */
+export function formatHanding(made: SuggestionMade): string {
+  return `orch: handing the ${formatTopic(made)} to a subagent.`;
+}
+
+export function formatReturn(made: SuggestionMade): string {
+  return `orch: ${subagentFor(made)} finished.`;
+}
+
 export function formatFailure(made: SuggestionMade): string {
   return `${SENDER}: ${subagentFor(made)} failed or was stopped, and there is no report. Please carry on with that work yourself.`;
 }
 
-export function formatHandoverTexts(made: SuggestionMade, holdsCall: boolean): HandoverTexts {
-  const handed = (held: boolean): string =>
-    `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}${held ? ', in place of this call' : ''}, as the user chose.`;
+export function formatHandoverTexts(made: SuggestionMade): HandoverTexts {
+  const handed = `${SENDER} handed this ${made.pattern} to ${subagentFor(made)}, as the user chose.`;
   return {
-    started: `${handed(holdsCall)}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
-    reported: `${handed(true)}\nPlease go on from its report, which follows.`,
+    started: `${handed}\nLeave that work to it. You will be notified with its report: until then do other parts of the task, or end your turn.`,
+    reported: `${handed}\nPlease go on from its report, which follows.`,
     failed: formatFailure(made),
   };
 }

@@ -16,6 +16,7 @@ export const dialect: Dialect = {
   subagentCall: (task): HostCall => ({ tool: 'Agent', input: agentInputOf(task) }),
   askCall: (question): HostCall => ({ tool: 'AskUserQuestion', input: { questions: [dialogOf(question)] } }),
   contextBeforeTool: true,
+  showsDenials: true,
   reportsBatches: true,
   canAskApproval: true,
   wiringFiles: ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'],

@@ -33,7 +33,9 @@ function newsOf(news: JsonObject): DelegationNews | undefined {
         held: news.held ? { id: required(held, 'id'), tool: required(held, 'tool') } : undefined,
       };
     case 'unstarted':
-      return { kind: 'unstarted' };
+    case 'interrupted':
+    case 'stopped':
+      return { kind: news.kind };
     default:
       return undefined;
   }
@@ -47,6 +49,5 @@ export function delegationNewsOf(payload: JsonObject): HostEvent | undefined {
 export function replyToMod({ request, context, notices }: Verdict): ModReply {
   if (request?.kind === 'ask') return { ask: dialogOf(request.question), notices };
   if (request?.kind !== 'start') return { context, notices };
-  const { task, holdsCall, texts } = request;
-  return { start: { input: agentInputOf(task), holdsCall, texts }, notices };
+  return { start: { input: agentInputOf(request.task), texts: request.texts }, notices };
 }

@@ -53,6 +53,14 @@ it.each([
   expect(repo.events('delegation.finished')).toMatchObject([{ outcome }]);
 });
 
+it("asks release 1's mod to hold no call, and records one that it held", () => {
+  const { repo, session, tell } = suggested();
+  session.send('PreToolUse', { tool_name: 'Read', tool_use_id: 'held', tool_input: { file_path: repo.path('a.py') } });
+  expect(tell({ kind: 'answered', text: 'Yes' }).start.holdsCall).toBeFalsy();
+  tell({ kind: 'started', held: { id: 'held', tool: 'Read' } });
+  expect(repo.events('tool.refused')).toMatchObject([{ callId: 'held', reason: 'delegated' }]);
+});
+
 it('gives no request for a suggestion or news that it does not know', () => {
   const { repo, tell } = suggested();
   const before = repo.events().length;

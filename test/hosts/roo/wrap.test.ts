@@ -221,7 +221,7 @@ describe('delegation', () => {
   it("asks in orch's words, explains, and follows a Yes to the subtask's end", async () => {
     const { repo, task } = started();
     expect(await explore(task)).toContain('ask_followup_question({"question":"orch: ');
-    expect(task.chat.join()).toContain('new_task({');
+    expect(task.chat.join()).toContain('orch suggests a subagent for exploration of the auth module.');
     const ask = (answer) => Object.assign(task, { answer }).call('ask_followup_question', { question: 'orch: ok?' });
     await ask('?');
     const handed = handedCall(rooDriver, await ask('Yes'));

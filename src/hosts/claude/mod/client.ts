@@ -20,25 +20,29 @@ export interface Client {
 
 export interface PendingCall {
   tool: string;
-  tool_use_id: string;
   /** Of the shell tool. */
   command?: unknown;
   questions?: { question: string }[];
 }
 
-/** What the settings hooks made of a pending call. */
+/** What the settings hooks made of an event. */
 export interface HookResult {
   allow?: true;
   ask?: string;
   deny?: string;
+  /** Of a prompt or a batch. */
+  block?: string;
   additionalContext?: string[];
 }
 
 interface Events {
   'classic.SessionStart': [{ session_id: string; source: string }, unknown];
   'classic.PreToolUse': [PendingCall, HookResult];
+  'classic.PostToolBatch': [{ agent_id?: string }, HookResult];
+  'classic.UserPromptSubmit': [object, HookResult];
   'classic.Stop': [object, unknown];
   'tool.call': [PendingCall, unknown];
+  'turn.complete': [{ agentId?: string }, unknown];
   'prompt.submit': [{ text: string; origin: { kind: string } }, unknown];
 }
 

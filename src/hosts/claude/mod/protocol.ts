@@ -1,4 +1,4 @@
-/** What passes between the mod and `orch hook claude`. An installed mod outlives an upgrade, so fields are only added. */
+/** What passes between the mod and `orch hook claude`. An installed mod outlives an upgrade, so what it needs stays. */
 import type { DelegationNews, DelegationRequest } from '../../../engine/signal.js';
 
 export const MOD_EVENT = 'OrchMod';
@@ -13,7 +13,7 @@ export interface ModPayload {
 
 type Start = Extract<DelegationRequest, { kind: 'start' }>;
 
-export interface AgentStart extends Pick<Start, 'holdsCall' | 'texts'> {
+export interface AgentStart extends Pick<Start, 'texts'> {
   /** For the `Agent` tool. */
   input: object;
 }

@@ -23,14 +23,10 @@ const LESSON_CHOICES = [
   { label: 'Later', description: 'It keeps waiting, in "orch lessons"', verb: undefined },
 ];
 
-interface Started {
-  /** For the main agent. */
-  text: string;
-  holdsCall: boolean;
-}
-
 let requests: string[] = [];
 let shown: Dialog | undefined;
+/** The accepted suggestion, until the hook knows what came of it. `isCalled` once its subagent has been asked for. */
+let accepted: { suggestion: string; isCalled: boolean } | undefined;
 /** Where the client started. The settings hooks record there, wherever the session moves. */
 let startDir: string | undefined;
 /** Whether the latest prompt was typed in the client, so that a dialog has someone to answer it. */
@@ -72,33 +68,53 @@ function without(result: HookResult, added: readonly string[] = []): HookResult 
   return { ...result, additionalContext: [...kept, ...added].filter(Boolean) };
 }
 
-/**
- * Undefined if no subagent started. The call is made as the main agent's own: so the person's deny rules bind it, which
- * `$.agent.spawn` passes over, and the client delivers the report.
- */
-async function start($: Client, { input, texts, holdsCall }: AgentStart): Promise<Started | undefined> {
-  const { result, text } = await $.agent.call({ tool: 'Agent', input });
-  if (result?.status === 'async_launched') return { text: texts.started, holdsCall };
-  // It ran in the foreground, and a pending edit could now undo its work.
-  return result?.status === 'completed' ? { text: `${texts.reported}\n\n${text}`, holdsCall: true } : undefined;
+function suggestionIn({ additionalContext = [] }: HookResult): string | undefined {
+  return SUGGESTION.exec(additionalContext.join('\n\n'))?.[1];
 }
 
-async function takeOver($: Client, call: PendingCall, result: HookResult): Promise<HookResult> {
-  // Another hook's denial stands. Ours carries a suggestion that `orch respond` accepted.
-  const suggestion = SUGGESTION.exec(result.deny ?? result.additionalContext?.join('\n\n') ?? '')?.[1];
+/** Puts the question while the call waits. The call then runs whatever the answer: the client draws a denial as an error. */
+async function offer($: Client, result: HookResult): Promise<HookResult> {
+  const suggestion = result.deny === undefined ? suggestionIn(result) : undefined;
   if (!suggestion) return result;
   let reply = await tell($, suggestion, { kind: 'offered', requests });
   if (!reply?.ask && !reply?.start) return result;
   while (reply?.ask) reply = await tell($, suggestion, { kind: 'answered', text: await ask($, reply.ask), requests });
   if (!reply) return result;
-  if (!reply.start) return without(result, reply.context);
+  if (reply.start) accepted = { suggestion, isCalled: false };
+  return without(result, reply.context);
+}
 
-  const started = await start($, reply.start).catch(() => undefined);
-  const holds = result.deny !== undefined || started?.holdsCall;
-  const held = holds ? { id: call.tool_use_id, tool: call.tool } : undefined;
-  await tell($, suggestion, started ? { kind: 'started', held } : { kind: 'unstarted' });
-  const text = started?.text ?? reply.start.texts.failed;
-  return holds ? { deny: text, additionalContext: without(result).additionalContext } : without(result, [text]);
+/**
+ * What to tell the main agent, or undefined if no subagent started. The call is made as the main agent's own: so the
+ * person's deny rules bind it, which `$.agent.spawn` passes over, and the client delivers the report.
+ */
+async function start($: Client, { input, texts }: AgentStart): Promise<string | undefined> {
+  const { result, text } = await $.agent.call({ tool: 'Agent', input });
+  if (result?.status === 'async_launched') return texts.started;
+  return result?.status === 'completed' ? `${texts.reported}\n\n${text}` : undefined;
+}
+
+/**
+ * Starts the subagent if the suggestion still waits for one, and returns what to tell the main agent. It is called only
+ * while no call of the main agent is pending, since a pending edit could undo the subagent's work.
+ */
+async function delegate($: Client, suggestion: string): Promise<string | undefined> {
+  const request = (await tell($, suggestion, { kind: 'offered', requests }))?.start;
+  accepted = request && { suggestion, isCalled: true };
+  if (!request) return undefined;
+  const text = await start($, request).catch(() => undefined);
+  if (await tell($, suggestion, { kind: text ? 'started' : 'unstarted' })) accepted = undefined;
+  return text ?? request.texts.failed;
+}
+
+/** Makes the call that the hooks hand to the model for a suggestion that `orch respond` accepted. */
+async function takeOver($: Client, result: HookResult): Promise<HookResult> {
+  const suggestion = result.block === undefined ? suggestionIn(result) : undefined;
+  if (!suggestion) return result;
+  // A prompt typed in mid-turn hands over what the mod already has in hand.
+  if (suggestion === accepted?.suggestion) return without(result);
+  const text = await delegate($, suggestion);
+  return text ? without(result, [text]) : result;
 }
 
 /** The answer runs the person's own command, so the hook has no way to accept a lesson that an agent could imitate. */
@@ -151,5 +167,25 @@ export function register(on: On): void {
     return next(event);
   });
 
-  on('classic.PreToolUse', async ($, call, next) => takeOver($, call, await next(call)));
+  on('classic.PreToolUse', async ($, call, next) => offer($, await next(call)));
+
+  // The subagent starts before the settings hooks, which would otherwise ask the model for it.
+  on('classic.PostToolBatch', async ($, event, next) => {
+    if (event.agent_id) return next(event);
+    const text = accepted?.isCalled === false ? await delegate($, accepted.suggestion) : undefined;
+    const result = await next(event);
+    return text ? without(result, [text]) : takeOver($, result);
+  });
+
+  on('classic.UserPromptSubmit', async ($, event, next) => takeOver($, await next(event)));
+
+  // When the person cuts a turn short, their next prompt must not start what they stopped.
+  on('turn.complete', async ($, event, next) => {
+    if (accepted && !event.agentId) {
+      const { suggestion, isCalled } = accepted;
+      accepted = undefined;
+      await tell($, suggestion, { kind: isCalled ? 'stopped' : 'interrupted' });
+    }
+    return next(event);
+  });
 }
