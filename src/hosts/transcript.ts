@@ -2,7 +2,11 @@ import type { Dialect, Signal } from '../engine/signal.js';
 import type { Environment } from './host.js';
 
 /** What a hook would have been told, and when. */
-export type TimedSignal = Signal & { atMs: number };
+export type TimedSignal = Signal & {
+  atMs: number;
+  /** The id of the model's reply that made a call, which no hook is told. */
+  reply?: string;
+};
 
 /** One transcript file, unpacked if it is gzipped. Use one of the two ways to read it, once. */
 export interface TranscriptFile {

@@ -1,13 +1,18 @@
+import { DEFAULT_OPTIONS } from '../../src/features/delegation/defaults.js';
+import { LEARNED } from '../../src/features/delegation/learning.js';
 import { detectPatterns } from '../../src/features/delegation/pattern-detector.js';
+import { rule } from '../../src/features/delegation/policy.js';
 import { recordAnswer } from '../../src/features/delegation/preference-manager.js';
 import { preferenceFor, preferencesIn } from '../../src/features/delegation/preferences.js';
-import { activityIn } from '../../src/features/delegation/projection.js';
+import { type Activity, activityIn } from '../../src/features/delegation/projection.js';
 import { formatQuestion, formatSuggestion } from '../../src/features/delegation/response-formatter.js';
 import { taskFor } from '../../src/features/delegation/suggestion-engine.js';
+import { SCORES } from '../../src/features/delegation/weights.js';
 import { openEngine } from '../../src/features/index.js';
 import { claude } from '../../src/hosts/claude/index.js';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { runHook } from '../../src/hosts/run-hook.js';
+import { lazy } from '../../src/platform/lists.js';
 import { rememberedPerson } from '../../src/platform/person.js';
 import { FILES } from './cases.js';
 import { BenchProject } from './project.js';
@@ -39,6 +44,9 @@ function explore({ root, env }: BenchProject, id: string): { session: ScriptedSe
   return { session, ms };
 }
 
+/** A session as it would be had nothing been suggested, so that the policy goes all the way. */
+const unprompted = (state: Activity): Activity => ({ ...state, suggestions: [], pace: { ...state.pace, raised: [] } });
+
 /** The stages of a suggestion, in this process, on the state that a scripted session left. */
 export function benchStages(): Table[] {
   const bench = new BenchProject({ intents: false });
@@ -57,8 +65,17 @@ export function benchStages(): Table[] {
     );
     return preferenceFor(decisions, made.pattern) && recordAnswer(state, decisions, made, 'never');
   };
+  const situation = {
+    state: unprompted(activityIn({ of: (projection) => store.aggregate(projection, 'session-0') })),
+    preferences: preferencesIn((projection) => projection.initial('')),
+    options: DEFAULT_OPTIONS,
+    scores: SCORES,
+    nowMs: Date.now(),
+    learned: lazy(() => store.aggregate(LEARNED)),
+  };
   const stages: [name: string, budgetMs: number, work: () => unknown][] = [
     ['detection', 100, () => detectPatterns(state.window.calls)[0]],
+    ['decision', 1, () => rule(situation).kind === 'speak'],
     ['suggestion', 50, suggest],
     ['preferences', 20, preferences],
     ['formatting', 10, () => formatSuggestion(made, call) + formatQuestion(made, true).text],

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Taped } from '../import/support.js';
-import { EXAMPLES, exampleRepo, fakeClock, untilTold } from '../support/examples.js';
+import { EXAMPLES, exampleRepo, fakeClock, started, untilTold } from '../support/examples.js';
 import { Repo, scratch } from '../support/repo.js';
 
 /** All four examples twice over, a turn each, with pauses on both sides of the cooldown. */
@@ -38,7 +38,7 @@ describe('a backtest', () => {
 
   it("over the ledger follows people's answers as the hook did", () => {
     const pass = fakeClock();
-    const repo = exampleRepo();
+    const repo = exampleRepo({ rules: [{ pattern: 'exploration', minCount: 7 }] });
     const { session } = new Taped(repo, 'session-1', true);
     const answers = ['No', 'Yes', 'Never'];
     for (let turn = 0; turn < 6; turn++) {
@@ -75,6 +75,18 @@ describe('a backtest', () => {
     const { suggestions, score } = repo.json('backtest', taped.save());
     expect(suggestions).toMatchObject([{ pattern: 'exploration', followedTokens: 3000 }]);
     expect(score).toMatchObject({ calls: 12, precision: 1, withinEstimate: 1 });
+  });
+
+  it('over the ledger does not count a call that came too soon after a result to be in a new reply', () => {
+    const pass = fakeClock();
+    const repo = exampleRepo();
+    const session = started(repo);
+    untilTold(session);
+    for (const seconds of [0.1, 1.4, 1.6, 0.1]) {
+      pass(seconds / 60);
+      session.call('Read', { file_path: 'a.py' }, () => ({ file: { content: 'x'.repeat(2800) } }));
+    }
+    expect(repo.json('backtest').suggestions).toMatchObject([{ followedTokens: 2000 }]);
   });
 
   it('writes nothing, works with suggestions off, and needs no project for transcripts', () => {

@@ -13,6 +13,7 @@ import { rule } from '../../src/features/delegation/policy.js';
 import { changeOwnPreference, changePreference } from '../../src/features/delegation/preference-manager.js';
 import { type Preference, preferencesIn } from '../../src/features/delegation/preferences.js';
 import { activityIn } from '../../src/features/delegation/projection.js';
+import { SCORES } from '../../src/features/delegation/weights.js';
 import { FEATURES } from '../../src/features/index.js';
 import { parseIntents } from '../../src/features/intents/file/parse.js';
 import { INTENTS_FILE } from '../../src/features/intents/load.js';
@@ -91,6 +92,7 @@ class Project {
   call(tool: string, action: Action, result: Partial<ToolResult> = {}) {
     const call = { id: `call-${this.count++}`, tool, action, inputChars: 40 };
     const { chars = 40 } = result;
+    this.world.nowMs += 2000;
     this.send({ kind: 'pre', call });
     this.send({ kind: 'post', call, result: { status: 'ok', ...result, chars } });
     this.send({ kind: 'batch', calls: [{ call, resultChars: chars }] });
@@ -100,11 +102,11 @@ class Project {
   ruling() {
     const { settings, nowMs, summary } = this.world;
     const [preferences, options] = [preferencesIn(this.ledger.decided, this.world.person), delegationOptions(settings)];
-    return rule({ state: this.state, preferences, options, nowMs, learned: () => summary(LEARNED) });
+    return rule({ state: this.state, preferences, options, scores: SCORES, nowMs, learned: () => summary(LEARNED) });
   }
 }
 
-/** No method is named `then`, which would make a scenario look like a promise. Every method can be chained. */
+/** No method is named `then`, which would make a scenario look like a promise. */
 class Scenario {
   private readonly project = new Project();
   private outputs: Project['output'][] = [];
@@ -135,6 +137,10 @@ class Scenario {
     expect(this.outputs).toEqual(this.outputs.map(() => ({ suggestions: [], told: '' })));
     expect(this.project.ruling().why).toContain(why);
     return this;
+  }
+
+  latest() {
+    return this.project.state.suggestions.at(-1)?.made ?? expect.unreachable(this.project.ruling().why);
   }
 
   /** The last step of `when` told the model all of these. */
@@ -175,7 +181,8 @@ export function edit(path: string, growth = 0): Step {
 
 export function shell(command: string, exitCode = 0, output = ''): Step {
   const status = exitCode === 0 ? 'ok' : 'failed';
-  return (project) => project.call('Bash', { kind: 'shell', command }, { status, exitCode, output });
+  return (project) =>
+    project.call('Bash', { kind: 'shell', command }, { status, exitCode, output, chars: output.length || 40 });
 }
 
 export function intentSelected(id: string, scope: string): Step {

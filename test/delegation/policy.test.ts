@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { subjectOf } from '../../src/features/delegation/goal.js';
-import { TYPICAL } from '../../src/features/delegation/tuned.js';
 import {
   answered,
   as,
@@ -15,6 +14,7 @@ import {
   preferenceSet,
   read,
   reads,
+  type Step,
   search,
   shell,
   times,
@@ -39,42 +39,82 @@ const IMPLEMENTING = NAMES.map((name) => write(`src/billing/${name}.ts`));
 const REFACTORING = NAMES.map((name) => edit(`src/shop/${name}.ts`, 5));
 const DEBUGGING = times(3, shell('npm test', 1, FAILURE), edit('src/shop/cart.ts'));
 
-describe('the rules', () => {
-  it('speak on the seventh call of the auth example, and ? says why', () => {
+describe('the score', () => {
+  it('speaks on the seventh call of the auth example, and ? says why', () => {
     given()
       .when(...EXPLORING.slice(0, 6))
-      .thenStaysSilent('6 lookups with no edit between (at least 7)')
+      .thenStaysSilent('the agent has read too little so far to tell')
       .when(read('auth/tokens.py'))
       .thenSuggests({ action: 'ask', confidence: 0.9, goal: 'the auth module' })
       .thenTells('the last 7 calls were lookups')
       .when(answered('?'))
-      .thenTells('7 lookups with no edit between (at least 7)');
+      .thenTells('the chance that enough reading follows to be worth a subagent is about 60%');
   });
 
-  it('speak on the fifth lookup early in a session', () => {
+  it('speaks on the second lookup of a session that begins by reading', () => {
     given()
-      .when(...reads(5, 'lib/parser/', 1000))
-      .thenSuggests({ pattern: 'exploration' });
+      .when(...reads(2, 'lib/parser/', 3000))
+      .thenSuggests({ pattern: 'exploration', confidence: 0.4, goal: 'the parser module' })
+      .when(answered('?'))
+      .thenTells('the agent is 2 calls into the session, with no edit since your prompt and 2 lookups in a row');
   });
 
-  it('stay silent on short lookups after several edits', () => {
-    given(...times(4, edit('src/shop/cart.ts')))
-      .when(...reads(9, 'lib/parser/', 1000))
-      .thenStaysSilent('4 edits in this session');
+  it('does not take searches that found nothing for reading', () => {
+    given().when(shell('ls'), search('login'), search('signin')).thenStaysSilent('no pattern holds');
   });
 
-  it('speak after several edits once much that is new was read', () => {
-    given(...times(4, edit('src/shop/cart.ts')))
-      .when(...reads(5, 'lib/parser/', 9000))
-      .thenSuggests({ pattern: 'exploration' });
+  it('does not take asking git for reading', () => {
+    given()
+      .when(shell('git status'), shell('git diff', 0, 'x'.repeat(9000)), shell('git log'), read('lib/a.ts', 3000))
+      .thenStaysSilent('no pattern holds');
   });
 
-  it('can be replaced in the registry', () => {
+  it('stays silent on the same lookups after several edits', () => {
+    given(...times(12, edit('src/shop/cart.ts')))
+      .when(...reads(5, 'lib/parser/', 3000))
+      .thenStaysSilent('12 edits since your prompt and 5 lookups in a row, so the chance');
+  });
+
+  it('speaks on a long turn of edits, and not on a short one, late in a session', () => {
+    const late = times(25, shell('make deploy'));
+    given(...late)
+      .when(...IMPLEMENTING)
+      .thenStaysSilent('which is too low to interrupt');
+    given(...late, shell('make docs', 0, 'x'.repeat(60_000)))
+      .when(...IMPLEMENTING.slice(0, 3))
+      .thenSuggests({ pattern: 'implementation' });
+  });
+
+  it.each([
+    ['implementation', IMPLEMENTING],
+    ['refactoring', REFACTORING],
+    ['debugging', DEBUGGING],
+  ] as const)('lets the plainest %s through early in a session', (pattern, steps) => {
+    given()
+      .when(...steps)
+      .thenSuggests({ pattern });
+  });
+});
+
+describe("a registry's settings", () => {
+  it('replace the score with rules', () => {
     given(configured({ rules: [{ pattern: 'refactoring', minFiles: 4 }] }))
       .when(...EXPLORING)
       .thenStaysSilent('no rule for exploration')
       .when(...REFACTORING.slice(0, 4))
-      .thenSuggests({ pattern: 'refactoring' });
+      .thenSuggests({ pattern: 'refactoring' })
+      .when(answered('?'))
+      .thenTells("the registry's rule for refactoring is met, with 4 files; the chance that");
+  });
+
+  it('say what a rule lacks, and raise exploration only once it holds in full', () => {
+    given(configured({ rules: [{ pattern: 'exploration', minCount: 6 }] }))
+      .when(...reads(4, 'lib/parser/', 3000))
+      .thenStaysSilent('no pattern holds')
+      .when(read('lib/a.ts'))
+      .thenStaysSilent('waits for at least 6 lookups with no edit between (now 5)')
+      .when(read('lib/b.ts'))
+      .thenSuggests();
   });
 
   it('give way to the bare patterns and the cooldown under the eager preset', () => {
@@ -179,19 +219,25 @@ describe('restraint', () => {
 });
 
 describe('an estimate', () => {
-  it('starts from the public figures', () => {
-    given()
-      .when(...EXPLORING)
-      .thenSuggests({ estimate: TYPICAL.exploration });
+  const estimateAfter = (...steps: Step[]) => given(...steps).latest().estimate;
+  const reading = reads(2, 'lib/parser/', 3000);
+
+  it('is higher at the start of a session than after its first edits', () => {
+    const [early, later] = [estimateAfter(...reading), estimateAfter(...times(3, edit('a.ts')), ...EXPLORING)];
+    expect(early.low).toBeGreaterThan(later.low);
+    expect(early.high).toBeGreaterThan(later.high);
   });
 
-  it("moves towards the project's own", () => {
-    // Five samples, each of a sixth read that returned 100,000 tokens, weigh a fifth.
-    const blended = (tokens: number) => Math.round((0.8 * tokens + 20_000) / 1000) * 1000;
-    const { low, high } = TYPICAL.exploration;
-    given(...times(5, earlierSession(...reads(6, 'lib/parser/', 280_000))))
-      .when(...EXPLORING)
-      .thenSuggests({ estimate: { low: blended(low), high: blended(high) } });
+  it('grows with the turn for the patterns that edit', () => {
+    const long = estimateAfter(shell('make docs', 0, 'x'.repeat(60_000)), ...IMPLEMENTING);
+    expect(long.high).toBeGreaterThan(3 * estimateAfter(...IMPLEMENTING).high);
+  });
+
+  it("moves towards what followed in the project's own sessions", () => {
+    const after = (chars: number) =>
+      estimateAfter(...times(5, earlierSession(...reading, read('lib/next.ts', chars))), ...reading).high;
+    expect(after(280_000)).toBeGreaterThan(1.5 * estimateAfter(...reading).high);
+    expect(after(10)).toBeLessThan(estimateAfter(...reading).high);
   });
 });
 

@@ -2,13 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { EXAMPLES, exampleRepo, fakeClock, started, untilTold } from '../support/examples.js';
 
 describe('orch status', () => {
-  it('says what a rule still lacks, and then why the suggestion was made', () => {
+  it('says why it is silent, and then why the suggestion was made and with what chance', () => {
     const repo = exampleRepo();
     const session = started(repo);
     untilTold(session, EXAMPLES.exploration.slice(0, 6));
-    expect(repo.json('status').why).toContain('6 lookups with no edit between (at least 7)');
+    expect(repo.json('status').why).toBe('the agent has read too little so far to tell');
     untilTold(session, EXAMPLES.exploration.slice(6));
-    expect(repo.orch('status').stdout).toMatch(/silent: the cooldown has 5 minutes[\s\S]*7 lookups with no edit/);
+    expect(repo.orch('status').stdout).toMatch(/silent: the cooldown has 5 minutes[\s\S]*because .* is about \d+%/);
   });
 
   it('says that the registry has no rule for a pattern', () => {

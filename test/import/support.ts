@@ -39,7 +39,7 @@ export class Taped {
       add('user', { message: { content: [{ type: 'tool_result', tool_use_id: id, ...block }] }, toolUseResult });
     const use = { type: 'tool_use', id, name: payload.tool_name, input: payload.tool_input };
     if (event === 'UserPromptSubmit') add('user', { message: { content: payload.prompt } });
-    if (event === 'PreToolUse') add('assistant', { message: { model: 'scripted', content: [use] } });
+    if (event === 'PreToolUse') add('assistant', { message: { id: `reply-${id}`, model: 'scripted', content: [use] } });
     if (event === 'PostToolUse') result({ content: '' }, payload.tool_response);
     if (event === 'PostToolUseFailure') result({ content: payload.error, is_error: true }, payload.error);
     if (event === 'Stop') add('system', { subtype: 'turn_duration' });

@@ -28,15 +28,17 @@ export function tryHook(
   const [ours, bare]: [number[], number[]] = [[], []];
   try {
     mkdirSync(join(stage.project, ORCHESTRATION), { recursive: true });
-    const session = new ScriptedSession(stage.project, 'doctor', (payload) => {
+    const send = (payload: string): string => {
       timed(bare, () => stage.attempt(node, ['-e', '0']));
       const { output, status } = timed(ours, () =>
         stage.attempt(node, [hook, nameOf(DEFAULT_HOST)], undefined, payload),
       );
       if (status !== 0 || output) throw new Error(`it exited ${status}: ${output.slice(0, 200)}`);
       return output;
-    });
-    for (let call = 0; call < CALLS; call++) session.search('doctor');
+    };
+    // A session for each, since a run of lookups could bring a suggestion.
+    for (let call = 0; call < CALLS; call++)
+      new ScriptedSession(stage.project, `doctor-${call}`, send).search('doctor');
     const recorded = [...read(projectAt(stage.project))].filter(({ type }) => type === 'tool.completed').length;
     if (recorded !== CALLS) throw new Error(`it recorded ${recorded} of ${CALLS} calls`);
   } catch (error) {

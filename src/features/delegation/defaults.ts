@@ -1,15 +1,14 @@
 import { chosen, type Settings } from '../../engine/settings/settings.js';
 import { fileKey } from '../../platform/fnv.js';
-import type { DelegationOptions, Options } from './options.js';
-import { TUNED_RULES } from './tuned.js';
+import type { DelegationOptions, Options, SettledOptions } from './options.js';
 
-export const DEFAULT_OPTIONS: Required<DelegationOptions> = {
+export const DEFAULT_OPTIONS: SettledOptions = {
   enabled: true,
   mode: 'ask',
   preset: 'tuned',
   cooldownMinutes: 5,
   restAfterRefusals: 3,
-  rules: TUNED_RULES,
+  rules: undefined,
 };
 
 /** What release 1's `init` wrote into every registry, with its nine rules as a fingerprint. It never changes. */
@@ -36,6 +35,6 @@ export function chosenOptions(settings: Settings): DelegationOptions {
   );
 }
 
-export function delegationOptions(settings: Settings): Required<DelegationOptions> {
+export function delegationOptions(settings: Settings): SettledOptions {
   return { ...DEFAULT_OPTIONS, ...chosenOptions(settings) };
 }

@@ -1,9 +1,10 @@
 import type { Estimate, Pattern } from '../../events/values.js';
 import { reachOf } from './following-work.js';
 import type { Learned } from './learning.js';
-import { TYPICAL } from './tuned.js';
+import type { Pace } from './pace.js';
+import { medianSize, rangeAround, type Scores } from './score.js';
 
-/** The public figures weigh as much as this many of the project's own samples. */
+/** The score weighs as much as this many of the project's own samples. */
 const PRIOR_SAMPLES = 20;
 
 /** Rounds to the precision that an estimate has. */
@@ -12,12 +13,12 @@ function rounded(tokens: number): number {
   return Math.round(tokens / step) * step;
 }
 
-/** Tokens a subagent would keep out of context: the public figures, blended with the project's own samples. */
-export function estimateFor(pattern: Pattern, { followed }: Learned): Estimate {
-  const own = followed[reachOf(pattern)];
-  const weight = own.samples / (own.samples + PRIOR_SAMPLES);
-  const blend = (end: keyof Estimate): number => rounded(weight * own[end] + (1 - weight) * TYPICAL[pattern][end]);
-  return { low: blend('low'), high: blend('high') };
+/** Tokens a subagent would keep out of context: the score's range, moved by how far off it has been in this project. */
+export function estimateFor(pattern: Pattern, scores: Scores, pace: Pace, { surprise }: Learned): Estimate {
+  const { median, samples } = surprise[reachOf(pattern)];
+  const size = medianSize(scores[pattern], pace) + (median * samples) / (samples + PRIOR_SAMPLES);
+  const { low, high } = rangeAround(size, scores[pattern]);
+  return { low: rounded(low), high: rounded(high) };
 }
 
 export function levelOf({ low, high }: Estimate): 'low' | 'medium' | 'high' {

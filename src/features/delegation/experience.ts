@@ -3,13 +3,21 @@ import type { SessionEvent, ToolRequested } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
 import { pushCapped } from '../../platform/lists.js';
-import { beginFollowing, type FollowingWork, follow, type Reach, reachOf, stretchOf } from './following-work.js';
-import type { Pace } from './pace.js';
-import { EXPLORATION_LOOKUPS } from './pattern-detector.js';
+import {
+  beginFollowing,
+  type FollowingWork,
+  follow,
+  type Reach,
+  reachOf,
+  seemsSameReply,
+  stretchOf,
+} from './following-work.js';
+import { type Pace, tokensOf } from './pace.js';
 import type { Delegation } from './projection.js';
-import { isMet } from './rules.js';
+import { chanceOf, medianSize, sizeOf } from './score.js';
 import { type Suggestion, wasDelegated } from './suggestions.js';
-import { TUNED_RULES } from './tuned.js';
+import { SCORES } from './weights.js';
+import { isScored } from './worth.js';
 
 const REMEMBERED_RESPONSES = 20;
 /** Samples kept per session, so that one long session does not dominate. */
@@ -26,19 +34,20 @@ export interface Response {
   kind: 'welcomed' | 'refused' | 'ignored';
 }
 
-/** How much work followed a call that met the tuned rules, whether or not a suggestion was made. */
+/** How far off the score was at a call that it found worth a suggestion, whether or not one was made. */
 export interface Sample {
   reach: Reach;
   /** When the work ended. */
   at: string;
-  chars: number;
+  /** The size of what followed, less the size that was expected. */
+  surprise: number;
 }
 
 /** What a session teaches the delegation policy. */
 export interface Experience {
   responses: Response[];
   samples: Sample[];
-  following: FollowingWork[];
+  following: (FollowingWork & { expected: number })[];
   /** The last episode and turn that were sampled. */
   sampled: Record<Reach, number>;
 }
@@ -58,16 +67,15 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
 }
 
 /**
- * What to sample from this call on, if it meets the tuned rules. It goes by the pace alone: the detector would slow
+ * What to sample from this call on, if the score would speak. It goes by the pace alone: the detector would slow
  * replay, and the registry's rules would make the projection depend on more than the ledger.
  */
-function reachToSample({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Reach | undefined {
-  const isLookup = kind === 'lookup';
-  if (isLookup ? pace.episodeLookups < EXPLORATION_LOOKUPS : !changesFiles(kind)) return undefined;
-  const type = isLookup ? 'exploration' : 'implementation';
-  const reach = reachOf(type);
-  if (sampled[reach] === stretchOf(reach, pace)) return undefined;
-  return isMet(TUNED_RULES, { type, strength: pace.turnEdits, files: [], confidence: 0 }, pace) ? reach : undefined;
+function patternToSample({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Pattern | undefined {
+  if (kind !== 'lookup' && !changesFiles(kind)) return undefined;
+  const pattern = kind === 'lookup' ? 'exploration' : 'implementation';
+  const [reach, score] = [reachOf(pattern), SCORES[pattern]];
+  const isDue = sampled[reach] !== stretchOf(reach, pace) && isScored(pattern, pace);
+  return isDue && chanceOf(score, pace) >= score.threshold ? pattern : undefined;
 }
 
 function noteResponse({ responses }: Experience, id: string, suggestions: readonly Suggestion[]): void {
@@ -90,14 +98,15 @@ export function evolveExperience(
   // Drop unfinished samples: a delegation changes the work that follows.
   if (event.type === 'delegation.started') following.length = 0;
   for (let at = following.length - 1; at >= 0; at--) {
-    const work = following[at] as FollowingWork;
-    if (follow(work, event, pace, window) && event.type !== 'turn.ended') continue;
-    samples.push({ reach: work.reach, at: event.at, chars: work.chars });
+    const work = following[at] as Experience['following'][number];
+    if (follow(work, event, pace, seemsSameReply(event, pace, window)) && event.type !== 'turn.ended') continue;
+    samples.push({ reach: work.reach, at: event.at, surprise: sizeOf(tokensOf(work.chars)) - work.expected });
     following.splice(at, 1);
   }
   if (event.type !== 'tool.requested' || samples.length >= MAX_SAMPLES) return;
-  const reach = reachToSample(event, pace, sampled);
-  if (!reach) return;
+  const pattern = patternToSample(event, pace, sampled);
+  if (!pattern) return;
+  const reach = reachOf(pattern);
   sampled[reach] = stretchOf(reach, pace);
-  following.push(beginFollowing(reach, pace));
+  following.push({ ...beginFollowing(reach, pace), expected: medianSize(SCORES[pattern], pace) });
 }

@@ -1,8 +1,10 @@
-import type { Window } from '../../engine/window.js';
-import { isSameReply } from '../../engine/window.js';
+import { isSameReply, type Window } from '../../engine/window.js';
 import type { SessionEvent } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import type { Pace } from './pace.js';
+
+/** In public sessions no new reply brought a call sooner than this after a result. */
+const FASTEST_REPLY_MS = 1500;
 
 /** What a subagent could take over: the rest of an episode's lookups, or the rest of a turn's calls. */
 export type Reach = 'lookups' | 'work';
@@ -29,12 +31,17 @@ export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
   return { reach, stretch: stretchOf(reach, pace), from: undefined, chars: 0 };
 }
 
-/** Counts a main agent's event, once `pace` and `window` have it. False when the episode or turn is over. */
-export function follow(work: FollowingWork, event: SessionEvent, pace: Pace, window: Window): boolean {
+/** Whether a call came in the same reply of the model as the one before it, as far as the ledger shows. */
+export function seemsSameReply({ at }: SessionEvent, pace: Pace, window: Window): boolean {
+  return isSameReply(window) || Date.parse(at) - Date.parse(pace.resultAt) < FASTEST_REPLY_MS;
+}
+
+/** Counts a main agent's event, once `pace` has it. False when the episode or turn is over. */
+export function follow(work: FollowingWork, event: SessionEvent, pace: Pace, sameReply: boolean): boolean {
   const { reach } = work;
   if (stretchOf(reach, pace) !== work.stretch) return false;
   const size = reach === 'lookups' ? pace.episodeChars : pace.turnChars;
-  if (work.from === undefined && event.type === 'tool.requested' && !isSameReply(window)) {
+  if (work.from === undefined && event.type === 'tool.requested' && !sameReply) {
     work.from = reach === 'lookups' ? size : size - event.inputChars;
   }
   if (work.from !== undefined) work.chars = size - work.from;

@@ -4,9 +4,10 @@ import { ACCEPTANCE } from './acceptance.js';
 import { LEARNED } from './learning.js';
 import { suggestDelegation } from './middleware.js';
 import { DELEGATION } from './projection.js';
+import { SCORES } from './weights.js';
 
 export const delegation: Feature = {
   projections: [DELEGATION, ACCEPTANCE],
-  middleware: [suggestDelegation],
+  middleware: [suggestDelegation(SCORES)],
   refresh: ({ store }) => void store.aggregate(LEARNED),
 };

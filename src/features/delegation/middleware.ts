@@ -14,6 +14,7 @@ import { ownPreference, preferenceFor, preferencesIn, projectPreference } from '
 import { activityAt, DELEGATION } from './projection.js';
 import { followRequest } from './requests.js';
 import * as format from './response-formatter.js';
+import type { Scores } from './score.js';
 import { taskFor } from './suggestion-engine.js';
 import type { Suggestion } from './suggestions.js';
 
@@ -44,12 +45,12 @@ function announce(step: Step, made: SuggestionMade): Outcome {
   }
 }
 
-function suggest(step: CallStep<'pre'>): Outcome | undefined {
+function suggest(step: CallStep<'pre'>, scores: Scores): Outcome | undefined {
   const { signal, dialect, nowMs } = step;
   const [state, preferences] = [activityAt(step), preferencesIn(step.stateOf, step.person)];
   const learned = lazy(() => step.summary(LEARNED));
   const options = delegationOptions(step.settings);
-  const ruling = rule({ state, preferences, options, nowMs, learned });
+  const ruling = rule({ state, preferences, options, scores, nowMs, learned });
   if (ruling.kind === 'silent') return undefined;
   const { type, confidence, files, goal, description, queries, check } = ruling.pattern;
   const unasked = options.mode === 'ask' && signal.attended && dialect.askCall ? 'ask' : 'advise';
@@ -64,7 +65,7 @@ function suggest(step: CallStep<'pre'>): Outcome | undefined {
     goal,
     description,
     why: ruling.why,
-    estimate: estimateFor(type, learned()),
+    estimate: estimateFor(type, scores, state.pace, learned()),
     queries: unlessEmpty(queries.slice(-5)),
     check,
     intent: selectedAt(step).intent?.id,
@@ -113,7 +114,7 @@ function tellOwnChoices(step: Step): Outcome | undefined {
 }
 
 /** Suggests delegation to the main agent and follows it up. Subagents cannot start subagents, so they get none. */
-export const suggestDelegation: Middleware = {
+export const suggestDelegation = (scores: Scores): Middleware => ({
   name: 'delegation',
   stage: 'advise',
 
@@ -126,7 +127,7 @@ export const suggestDelegation: Middleware = {
     }
     const isNew = step.events.some((event) => event.type === 'tool.requested');
     if (!isNew) return undefined;
-    return (latest && followCall(step, latest)) ?? suggest(step);
+    return (latest && followCall(step, latest)) ?? suggest(step, scores);
   },
 
   post(step): Outcome | undefined {
@@ -144,4 +145,4 @@ export const suggestDelegation: Middleware = {
     if (step.signal.kind === 'session-start') return tellOwnChoices(step);
     return step.signal.kind === 'delegation-news' ? followRequest(step, step.signal) : followLifecycle(step);
   },
-};
+});

@@ -28,18 +28,21 @@ export interface DelegationRule {
 export interface DelegationOptions extends Switch {
   /** `ask` the person, `advise` the model without stopping, or `off`. */
   mode?: 'ask' | 'advise' | 'off';
-  /** `tuned` goes by `rules`. `eager` speaks whenever a pattern holds and the cooldown is over. */
+  /** `tuned` goes by the learned score, or by `rules` if there are any. `eager` speaks whenever a pattern holds and the cooldown is over. */
   preset?: 'tuned' | 'eager';
   /** The least time between two suggestions in a session. Each No in a row doubles it. */
   cooldownMinutes?: Amount;
   /** A pattern rests for a day or more after this many refusals in a row; one ignored counts half. 0 never rests. */
   restAfterRefusals?: Amount;
   /**
-   * Replaces the built-in rules. A pattern with no rule is never suggested.
+   * Replaces the learned score. A pattern with no rule is never suggested.
    * @maxItems 40
    */
   rules?: DelegationRule[];
 }
+
+/** With the defaults filled in. `rules` has none. */
+export type SettledOptions = Required<Omit<DelegationOptions, 'rules'>> & Pick<DelegationOptions, 'rules'>;
 
 export interface Options {
   /** Suggests handing work to a subagent. */

@@ -7,6 +7,12 @@ import { pushCapped, takeOut } from '../../platform/lists.js';
 
 const REMEMBERED_FILES = 128;
 const REMEMBERED_OPENINGS = 16;
+/** For code and tool output. */
+const CHARS_PER_TOKEN = 2.8;
+
+export function tokensOf(chars: number): number {
+  return Math.round(chars / CHARS_PER_TOKEN);
+}
 
 /**
  * How far the main agent is into its work. A turn serves one prompt; an episode is a stretch of a turn that an
@@ -16,17 +22,22 @@ export interface Pace {
   /** Counters that identify the current turn and episode. */
   turn: number;
   episode: number;
+  sessionCalls: number;
   turnEdits: number;
   turnChars: number;
+  episodeCalls: number;
   episodeLookups: number;
-  /** What this episode's lookups returned. */
+  /** Those of them that read the project, and what they returned. */
+  episodeReads: number;
   episodeChars: number;
   /** This episode's lookups that opened a file new to the context, and what they returned. */
   newFiles: number;
   newChars: number;
-  /** Ids of running lookups: those that open a new file, and all of them. */
+  /** Ids of running lookups: those that open a new file, and those that read the project. */
   opening: string[];
-  lookingUp: string[];
+  reading: string[];
+  /** When the latest result came. */
+  resultAt: string;
   /** Since the session began or was compacted. */
   contextChars: number;
   contextEdits: number;
@@ -40,14 +51,18 @@ export function freshPace(): Pace {
   return {
     turn: 0,
     episode: 0,
+    sessionCalls: 0,
     turnEdits: 0,
     turnChars: 0,
+    episodeCalls: 0,
     episodeLookups: 0,
+    episodeReads: 0,
     episodeChars: 0,
     newFiles: 0,
     newChars: 0,
     opening: [],
-    lookingUp: [],
+    reading: [],
+    resultAt: '',
     contextChars: 0,
     contextEdits: 0,
     files: [],
@@ -57,7 +72,9 @@ export function freshPace(): Pace {
 
 function endEpisode(pace: Pace): void {
   pace.episode++;
+  pace.episodeCalls = 0;
   pace.episodeLookups = 0;
+  pace.episodeReads = 0;
   pace.episodeChars = 0;
   pace.newFiles = 0;
   pace.newChars = 0;
@@ -78,13 +95,24 @@ function rememberPaths(pace: Pace, paths: readonly string[] = []): boolean {
   return isNew;
 }
 
-function begin(pace: Pace, { callId, kind, files, inputChars }: ToolRequested): void {
+/** Whether a lookup only asks git where the work stands, which is nothing that a subagent could take over. */
+function asksGit({ command, query }: ToolRequested): boolean {
+  return command !== undefined && query === undefined && /(^|[\s;&|(])git(\s|$)/.test(command);
+}
+
+function begin(pace: Pace, event: ToolRequested): void {
+  const { callId, kind, files, inputChars } = event;
+  pace.sessionCalls++;
+  pace.episodeCalls++;
   const isNew = rememberPaths(pace, files);
   pace.turnChars += inputChars;
   pace.contextChars += inputChars;
   if (kind === 'lookup') {
     pace.episodeLookups++;
-    pushCapped(pace.lookingUp, callId, REMEMBERED_CALLS);
+    if (!asksGit(event)) {
+      pace.episodeReads++;
+      pushCapped(pace.reading, callId, REMEMBERED_CALLS);
+    }
     if (!isNew) return;
     pace.newFiles++;
     pushCapped(pace.opening, callId, REMEMBERED_OPENINGS);
@@ -102,14 +130,14 @@ export function evolvePace(pace: Pace, event: SessionEvent): void {
       begin(pace, event);
       break;
     case 'tool.completed':
+      pace.resultAt = event.at;
       pace.turnChars += event.resultChars;
       pace.contextChars += event.resultChars;
-      if (!takeOut(pace.lookingUp, event.callId)) break;
-      pace.episodeChars += event.resultChars;
+      if (takeOut(pace.reading, event.callId)) pace.episodeChars += event.resultChars;
       if (takeOut(pace.opening, event.callId)) pace.newChars += event.resultChars;
       break;
     case 'tool.refused':
-      if (event.action === 'deny') takeOut(pace.lookingUp, event.callId);
+      if (event.action === 'deny') takeOut(pace.reading, event.callId);
       break;
     case 'turn.started':
       endEpisode(pace);

@@ -6,7 +6,7 @@ import { clip, plural } from '../../platform/text.js';
 import { subjectOf } from './goal.js';
 
 /** The fewest lookups that count as exploration. */
-export const EXPLORATION_LOOKUPS = 5;
+const EXPLORATION_LOOKUPS = 5;
 /** The fewest characters that an edit must add to count as implementation. */
 const BUILDING_CHARS = 40;
 /** The most characters of a check's command in a goal. The prompt has all of it. */
@@ -46,10 +46,11 @@ function isRepeated(call: WindowCall, window: readonly WindowCall[]): boolean {
   return growth !== undefined && window.some((other) => other.growth === growth && other.files[0] !== files[0]);
 }
 
-function exploration(window: readonly WindowCall[]): Match | undefined {
-  const calls = window.filter((call) => call.kind === 'lookup');
-  if (calls.length < EXPLORATION_LOOKUPS) return undefined;
-  const description = `${shareOf(calls, window)} were lookups`;
+function exploration(window: readonly WindowCall[], early: number): Match | undefined {
+  const lookups = window.filter((call) => call.kind === 'lookup');
+  const calls = lookups.length >= EXPLORATION_LOOKUPS ? lookups : lookups.slice(Math.max(0, lookups.length - early));
+  if (calls.length === 0) return undefined;
+  const description = `${shareOf(lookups, window)} were lookups`;
   return { calls, strength: calls.length, confidence: 0.2 + 0.1 * calls.length, description };
 }
 
@@ -90,18 +91,21 @@ function refactoring(window: readonly WindowCall[]): Match | undefined {
   return { calls, strength: files, confidence: 0.3 + 0.08 * files + (alike ? 0.2 : 0), description };
 }
 
-const RULES: Record<Pattern, (window: readonly WindowCall[]) => Match | undefined> = {
+const RULES: Record<Pattern, (window: readonly WindowCall[], early: number) => Match | undefined> = {
   debugging,
   exploration,
   refactoring,
   implementation,
 };
 
-/** Every pattern that holds in an agent's last calls, the most confident first. */
-export function detectPatterns(window: readonly WindowCall[]): DetectedPattern[] {
+/**
+ * Every pattern that holds in an agent's last calls, the most confident first. Where there are too few lookups for
+ * exploration, the latest `early` of them count as its beginning.
+ */
+export function detectPatterns(window: readonly WindowCall[], early: number = 0): DetectedPattern[] {
   const detected: DetectedPattern[] = [];
   for (const type of Object.keys(RULES) as Pattern[]) {
-    const match = RULES[type](window);
+    const match = RULES[type](window, early);
     if (!match) continue;
     const { calls, strength, description, check } = match;
     const files = filesOf(calls);

@@ -2,13 +2,15 @@ import type { CallKind, Pattern } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
 import { plural } from '../../platform/text.js';
 import type { Learned } from './learning.js';
-import type { DelegationOptions } from './options.js';
+import type { SettledOptions } from './options.js';
 import { type DetectedPattern, detectPatterns } from './pattern-detector.js';
 import { type Preferences, preferenceFor } from './preferences.js';
 import type { Activity } from './projection.js';
 import { cooldownFactor, restOf } from './restraint.js';
-import { judge } from './rules.js';
+import { type Judgement, judgeByRules } from './rules.js';
+import { chanceOf, type Scores } from './score.js';
 import { isAwaited } from './suggestions.js';
+import { describeChance, isScored, judgeByScore } from './worth.js';
 
 export type Ruling =
   { kind: 'speak'; pattern: DetectedPattern; why: string } | { kind: 'silent'; pattern?: DetectedPattern; why: string };
@@ -16,7 +18,8 @@ export type Ruling =
 export interface Situation {
   state: Activity;
   preferences: Preferences;
-  options: Required<DelegationOptions>;
+  options: SettledOptions;
+  scores: Scores;
   nowMs: number;
   /** What earlier sessions taught. Called last, since it reads a file. */
   learned(): Learned;
@@ -55,17 +58,31 @@ function rest(type: Pattern, { state, preferences, options, nowMs, learned }: Si
   return `${type} was refused or ignored ${plural(resting.unwelcome, 'time')} in a row, and rests until ${until}Z`;
 }
 
+function judge(pattern: DetectedPattern, { state: { pace }, options, scores }: Situation): Judgement {
+  const score = scores[pattern.type];
+  const isEager = options.preset === 'eager';
+  if (!isEager && !options.rules) return judgeByScore(score, pattern, pace);
+  const { met, text } = isEager
+    ? { met: true, text: 'the eager preset speaks whenever a pattern holds' }
+    : judgeByRules(options.rules ?? [], pattern, pace);
+  return { met, text: met ? `${text}; ${describeChance(pattern.type, chanceOf(score, pace))}` : text };
+}
+
+/** The patterns to weigh. Only the score can raise exploration before the pattern holds in full. */
+export function candidates({ window, pace }: Activity, byScore: boolean): DetectedPattern[] {
+  return detectPatterns(window.calls, byScore && isScored('exploration', pace) ? pace.episodeLookups : 0);
+}
+
 function weigh(pattern: DetectedPattern, situation: Situation): Ruling {
   const { state, options } = situation;
   const { type } = pattern;
   const silent = (why: string): Ruling => ({ kind: 'silent', pattern, why });
   const objection = standingObjection(type, situation);
   if (objection) return silent(objection);
-  if (options.preset === 'eager')
-    return { kind: 'speak', pattern, why: 'the eager preset speaks whenever a pattern holds' };
+  if (options.preset === 'eager') return { kind: 'speak', pattern, why: judge(pattern, situation).text };
   if (state.pace.raised.includes(type)) return silent(`${type} was already raised in this stretch of work`);
   if (!continues(type, state.window.calls.at(-1)?.kind)) return silent(`the latest call is no part of the ${type}`);
-  const { met, text } = judge(options.rules, pattern, state.pace);
+  const { met, text } = judge(pattern, situation);
   const resting = met ? rest(type, situation) : undefined;
   return met && !resting ? { kind: 'speak', pattern, why: text } : silent(resting ?? text);
 }
@@ -75,7 +92,7 @@ export function rule(situation: Situation): Ruling {
   const { state, options } = situation;
   if (options.mode === 'off' || !options.enabled) return { kind: 'silent', why: 'delegation is off in the registry' };
   let silent: Ruling | undefined;
-  for (const pattern of detectPatterns(state.window.calls)) {
+  for (const pattern of candidates(state, options.preset === 'tuned' && !options.rules)) {
     const ruling = weigh(pattern, situation);
     if (ruling.kind === 'speak') return ruling;
     silent ??= ruling;

@@ -53,7 +53,7 @@ export function formatExplanation(made: SuggestionMade): string {
     `Why now: ${made.why}.`,
     made.files.length > 0 && `Files: ${listed(made.files, 6)}.`,
     'A subagent works in its own context and returns a short report. That keeps the main context free; it does not save tokens.',
-    "The range is the middle half of what followed similar moments, in public sessions and in this project's own.",
+    "About half of such moments end inside the range, going by public sessions and this project's own.",
   ];
   return lines.flatMap((line) => (line ? [oneLine(line)] : [])).join('\n');
 }

@@ -1,17 +1,14 @@
 import type { Pattern } from '../../events/values.js';
+import { unique } from '../../platform/lists.js';
 import { grouped, plural } from '../../platform/text.js';
 import type { DelegationRule } from './options.js';
-import type { Pace } from './pace.js';
+import { type Pace, tokensOf } from './pace.js';
 import type { DetectedPattern } from './pattern-detector.js';
-import { tokensOf } from './tuned.js';
 
 type Condition = Exclude<keyof DelegationRule, 'pattern'>;
 
-/** What the rules need to know of a pattern. */
-type Measured = Pick<DetectedPattern, 'type' | 'strength' | 'files' | 'confidence'>;
-
 interface Measure {
-  read(pace: Pace, pattern: Measured): number;
+  read(pace: Pace, pattern: DetectedPattern): number;
   say(value: number, pattern: Pattern): string;
 }
 
@@ -28,7 +25,7 @@ const MEASURES: Record<Condition, Measure> = {
     say: (value, pattern) => COUNTED[pattern](value),
   },
   minFiles: { read: (_, { files }) => files.length, say: (value) => plural(value, 'file') },
-  minConfidence: { read: (_, { confidence }) => confidence, say: (value) => `confidence ${value}` },
+  minConfidence: { read: (_, { confidence }) => confidence, say: (value) => `a confidence of ${value}` },
   maxEdits: { read: (pace) => pace.contextEdits, say: (value) => `${plural(value, 'edit')} in this session` },
   minNewFiles: { read: (pace) => pace.newFiles, say: (value) => `${plural(value, 'new file')} opened` },
   minNewTokens: {
@@ -45,8 +42,9 @@ const MEASURES: Record<Condition, Measure> = {
   },
 };
 
-interface Reading {
+export interface Judgement {
   met: boolean;
+  /** Why, as a clause. */
   text: string;
 }
 
@@ -54,7 +52,7 @@ const CONDITIONS = Object.keys(MEASURES) as Condition[];
 
 const isCeiling = (condition: Condition): boolean => condition.startsWith('max');
 
-function holds(rule: DelegationRule, condition: Condition, pattern: Measured, pace: Pace): boolean {
+function holds(rule: DelegationRule, condition: Condition, pattern: DetectedPattern, pace: Pace): boolean {
   const limit = rule[condition];
   if (limit === undefined) return true;
   const value = MEASURES[condition].read(pace, pattern);
@@ -62,32 +60,35 @@ function holds(rule: DelegationRule, condition: Condition, pattern: Measured, pa
 }
 
 /** Whether a rule for the pattern is met. */
-export function isMet(rules: readonly DelegationRule[], pattern: Measured, pace: Pace): boolean {
+export function isMet(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): boolean {
   return rules.some(
     (rule) => rule.pattern === pattern.type && CONDITIONS.every((one) => holds(rule, one, pattern, pace)),
   );
 }
 
-function readings(rule: DelegationRule, pattern: DetectedPattern, pace: Pace): Reading[] {
-  return CONDITIONS.flatMap((condition) => {
-    const limit = rule[condition];
-    if (limit === undefined) return [];
-    const { read, say } = MEASURES[condition];
+/** What the rule's conditions measure, as "7 lookups and 2 edits"; for a rule that is not met, only what it lacks. */
+function describe(rule: DelegationRule, pattern: DetectedPattern, pace: Pace): string {
+  const conditions = CONDITIONS.filter((one) => rule[one] !== undefined);
+  const failing = conditions.filter((one) => !holds(rule, one, pattern, pace));
+  const found = (one: Condition): string => MEASURES[one].say(MEASURES[one].read(pace, pattern), pattern.type);
+  const lacking = (one: Condition): string => {
+    const { read, say } = MEASURES[one];
     const value = read(pace, pattern);
-    const bound = `at ${isCeiling(condition) ? 'most' : 'least'} ${limit < 1000 ? limit : grouped(limit)}`;
-    return [{ met: holds(rule, condition, pattern, pace), text: `${say(value, pattern.type)} (${bound})` }];
-  });
+    return `at ${isCeiling(one) ? 'most' : 'least'} ${say(rule[one] ?? 0, pattern.type)} (now ${value < 1000 ? value : grouped(value)})`;
+  };
+  return (failing.length > 0 ? failing.map(lacking) : conditions.map(found)).join(' and ');
 }
 
-const spelled = (some: readonly Reading[]): string => some.map(({ text }) => text).join(', ');
-
 /** Like `isMet`, with the figures that met a rule or that each rule lacks. */
-export function judge(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): Reading {
-  const all = rules.filter((rule) => rule.pattern === pattern.type).map((rule) => readings(rule, pattern, pace));
-  if (all.length === 0) return { met: false, text: `the registry has no rule for ${pattern.type}` };
-  const passed = all.find((one) => one.every(({ met }) => met));
-  if (passed)
-    return { met: true, text: `a rule for ${pattern.type} is met: ${spelled(passed) || 'it has no conditions'}` };
-  const lacking = new Set(all.map((one) => spelled(one.filter(({ met }) => !met))));
-  return { met: false, text: `no rule for ${pattern.type} is met: ${[...lacking].join('; or ')}` };
+export function judgeByRules(rules: readonly DelegationRule[], pattern: DetectedPattern, pace: Pace): Judgement {
+  const { type } = pattern;
+  const own = rules.filter((rule) => rule.pattern === type);
+  if (own.length === 0) return { met: false, text: `the registry has no rule for ${type}` };
+  const passed = own.find((rule) => isMet([rule], pattern, pace));
+  if (passed) {
+    const found = describe(passed, pattern, pace);
+    return { met: true, text: `the registry's rule for ${type} is met${found && `, with ${found}`}` };
+  }
+  const lacking = unique(own.map((rule) => describe(rule, pattern, pace)));
+  return { met: false, text: `the registry's rule for ${type} waits for ${lacking.join(', or for ')}` };
 }

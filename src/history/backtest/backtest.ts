@@ -1,6 +1,6 @@
 import { byRevision, byTime } from '../../events/order.js';
 import type { LedgerEvent } from '../../events/types.js';
-import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
+import { type Decision, isDecision } from '../../events/types.js';
 import { preferenceFor, preferencesIn } from '../../features/delegation/preferences.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
@@ -8,7 +8,7 @@ import { read } from '../../store/index.js';
 import type { Recording } from '../import/discover.js';
 import { type PlaybackContext, playBack, workspaceOf } from '../import/playback.js';
 import type { Tally } from '../import/transcript-file.js';
-import type { Trial } from './trial.js';
+import type { PastEvent, Trial } from './trial.js';
 
 /**
  * Each change of what holds for `person`, as a decision of the project's. A backtest cannot delegate, so under Always
@@ -35,11 +35,11 @@ function preferenceHistory(decisions: readonly Decision[], person: string | unde
 /** Feeds past events to several trials at once, so that transcripts are read once. */
 export class Backtest {
   /** Each session's latest call, until the next event shows whether a gate denied it. */
-  private readonly held = new Map<string, { event: SessionEvent; project: string }>();
+  private readonly held = new Map<string, PastEvent>();
   private readonly preferences: Decision[];
 
   constructor(
-    private readonly trials: readonly Trial[],
+    private readonly trials: readonly Pick<Trial, 'play'>[],
     decisions: Iterable<LedgerEvent>,
     /** Every session is played as if it were this person's. */
     private readonly person?: string,
@@ -48,7 +48,7 @@ export class Backtest {
   }
 
   overLedger(project: Project): void {
-    for (const event of read(project)) if (!isDecision(event)) this.take(event, '.');
+    for (const event of read(project)) if (!isDecision(event)) this.take({ event, project: '.' });
     this.finish();
   }
 
@@ -56,30 +56,31 @@ export class Backtest {
     const seen = new IdSet();
     for (const recording of recordings) {
       const { project } = workspaceOf(recording, context);
-      for await (const { events } of playBack(recording, context, tally)) {
-        for (const event of events) if (seen.add(event.id)) this.take(event, project);
+      for await (const { signal, events } of playBack(recording, context, tally)) {
+        for (const event of events) if (seen.add(event.id)) this.take({ event, project, reply: signal.reply });
       }
       this.finish();
     }
   }
 
-  private take(event: SessionEvent, project: string): void {
+  private take(past: PastEvent): void {
+    const { event } = past;
     if (event.agent !== undefined) return;
     const call = this.held.get(event.session);
     const gated = event.type === 'tool.refused' && event.action === 'deny' && event.reason !== 'delegated';
-    if (call) this.play(call.event, project, gated);
+    if (call) this.play({ ...call, gated });
     this.held.delete(event.session);
-    if (event.type === 'tool.requested') this.held.set(event.session, { event, project });
-    else this.play(event, project, false);
+    if (event.type === 'tool.requested') this.held.set(event.session, past);
+    else this.play(past);
   }
 
   private finish(): void {
-    for (const { event, project } of this.held.values()) this.play(event, project, false);
+    for (const call of this.held.values()) this.play(call);
     this.held.clear();
   }
 
-  private play(event: SessionEvent, project: string, gated: boolean): void {
-    const decisions = this.preferences.filter(({ at }) => at < event.at);
-    for (const trial of this.trials) trial.play(event, project, { decisions, person: this.person }, gated);
+  private play(past: PastEvent): void {
+    const decisions = this.preferences.filter(({ at }) => at < past.event.at);
+    for (const trial of this.trials) trial.play(past, { decisions, person: this.person });
   }
 }

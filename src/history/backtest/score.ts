@@ -1,11 +1,8 @@
 import { type Estimate, PATTERNS, type Pattern } from '../../events/values.js';
-import { middleHalf } from '../../features/delegation/learning.js';
-import { tokensOf } from '../../features/delegation/tuned.js';
+import { tokensOf } from '../../features/delegation/pace.js';
+import { WORTH_TOKENS } from '../../features/delegation/score.js';
 import { sumOf } from '../../platform/lists.js';
 import type { Trial, Tried } from './trial.js';
-
-/** The least following work that makes a suggestion worth a question. */
-export const WORTH_TOKENS = 2000;
 
 /** Shares are null where there is nothing to divide by. */
 export interface Figures {
@@ -30,6 +27,13 @@ export interface Score extends Figures {
 const share = (part: number, whole: number): number | null => (whole ? Number((part / whole).toFixed(3)) : null);
 
 export const followedTokens = ({ work }: Tried): number => tokensOf(work.chars);
+
+/** The first and third quartile, rounded outwards, since few values understate a spread. */
+function middleHalf(values: readonly number[]): Estimate {
+  const sorted = values.toSorted((a, b) => a - b);
+  const outside = Math.floor((sorted.length - 1) / 4);
+  return { low: sorted[outside] ?? 0, high: sorted.at(-1 - outside) ?? 0 };
+}
 
 function figuresOf(tried: readonly Tried[]): Figures {
   const count = tried.length;

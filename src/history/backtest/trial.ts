@@ -7,12 +7,20 @@ import type { Settings } from '../../engine/settings/settings.js';
 import type { Action, HostEvent } from '../../engine/signal.js';
 import type { Decision, Draft, SessionEvent, SuggestionMade, ToolRequested } from '../../events/types.js';
 import type { Experience } from '../../features/delegation/experience.js';
-import { beginFollowing, type FollowingWork, follow, reachOf } from '../../features/delegation/following-work.js';
+import {
+  beginFollowing,
+  type FollowingWork,
+  follow,
+  reachOf,
+  seemsSameReply,
+} from '../../features/delegation/following-work.js';
 import { delegation } from '../../features/delegation/index.js';
 import { type Learned, learnFrom } from '../../features/delegation/learning.js';
 import { suggestDelegation } from '../../features/delegation/middleware.js';
 import type { Activity } from '../../features/delegation/projection.js';
 import { activityIn } from '../../features/delegation/projection.js';
+import type { Scores } from '../../features/delegation/score.js';
+import { SCORES } from '../../features/delegation/weights.js';
 import { intents } from '../../features/intents/index.js';
 import { DEFAULT_HOST, hostNamed } from '../../hosts/index.js';
 import { lazy, sumOf } from '../../platform/lists.js';
@@ -32,6 +40,15 @@ export interface Tried {
   work: FollowingWork;
 }
 
+export interface PastEvent {
+  event: SessionEvent;
+  project: string;
+  /** The model's reply that made the call, where a transcript says. */
+  reply?: string;
+  /** A gate denied the call before the policy saw it. */
+  gated?: boolean;
+}
+
 /** Whom a trial plays for, and what they had decided by then. */
 interface Player {
   person: string | undefined;
@@ -44,6 +61,8 @@ interface Played {
   state: Activity;
   learned(): Learned;
   following: FollowingWork[];
+  /** The reply that made the latest call. */
+  reply?: string;
   /** The calls at which the ledger's own suggestions were made, by the suggestion's id. */
   recorded: Map<string, string>;
 }
@@ -75,7 +94,7 @@ function hostEventOf(event: SessionEvent): HostEvent | undefined {
 
 /** Replaces the `record` middleware with one that emits the stored event. */
 function recordedAs({ v, id, at, session, seq, ...fields }: SessionEvent): Middleware {
-  const events = [{ ...fields, command: undefined } as Draft];
+  const events = [fields as Draft];
   return { name: 'record', stage: 'record', pre: () => ({ events }), lifecycle: () => ({ events }) };
 }
 
@@ -89,10 +108,10 @@ export class Trial {
   constructor(
     readonly name: string,
     private readonly settings: Settings,
+    private readonly scores: Scores = SCORES,
   ) {}
 
-  /** Plays one event. `gated` means that a gate denied the call before the policy saw it. */
-  play(event: SessionEvent, project: string, player: Player, gated: boolean): void {
+  play({ event, project, reply, gated }: PastEvent, player: Player): void {
     if (event.agent !== undefined) return;
     const played = this.sessions.get(event.session) ?? this.open(event, project);
     const { state } = played;
@@ -101,8 +120,10 @@ export class Trial {
     const events = hostEvent ? this.decide(played, event, hostEvent, player) : this.fold(played, event);
     if (event.type === 'tool.requested') this.calls++;
     if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
+    const sameReply = reply === undefined ? seemsSameReply(event, state.pace, state.window) : reply === played.reply;
+    if (event.type === 'tool.requested') played.reply = reply;
     for (const one of events) {
-      played.following = played.following.filter((work) => follow(work, one, state.pace, state.window));
+      played.following = played.following.filter((work) => follow(work, one, state.pace, sameReply));
       if (one.type !== 'suggestion.made') continue;
       const work = beginFollowing(reachOf(one.pattern), state.pace);
       played.following.push(work);
@@ -168,7 +189,9 @@ export class Trial {
     };
     const signal = { session: event.session, cwd: NOWHERE.project, attended: true, ...hostEvent };
     const journal = new Journal(fold, decisions, stamperOf(world));
-    const [fault] = pipelineFor(signal, world, [], [recordedAs(event), suggestDelegation]).run(journal).faults;
+    const [fault] = pipelineFor(signal, world, [], [recordedAs(event), suggestDelegation(this.scores)]).run(
+      journal,
+    ).faults;
     if (fault) throw new Error(fault);
     return journal.events as SessionEvent[];
   }

@@ -25,7 +25,7 @@ const NEVER_RAN =
 /** Old clients keep subagents' rows in the session's own file, under no id. */
 const UNNAMED_AGENT = 'sidechain';
 
-type Heard = HostEvent & { agent?: string };
+type Heard = HostEvent & { agent?: string; reply?: string };
 
 function resultOf(call: ToolCall, block: JsonObject, structured: unknown): ToolResult {
   const text = textOf(block.content);
@@ -34,7 +34,9 @@ function resultOf(call: ToolCall, block: JsonObject, structured: unknown): ToolR
     return failureOf(call, text, text.includes('[Request interrupted'));
   }
   const result = successOf(call, isObject(structured) ? structured : text);
-  return result.chars === 0 && call.action.kind !== 'shell' ? successOf(call, text) : result;
+  const whole = result.chars === 0 && call.action.kind !== 'shell' ? successOf(call, text) : result;
+  // The structured result can be far longer than what the model got: the client saves a large one to a file.
+  return { ...whole, chars: text.length || whole.chars };
 }
 
 /** Turns one file's rows into what the hooks would have heard. */
@@ -66,7 +68,7 @@ class Listener {
       this.pending.set(id, call);
       if (this.pending.size > MAX_PENDING) this.pending.delete(this.pending.keys().next().value as string);
       this.working ||= !agent;
-      yield { kind: 'pre', call };
+      yield { kind: 'pre', call, reply: stringOf(message.id) };
     }
     const report = textOf(message.content);
     if (message.stop_reason !== 'end_turn' || !report) return;

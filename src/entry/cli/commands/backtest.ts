@@ -10,10 +10,11 @@ import { REGISTRY_FILE, type Settings, settingsFrom } from '../../../engine/sett
 import { type Estimate, PATTERNS } from '../../../events/values.js';
 import { delegationOptions } from '../../../features/delegation/defaults.js';
 import { formatHeadline } from '../../../features/delegation/response-formatter.js';
+import { WORTH_TOKENS } from '../../../features/delegation/score.js';
 import { taskFor } from '../../../features/delegation/suggestion-engine.js';
 import { NO_INTENTS } from '../../../features/intents/intent.js';
 import { Backtest } from '../../../history/backtest/backtest.js';
-import { type Figures, followedTokens, type Score, scoreOf, WORTH_TOKENS } from '../../../history/backtest/score.js';
+import { type Figures, followedTokens, type Score, scoreOf } from '../../../history/backtest/score.js';
 import { Trial, type Tried } from '../../../history/backtest/trial.js';
 import { optionsFrom, settingsToTry } from '../../../history/backtest/variants.js';
 import { transcriptsAt } from '../../../history/import/discover.js';

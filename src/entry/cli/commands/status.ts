@@ -11,6 +11,7 @@ import { detectPatterns } from '../../../features/delegation/pattern-detector.js
 import { type Ruling, rule } from '../../../features/delegation/policy.js';
 import { describePreferences, preferencesIn, preferencesOf } from '../../../features/delegation/preferences.js';
 import { activityIn } from '../../../features/delegation/projection.js';
+import { SCORES } from '../../../features/delegation/weights.js';
 import { openEngine } from '../../../features/index.js';
 import { openIntents } from '../../../features/intents/intent.js';
 import { loadIntents } from '../../../features/intents/load.js';
@@ -57,7 +58,6 @@ function status({ json }: JsonFlag): void {
   const states: SessionStates = { of: (projection) => (id ? store.aggregate(projection, id) : projection.initial('')) };
   const state = activityIn(states);
   const options = delegationOptions(settings);
-  const [pattern] = detectPatterns(state.window.calls);
   const { intents, error } = loadIntents(project);
   const { intent } = selectionOf(intents, states.of(CHOICES), { presetIntent: process.env.ORCH_INTENT || undefined });
   const unselected = openIntents(intents).length > 0 ? 'none selected' : 'none open, so nothing is gated';
@@ -67,8 +67,9 @@ function status({ json }: JsonFlag): void {
   const learned = (): Learned => LEARNED.derive(ledger);
   const enabled = settings.enabled && !isDisabledHere(project);
   const ruling: Ruling = enabled
-    ? rule({ state, preferences, options, nowMs: Date.now(), learned })
+    ? rule({ state, preferences, options, scores: SCORES, nowMs: Date.now(), learned })
     : { kind: 'silent', why: 'orch is switched off' };
+  const [pattern = ruling.pattern] = detectPatterns(state.window.calls);
   const flow = state.direct ? 'mod' : 'hooks';
   const report = {
     enabled,
@@ -128,12 +129,12 @@ function status({ json }: JsonFlag): void {
         ? `${grouped(report.pendingLessons)} waiting for you: see "orch lessons"`
         : 'none waiting',
     ],
-    ['policy', `${report.speaks ? 'would speak' : 'silent'}: ${report.why}`],
+    ['policy', `${report.speaks ? 'would suggest a subagent' : 'silent'}: ${report.why}`],
     [
       'suggestion',
       latest ? `${latest.made.id} ${latest.made.pattern}, ${latest.stage}${open}` : 'none in this session',
     ],
-    ...(latest ? [['because', `${latest.made.description}; ${latest.made.why}`] as const] : []),
+    ...(latest ? [['because', latest.made.why] as const] : []),
     ['preferences', describePreferences(preferences)],
     [
       'accepted',
