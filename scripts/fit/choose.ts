@@ -2,7 +2,6 @@
 import { PATTERNS, type Pattern } from '../../src/events/values.js';
 import { DEFAULT_OPTIONS } from '../../src/features/delegation/defaults.js';
 import { type Reach, reachOf } from '../../src/features/delegation/following-work.js';
-import { medianOf } from '../../src/features/delegation/learning.js';
 import { tokensOf } from '../../src/features/delegation/pace.js';
 import {
   type Curve,
@@ -13,7 +12,7 @@ import {
   sizeOf,
   WORTH_TOKENS,
 } from '../../src/features/delegation/score.js';
-import { sumOf } from '../../src/platform/lists.js';
+import { medianOf, sumOf } from '../../src/platform/lists.js';
 import { fitCurve } from './curve.js';
 import type { Moment, Owner } from './moments.js';
 

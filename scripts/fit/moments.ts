@@ -2,13 +2,7 @@
 import { projectionsOf } from '../../src/engine/pipeline.js';
 import { DEFAULTS } from '../../src/engine/settings/settings.js';
 import type { Pattern } from '../../src/events/values.js';
-import {
-  beginFollowing,
-  type FollowingWork,
-  follow,
-  reachOf,
-  seemsSameReply,
-} from '../../src/features/delegation/following-work.js';
+import { beginFollowing, type FollowingWork, follow, reachOf } from '../../src/features/delegation/following-work.js';
 import { delegation } from '../../src/features/delegation/index.js';
 import type { Pace } from '../../src/features/delegation/pace.js';
 import { candidates, continues } from '../../src/features/delegation/policy.js';
@@ -43,13 +37,10 @@ function momentsOf(history: readonly PastEvent[]): Moment[] {
   const state = activityIn(fold);
   const moments: Moment[] = [];
   let open: FollowingWork[] = [];
-  let latestReply: string | undefined;
-  for (const { event, reply } of history) {
+  for (const { event, sameReply } of history) {
     fold.add(event);
-    const sameReply = reply === undefined ? seemsSameReply(event, state.pace, state.window) : reply === latestReply;
-    open = open.filter((work) => follow(work, event, state.pace, sameReply));
+    open = open.filter((work) => follow(work, event, state.pace, state.window, sameReply));
     if (event.type !== 'tool.requested') continue;
-    latestReply = reply;
     for (const { type: pattern } of candidates(state, true)) {
       if (!continues(pattern, event.kind) || !isScored(pattern, state.pace)) continue;
       const work = beginFollowing(reachOf(pattern), state.pace);

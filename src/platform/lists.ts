@@ -31,6 +31,11 @@ export function sumOf<T>(items: Iterable<T>, value: (item: T) => number): number
   return total;
 }
 
+/** The upper of two middle values, and 0 of none. */
+export function medianOf(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+}
+
 /** Empty lists are left out of events. */
 export function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DEFAULT_HOST, nameOf, ScriptedSession } from '../../hosts/index.js';
 import { HOOK_PATH } from '../../hosts/install/package-files.js';
 import { messageOf } from '../../platform/errors.js';
+import { medianOf } from '../../platform/lists.js';
 import { ORCHESTRATION, projectAt } from '../../platform/project.js';
 import { read } from '../../store/index.js';
 import { Stage } from '../demo/stage.js';
@@ -17,8 +18,6 @@ function timed<T>(samples: number[], operation: () => T): T {
   samples.push(performance.now() - start);
   return result;
 }
-
-const median = (samples: number[]): number => samples.sort((a, b) => a - b)[samples.length >> 1] ?? 0;
 
 /** Starts the wired hook for real, in a scratch project so that the ledger gets no made-up calls. */
 export function tryHook(
@@ -46,8 +45,8 @@ export function tryHook(
   } finally {
     rmSync(stage.dir, { recursive: true, force: true });
   }
-  const message = `recorded a trial call in ${Math.round(median(ours))} ms, ${(median(ours) / median(bare)).toFixed(1)} times a bare Node`;
-  return median(ours) <= BUDGET_MS
+  const message = `recorded a trial call in ${Math.round(medianOf(ours))} ms, ${(medianOf(ours) / medianOf(bare)).toFixed(1)} times a bare Node`;
+  return medianOf(ours) <= BUDGET_MS
     ? ok('hook', message)
     : warning('hook', message, 'Look for a busy machine, a slow disk or a virus scanner.');
 }

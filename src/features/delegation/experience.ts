@@ -3,21 +3,13 @@ import type { SessionEvent, ToolRequested } from '../../events/types.js';
 import type { Pattern } from '../../events/values.js';
 import { changesFiles } from '../../events/values.js';
 import { pushCapped } from '../../platform/lists.js';
-import {
-  beginFollowing,
-  type FollowingWork,
-  follow,
-  type Reach,
-  reachOf,
-  seemsSameReply,
-  stretchOf,
-} from './following-work.js';
+import { beginFollowing, type FollowingWork, follow, type Reach, reachOf, stretchOf } from './following-work.js';
 import { type Pace, tokensOf } from './pace.js';
 import type { Delegation } from './projection.js';
-import { chanceOf, medianSize, sizeOf } from './score.js';
+import { medianSize, sizeOf } from './score.js';
 import { type Suggestion, wasDelegated } from './suggestions.js';
 import { SCORES } from './weights.js';
-import { isScored } from './worth.js';
+import { isWorth } from './worth.js';
 
 const REMEMBERED_RESPONSES = 20;
 /** Samples kept per session, so that one long session does not dominate. */
@@ -73,9 +65,8 @@ export function responseTo(suggestion: Suggestion): Response | undefined {
 function patternToSample({ kind }: ToolRequested, pace: Pace, sampled: Experience['sampled']): Pattern | undefined {
   if (kind !== 'lookup' && !changesFiles(kind)) return undefined;
   const pattern = kind === 'lookup' ? 'exploration' : 'implementation';
-  const [reach, score] = [reachOf(pattern), SCORES[pattern]];
-  const isDue = sampled[reach] !== stretchOf(reach, pace) && isScored(pattern, pace);
-  return isDue && chanceOf(score, pace) >= score.threshold ? pattern : undefined;
+  const reach = reachOf(pattern);
+  return sampled[reach] !== stretchOf(reach, pace) && isWorth(pattern, SCORES[pattern], pace) ? pattern : undefined;
 }
 
 function noteResponse({ responses }: Experience, id: string, suggestions: readonly Suggestion[]): void {
@@ -99,7 +90,7 @@ export function evolveExperience(
   if (event.type === 'delegation.started') following.length = 0;
   for (let at = following.length - 1; at >= 0; at--) {
     const work = following[at] as Experience['following'][number];
-    if (follow(work, event, pace, seemsSameReply(event, pace, window)) && event.type !== 'turn.ended') continue;
+    if (follow(work, event, pace, window) && event.type !== 'turn.ended') continue;
     samples.push({ reach: work.reach, at: event.at, surprise: sizeOf(tokensOf(work.chars)) - work.expected });
     following.splice(at, 1);
   }

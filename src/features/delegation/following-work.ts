@@ -32,16 +32,29 @@ export function beginFollowing(reach: Reach, pace: Pace): FollowingWork {
 }
 
 /** Whether a call came in the same reply of the model as the one before it, as far as the ledger shows. */
-export function seemsSameReply({ at }: SessionEvent, pace: Pace, window: Window): boolean {
+function seemsSameReply({ at }: SessionEvent, pace: Pace, window: Window): boolean {
   return isSameReply(window) || Date.parse(at) - Date.parse(pace.resultAt) < FASTEST_REPLY_MS;
 }
 
-/** Counts a main agent's event, once `pace` has it. False when the episode or turn is over. */
-export function follow(work: FollowingWork, event: SessionEvent, pace: Pace, sameReply: boolean): boolean {
+/**
+ * Counts a main agent's event, once `pace` and `window` have it. False when the episode or turn is over.
+ * `sameReply` is given where a transcript says so.
+ */
+export function follow(
+  work: FollowingWork,
+  event: SessionEvent,
+  pace: Pace,
+  window: Window,
+  sameReply?: boolean,
+): boolean {
   const { reach } = work;
   if (stretchOf(reach, pace) !== work.stretch) return false;
   const size = reach === 'lookups' ? pace.episodeChars : pace.turnChars;
-  if (work.from === undefined && event.type === 'tool.requested' && !sameReply) {
+  if (
+    work.from === undefined &&
+    event.type === 'tool.requested' &&
+    !(sameReply ?? seemsSameReply(event, pace, window))
+  ) {
     work.from = reach === 'lookups' ? size : size - event.inputChars;
   }
   if (work.from !== undefined) work.chars = size - work.from;

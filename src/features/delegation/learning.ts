@@ -1,4 +1,4 @@
-import { groupBy } from '../../platform/lists.js';
+import { groupBy, medianOf } from '../../platform/lists.js';
 import { compareText } from '../../platform/text.js';
 import type { Summary } from '../../store/index.js';
 import type { Experience, Response, Sample } from './experience.js';
@@ -14,11 +14,6 @@ export interface Learned {
   responses: Response[];
   /** How far off the score has been in this project. */
   surprise: Record<Reach, { median: number; samples: number }>;
-}
-
-/** The upper of two middle values, and 0 of none. */
-export function medianOf(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
 
 /** Pools the sessions' responses and samples, up to `until` if given. */

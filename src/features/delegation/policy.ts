@@ -58,14 +58,16 @@ function rest(type: Pattern, { state, preferences, options, nowMs, learned }: Si
   return `${type} was refused or ignored ${plural(resting.unwelcome, 'time')} in a row, and rests until ${until}Z`;
 }
 
-function judge(pattern: DetectedPattern, { state: { pace }, options, scores }: Situation): Judgement {
-  const score = scores[pattern.type];
-  const isEager = options.preset === 'eager';
-  if (!isEager && !options.rules) return judgeByScore(score, pattern, pace);
-  const { met, text } = isEager
-    ? { met: true, text: 'the eager preset speaks whenever a pattern holds' }
-    : judgeByRules(options.rules ?? [], pattern, pace);
-  return { met, text: met ? `${text}; ${describeChance(pattern.type, chanceOf(score, pace))}` : text };
+/** A reason that is not the score's still gives the score's chance. */
+function withChance(reason: string, type: Pattern, { state, scores }: Situation): string {
+  return `${reason}; ${describeChance(type, chanceOf(scores[type], state.pace))}`;
+}
+
+function judge(pattern: DetectedPattern, situation: Situation): Judgement {
+  const { state, options, scores } = situation;
+  if (!options.rules) return judgeByScore(scores[pattern.type], pattern, state.pace);
+  const { met, text } = judgeByRules(options.rules, pattern, state.pace);
+  return { met, text: met ? withChance(text, pattern.type, situation) : text };
 }
 
 /** The patterns to weigh. Only the score can raise exploration before the pattern holds in full. */
@@ -79,7 +81,12 @@ function weigh(pattern: DetectedPattern, situation: Situation): Ruling {
   const silent = (why: string): Ruling => ({ kind: 'silent', pattern, why });
   const objection = standingObjection(type, situation);
   if (objection) return silent(objection);
-  if (options.preset === 'eager') return { kind: 'speak', pattern, why: judge(pattern, situation).text };
+  if (options.preset === 'eager')
+    return {
+      kind: 'speak',
+      pattern,
+      why: withChance('the eager preset speaks whenever a pattern holds', type, situation),
+    };
   if (state.pace.raised.includes(type)) return silent(`${type} was already raised in this stretch of work`);
   if (!continues(type, state.window.calls.at(-1)?.kind)) return silent(`the latest call is no part of the ${type}`);
   const { met, text } = judge(pattern, situation);

@@ -9,7 +9,7 @@ import { type Pace, tokensOf } from './pace.js';
 /** The least following work that makes a suggestion worth a question. */
 export const WORTH_TOKENS = 2000;
 /** Added to a number of tokens before its logarithm is taken, so that none and a few hundred count alike. */
-export const SMALL_TOKENS = 1000;
+const SMALL_TOKENS = 1000;
 
 const thousands = (chars: number): number => tokensOf(chars) / SMALL_TOKENS;
 

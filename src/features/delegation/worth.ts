@@ -28,6 +28,10 @@ export function isScored(pattern: Pattern, pace: Pace): boolean {
   return pace.episodeReads >= FEWEST_READS && !isSlight;
 }
 
+export function isWorth(pattern: Pattern, score: Score, pace: Pace): boolean {
+  return isScored(pattern, pace) && chanceOf(score, pace) >= score.threshold;
+}
+
 function progressOf(pattern: Pattern, pace: Pace): string {
   if (pattern !== 'exploration') {
     return `the agent has spent ${plural(tokensOf(pace.turnChars), 'token')} on tools since your prompt`;
@@ -48,7 +52,7 @@ export function judgeByScore(score: Score, pattern: DetectedPattern, pace: Pace)
   const { type } = pattern;
   const chance = chanceOf(score, pace);
   const reason = `${progressOf(type, pace)}, so ${describeChance(type, chance)}`;
-  if (isScored(type, pace) && chance >= score.threshold) return { met: true, text: reason };
+  if (isWorth(type, score, pace)) return { met: true, text: reason };
   if (pace.sessionCalls <= SHORT_SESSION_CALLS && isMet(PLAINEST_FORMS, pattern, pace)) {
     return { met: true, text: `this is plainly ${type}, early in the session, and ${describeChance(type, chance)}` };
   }

@@ -1,6 +1,6 @@
 import { byRevision, byTime } from '../../events/order.js';
 import type { LedgerEvent } from '../../events/types.js';
-import { type Decision, isDecision } from '../../events/types.js';
+import { type Decision, isDecision, type SessionEvent } from '../../events/types.js';
 import { preferenceFor, preferencesIn } from '../../features/delegation/preferences.js';
 import { IdSet } from '../../platform/id-set.js';
 import type { Project } from '../../platform/project.js';
@@ -36,6 +36,8 @@ function preferenceHistory(decisions: readonly Decision[], person: string | unde
 export class Backtest {
   /** Each session's latest call, until the next event shows whether a gate denied it. */
   private readonly held = new Map<string, PastEvent>();
+  /** The model's reply that made each session's latest call. */
+  private readonly replies = new Map<string, string | undefined>();
   private readonly preferences: Decision[];
 
   constructor(
@@ -48,7 +50,7 @@ export class Backtest {
   }
 
   overLedger(project: Project): void {
-    for (const event of read(project)) if (!isDecision(event)) this.take({ event, project: '.' });
+    for (const event of read(project)) if (!isDecision(event)) this.take(event, '.');
     this.finish();
   }
 
@@ -57,21 +59,25 @@ export class Backtest {
     for (const recording of recordings) {
       const { project } = workspaceOf(recording, context);
       for await (const { signal, events } of playBack(recording, context, tally)) {
-        for (const event of events) if (seen.add(event.id)) this.take({ event, project, reply: signal.reply });
+        for (const event of events) if (seen.add(event.id)) this.take(event, project, signal.reply);
       }
       this.finish();
     }
   }
 
-  private take(past: PastEvent): void {
-    const { event } = past;
+  private take(event: SessionEvent, project: string, reply?: string): void {
     if (event.agent !== undefined) return;
     const call = this.held.get(event.session);
     const gated = event.type === 'tool.refused' && event.action === 'deny' && event.reason !== 'delegated';
     if (call) this.play({ ...call, gated });
     this.held.delete(event.session);
-    if (event.type === 'tool.requested') this.held.set(event.session, past);
-    else this.play(past);
+    if (event.type !== 'tool.requested') {
+      this.play({ event, project });
+      return;
+    }
+    const sameReply = reply === undefined ? undefined : reply === this.replies.get(event.session);
+    this.replies.set(event.session, reply);
+    this.held.set(event.session, { event, project, sameReply });
   }
 
   private finish(): void {

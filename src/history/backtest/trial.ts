@@ -7,13 +7,7 @@ import type { Settings } from '../../engine/settings/settings.js';
 import type { Action, HostEvent } from '../../engine/signal.js';
 import type { Decision, Draft, SessionEvent, SuggestionMade, ToolRequested } from '../../events/types.js';
 import type { Experience } from '../../features/delegation/experience.js';
-import {
-  beginFollowing,
-  type FollowingWork,
-  follow,
-  reachOf,
-  seemsSameReply,
-} from '../../features/delegation/following-work.js';
+import { beginFollowing, type FollowingWork, follow, reachOf } from '../../features/delegation/following-work.js';
 import { delegation } from '../../features/delegation/index.js';
 import { type Learned, learnFrom } from '../../features/delegation/learning.js';
 import { suggestDelegation } from '../../features/delegation/middleware.js';
@@ -43,8 +37,8 @@ export interface Tried {
 export interface PastEvent {
   event: SessionEvent;
   project: string;
-  /** The model's reply that made the call, where a transcript says. */
-  reply?: string;
+  /** Whether the model made this call in the same reply as the one before it, where a transcript says. */
+  sameReply?: boolean;
   /** A gate denied the call before the policy saw it. */
   gated?: boolean;
 }
@@ -61,8 +55,6 @@ interface Played {
   state: Activity;
   learned(): Learned;
   following: FollowingWork[];
-  /** The reply that made the latest call. */
-  reply?: string;
   /** The calls at which the ledger's own suggestions were made, by the suggestion's id. */
   recorded: Map<string, string>;
 }
@@ -111,7 +103,7 @@ export class Trial {
     private readonly scores: Scores = SCORES,
   ) {}
 
-  play({ event, project, reply, gated }: PastEvent, player: Player): void {
+  play({ event, project, sameReply, gated }: PastEvent, player: Player): void {
     if (event.agent !== undefined) return;
     const played = this.sessions.get(event.session) ?? this.open(event, project);
     const { state } = played;
@@ -120,10 +112,8 @@ export class Trial {
     const events = hostEvent ? this.decide(played, event, hostEvent, player) : this.fold(played, event);
     if (event.type === 'tool.requested') this.calls++;
     if (event.type === 'tool.completed') this.lookupChars += state.pace.episodeChars - before;
-    const sameReply = reply === undefined ? seemsSameReply(event, state.pace, state.window) : reply === played.reply;
-    if (event.type === 'tool.requested') played.reply = reply;
     for (const one of events) {
-      played.following = played.following.filter((work) => follow(work, one, state.pace, sameReply));
+      played.following = played.following.filter((work) => follow(work, one, state.pace, state.window, sameReply));
       if (one.type !== 'suggestion.made') continue;
       const work = beginFollowing(reachOf(one.pattern), state.pace);
       played.following.push(work);
