@@ -39,7 +39,8 @@ export type Action =
   | { kind: 'read'; paths: string[] }
   | { kind: 'search'; paths: string[]; query?: string }
   | { kind: 'write'; edits: FileEdit[] }
-  | { kind: 'shell'; command: string; dir?: string }
+  /** Without a `syntax`, the line is for a POSIX shell. */
+  | { kind: 'shell'; command: string; dir?: string; syntax?: 'powershell' }
   | { kind: 'delegate'; prompt: string }
   /** The question that `orch` had the model put to the person. */
   | { kind: 'ask' }

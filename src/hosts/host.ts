@@ -9,6 +9,23 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** Whose wiring: that of `init` in one work tree, or that of `init --user`. */
 export type Scope = 'project' | 'user';
 
+/** Where to look for a host's settings, and whose wiring is in question. */
+export interface Setup {
+  /** The top of the work tree. */
+  top: string;
+  home: string;
+  env: Environment;
+  scope: Scope;
+}
+
+/** A setting of the host's that keeps it from running any of our hooks. */
+export interface HookSwitch {
+  /** As the person would write it. */
+  setting: string;
+  /** The file that holds it. Absent for a variable. */
+  file?: string;
+}
+
 /** All that `orch` knows of one host. */
 export interface Host {
   /** Its `name` is the host's, in commands and in the ledger. */
@@ -27,8 +44,10 @@ export interface Host {
   homeFolder?(env: Environment, home: string): string;
   /** In a linked work tree it runs the main checkout's hooks. It finds that checkout's server only from inside it. */
   inheritsHooks?: boolean;
-  /** The step that the person must still take before the host runs the hooks, as far as its files in `home` tell. */
-  untrusted?(top: string, home: string, scope?: Scope): string | undefined;
+  /** The step that the person must still take before the host runs the hooks, as far as its files tell. */
+  untrusted?(setup: Setup): string | undefined;
+  /** What switches the hooks off, if anything does. */
+  hooksOff?(setup: Setup): HookSwitch | undefined;
   /** Absent for a host that calls the engine in its own process. */
   hooks?: HookAdapter;
   /** Absent when its past sessions cannot be read. */

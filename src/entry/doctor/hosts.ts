@@ -1,15 +1,23 @@
 import { existsSync } from 'node:fs';
-import type { Environment } from '../../hosts/host.js';
+import type { Environment, HookSwitch } from '../../hosts/host.js';
 import { nameOf } from '../../hosts/index.js';
 import type { Project } from '../../platform/project.js';
-import { type Finding, warning } from './finding.js';
+import { broken, type Finding, warning } from './finding.js';
 import { isOnPath, type Wiring } from './wirings.js';
+
+function switchedOff(subject: string, { setting, file }: HookSwitch): Finding {
+  const cause = `${setting} in ${file ?? 'the environment'}`;
+  return broken(subject, `runs no hook of orch's, because of ${cause}`, 'Remove that setting.');
+}
 
 /** What may keep a host from running a wiring that is there. */
 function obstacles({ host, scope, finding, paths }: Wiring, top: string, env: Environment, home: string): Finding[] {
   const [{ subject }, name] = [finding, nameOf(host)];
   const findings: Finding[] = [];
-  const step = host.untrusted?.(top, home, scope);
+  const setup = { top, home, env, scope };
+  const off = host.hooksOff?.(setup);
+  if (off) findings.push(switchedOff(subject, off));
+  const step = host.untrusted?.(setup);
   if (step) findings.push(warning(subject, 'may not run the hooks yet', step));
   if (host.hooks && !isOnPath(name, env))
     findings.push(

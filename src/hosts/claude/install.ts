@@ -4,7 +4,7 @@ import { type JsonObject, objectOf, parseOrUndefined } from '../../platform/json
 import { projectAt, toPosix } from '../../platform/project.js';
 import { ancestors } from '../../platform/repository.js';
 import { mainCheckout } from '../../platform/work-trees.js';
-import type { Environment, Scope } from '../host.js';
+import type { Environment, Setup } from '../host.js';
 import type { JsonEdit } from '../install/json-edit.js';
 import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
@@ -66,9 +66,9 @@ export function installForUser(plan: Plan, env: Environment, home: string): void
 }
 
 /** The client's record of trusted folders is only read. Trust in a folder covers those below it, and its work trees. */
-export function untrusted(top: string, home: string, scope?: Scope): string | undefined {
+export function untrusted({ top, home, env, scope }: Setup): string | undefined {
   if (scope === 'user') return undefined;
-  const state = readText(join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json'), MAX_STATE_BYTES) ?? '';
+  const state = readText(join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'), MAX_STATE_BYTES) ?? '';
   const projects = objectOf(objectOf(parseOrUndefined(state)).projects);
   const covering = [...ancestors(top), mainCheckout(projectAt(top))?.root ?? top];
   const isTrusted = covering.some((dir) => objectOf(projects[toPosix(dir)]).hasTrustDialogAccepted === true);

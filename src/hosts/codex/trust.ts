@@ -4,7 +4,7 @@ import { readText } from '../../platform/files.js';
 import { arrayOf, objectOf, parseOrUndefined } from '../../platform/json.js';
 import { projectAt } from '../../platform/project.js';
 import { mainCheckout } from '../../platform/work-trees.js';
-import type { Environment, Scope } from '../host.js';
+import type { Environment, Setup } from '../host.js';
 import { isOurHandler } from '../install/wiring.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -38,8 +38,8 @@ function keysOfOurHandlers(path: string): string[] {
 }
 
 /** A review of an older definition passes for a current one: only the client can check its hash. */
-export function untrusted(top: string, home: string, scope: Scope = 'project'): string | undefined {
-  const folder = codexHome(process.env, home);
+export function untrusted({ top, home, env, scope }: Setup): string | undefined {
+  const folder = codexHome(env, home);
   const config = readText(join(folder, 'config.toml'), MAX_FILE_BYTES) ?? '';
   const isTrusted = (dir: string): boolean =>
     /^\s*trust_level\s*=\s*["']trusted["']/m.test(tableOf(config, 'projects', dir));

@@ -3,7 +3,7 @@ import { readText } from '../../platform/files.js';
 import type { JsonObject } from '../../platform/json.js';
 import { parseJsonObject } from '../../platform/jsonc.js';
 import { realPath } from '../../platform/real-path.js';
-import type { Environment } from '../host.js';
+import type { Environment, Setup } from '../host.js';
 import type { Plan } from '../install/plan.js';
 import { hookCommand, serverCommand, unwireServer, type Wired, wireHook } from '../install/wiring.js';
 
@@ -59,7 +59,7 @@ function trustRules(home: string): JsonObject {
 }
 
 /** As in the client, the longest rule that covers the folder decides. */
-export function untrusted(top: string, home: string): string | undefined {
+export function untrusted({ top, home }: Setup): string | undefined {
   const covering = Object.entries(trustRules(home)).filter(([path, level]) => {
     const inside = relative(realPath(level === 'TRUST_PARENT' ? dirname(path) : path), realPath(top));
     return inside.split(sep)[0] !== '..' && !isAbsolute(inside);
