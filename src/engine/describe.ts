@@ -180,7 +180,7 @@ export function describeCall(
       return { ...NOTHING_KNOWN, kind: kindOfWrites(writes), writes, growth };
     }
     case 'shell': {
-      const analysis = analyseShell(action.command);
+      const analysis = analyseShell(action.command, action.syntax);
       const start = workspace.locate(action.dir ?? '.', cwd);
       const writes = shellTargets(analysis, start.absolute, workspace, `${session} ${call.id}`);
       const diff = changed.length > 0 && analysis.commands.some(movesTree) ? [] : changed;

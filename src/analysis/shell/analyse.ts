@@ -1,15 +1,14 @@
 import type { Findings, Run } from './model.js';
 import { isEdit, route } from './output.js';
-import { parseBounded } from './parse.js';
 import { newScope } from './scope.js';
 import { exited, type Status, status } from './status.js';
 import { conservativeText, elide } from './text.js';
 import { noteTypedText } from './typed-text.js';
-import type { ShellAnalysis, SimpleCommand } from './types.js';
-import { walk } from './walk.js';
+import type { ShellAnalysis, SimpleCommand, Syntax } from './types.js';
+import { read } from './walk.js';
 
 /** Says what a shell command line reads, writes and runs, from its text alone. Never throws. */
-export function analyseShell(line: string): ShellAnalysis {
+export function analyseShell(line: string, syntax?: Syntax): ShellAnalysis {
   const found: Findings = {
     line,
     runs: [],
@@ -27,7 +26,7 @@ export function analyseShell(line: string): ShellAnalysis {
     steps: 0,
     chars: 0,
   };
-  const result = walkLine(found);
+  const result = walkLine(found, syntax);
   const commands = describe(found, found.complete && result ? result : status());
   return {
     kind: kindOf(found),
@@ -37,17 +36,17 @@ export function analyseShell(line: string): ShellAnalysis {
     searches: [...found.searches],
     inputs: [...found.inputs],
     writes: [...new Map(found.writes.map((write) => [JSON.stringify(write), write])).values()],
-    text: result ? textOf(found) : conservativeText(line),
+    text: result ? textOf(found) : conservativeText(line, syntax),
     complete: found.complete,
   };
 }
 
 /** Walks the line for its status. Undefined if it stopped early; the findings so far are kept. */
-function walkLine(found: Findings): Status | undefined {
+function walkLine(found: Findings, syntax: Syntax | undefined): Status | undefined {
   try {
-    const { script, source, whole } = parseBounded(found.line, found);
+    const { walk, source, whole } = read(found.line, syntax, found);
     found.line = source;
-    const result = walk(script, {
+    const result = walk({
       found,
       scope: newScope('.'),
       sink: { kind: 'terminal' },
@@ -93,6 +92,7 @@ function describe(found: Findings, result: Status): SimpleCommand[] {
       writes: found.writes.slice(found.runs[at - 1]?.writesEnd ?? 0, run.writesEnd),
       globs: run.globs,
     };
+    if (run.call.cmdlet) command.cmdlet = run.call.cmdlet;
     described.set(run, command);
     return command;
   });

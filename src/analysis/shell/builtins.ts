@@ -47,7 +47,7 @@ function folder(scope: Scope, arg: Arg): string | undefined {
   return arg.glob ? undefined : resolve(scope.dir, arg);
 }
 
-function moveTo(scope: Scope, dir: string | undefined): void {
+export function moveTo(scope: Scope, dir: string | undefined): void {
   scope.previousDir = scope.dir;
   scope.dir = dir;
 }

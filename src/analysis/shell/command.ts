@@ -1,8 +1,8 @@
 import type { Assignment, Command, SyntaxNode } from 'unbash';
 import { applyBuiltin, exitStatus } from './builtins.js';
-import type { Arg, Call, Context, Effect, Run, Span } from './model.js';
-import { parseBounded } from './parse.js';
-import { baseName, resolve } from './paths.js';
+import type { Arg, Call, Context, Effect, Findings, Run, Span } from './model.js';
+import type { Parsed } from './parse.js';
+import { baseName, programName, resolve } from './paths.js';
 import { effectOf } from './programs/index.js';
 import { listedByAll } from './programs/listers.js';
 import { type NestedScript, nestedScript } from './programs/shells.js';
@@ -10,12 +10,19 @@ import { peel } from './programs/wrappers.js';
 import { notePaths, openFile, recordWrite, redirect, type Streams } from './redirects.js';
 import { assign, fork, merge, newScope, spend, unknown } from './scope.js';
 import { exited, type Status, status } from './status.js';
+import type { Syntax } from './types.js';
 import { expand, expandValue } from './words.js';
+
+/** A parsed script of either syntax. */
+export interface Readable extends Omit<Parsed, 'script'> {
+  walk(context: Context): Status;
+}
 
 /** The walk's functions, passed in to avoid an import cycle. */
 export interface Walker {
   walk(node: SyntaxNode, context: Context): Status;
   substitute(node: SyntaxNode, context: Context): Status | undefined;
+  read(script: string, syntax: Syntax | undefined, found: Findings): Readable;
 }
 
 /** One simple command: its substitutions, redirections, assignments and program. */
@@ -44,7 +51,7 @@ function setVariable(node: Assignment, context: Context): void {
   assign(context.scope, node.name, partial ? unknown('', value, context.scope.variables.get(node.name)) : value);
 }
 
-function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walker): Status {
+export function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walker): Status {
   const source = streams.input || streams.inputFile ? undefined : outer.source;
   const { argv, layers, chdir, placeholder, fed } = peel(typed, () => listedByAll(source?.writers, outer.scope.dir));
   const [name, ...args] = argv;
@@ -64,7 +71,7 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
     merge(context.scope, inner.scope);
     return result;
   }
-  const program = baseName(name.value);
+  const program = programName(name.value);
   const script = nestedScript(program, args, streams.input);
   for (const [wrapper, ...words] of context.dormant ? [] : [...layers, ...(script ? [argv] : [])]) {
     context.found.wrappers.push({ program: baseName(wrapper?.value ?? ''), args: words.map((word) => word.value) });
@@ -73,7 +80,7 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
 
   const call = { program, args: fed ? [...args, fed] : args, input: streams.input?.text, dir: context.scope.dir };
   const effect = effectOf(call);
-  const run = record([name, ...args], call, effect, streams, context);
+  const run = record(name.value, call, effect, streams, context, args);
   for (const spawned of effect.spawns ?? []) {
     const inner = fork(context, { placeholders: [...context.placeholders, '{}'], source: undefined });
     if (effect.spawnsElsewhere) inner.scope.dir = undefined;
@@ -84,13 +91,21 @@ function runProgram(typed: Arg[], streams: Streams, outer: Context, walker: Walk
   return { ...result, ...exitStatus(program, args, context.scope) };
 }
 
-function record([name, ...args]: [Arg, ...Arg[]], call: Call, effect: Effect, streams: Streams, context: Context): Run {
+/** Adds a run to the findings, with the files that it reads and writes. `invoked` is its name as it was typed, and `args` lack what `xargs` adds. */
+export function record(
+  invoked: string,
+  call: Call,
+  effect: Effect,
+  streams: Streams,
+  context: Context,
+  args: Arg[] = call.args,
+): Run {
   const { found } = context;
   const dir = (effect.chdir ?? []).reduce(resolve, context.scope.dir);
   const filters = streams.inputFile !== undefined && effect.kind === 'neutral';
   const run: Run = {
-    program: baseName(name.value),
-    invoked: name.value,
+    program: call.program,
+    invoked,
     args: args.map((arg) => arg.value),
     dir: context.scope.dir,
     effect: filters ? { ...effect, kind: 'lookup' } : effect,
@@ -131,10 +146,10 @@ function setParameters(context: Context, args: Arg[]): void {
   for (const all of ['@', '*']) assign(context.scope, all, unknown('', ...args));
 }
 
-/** Walks the script of `sh -c`, `eval` or a heredoc fed to a shell. */
-function runScript(script: NestedScript, context: Context, walker: Walker): Status {
+/** Walks the script of `sh -c`, `pwsh -Command`, `eval` or a heredoc fed to a shell. */
+export function runScript(script: NestedScript, context: Context, walker: Walker): Status {
   const { found } = context;
-  const parsed = parseBounded(script.source, found);
+  const parsed = walker.read(script.source, script.syntax, found);
   spend(context, 1, parsed.workChars);
   const [whole = { pos: 0, end: 0 }] = script.spans;
   // Positions carry over only when the script stands in the line letter for letter.
@@ -142,13 +157,14 @@ function runScript(script: NestedScript, context: Context, walker: Walker): Stat
   const locate = (span: Span): Span =>
     offset < 0 ? whole : { pos: whole.pos + offset + span.pos, end: whole.pos + offset + span.end };
   if (offset < 0) found.aliases.push([whole, script.spans]);
-  if (!parsed.whole) found.hidden.push(...script.spans);
+  if (!parsed.whole || script.isEncoded) found.hidden.push(...script.spans);
 
   const placeholders = script.exact ? context.placeholders : [...context.placeholders, '$', '`'];
-  if (!script.process) return walker.walk(parsed.script, { ...context, locate, placeholders });
-  const { errexit, pipefail, parameters } = script.process;
-  const scope = { ...newScope(context.scope.dir), errexit, pipefail, leftEarly: context.scope.leftEarly };
+  if (!script.process) return parsed.walk({ ...context, locate, placeholders });
+  const { errexit, pipefail, parameters, chdir } = script.process;
+  const dir = chdir ? resolve(context.scope.dir, chdir) : context.scope.dir;
+  const scope = { ...newScope(dir), errexit, pipefail, leftEarly: context.scope.leftEarly };
   const inner = { ...context, scope, locate, placeholders, tested: false };
   setParameters(inner, parameters);
-  return exited(walker.walk(parsed.script, inner));
+  return exited(parsed.walk(inner));
 }

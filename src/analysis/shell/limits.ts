@@ -22,6 +22,8 @@ export const MAX_FALLBACK_CHARS = 200;
 export const MAX_PARSED_CHARS = 32_768;
 /** Characters that the parser may have to read again in one go: for each `$(` and the like, all that follow it. */
 export const MAX_RESCANNED_CHARS = 400_000;
+/** Tokens of one PowerShell script, blanks included. A here-string without variables is one. */
+export const MAX_TOKENS = 20_000;
 /** Times that a longer line has its heredoc bodies cut short and is parsed again. */
 export const MAX_PARSE_ROUNDS = 6;
 /** What is kept of such a body. */

@@ -20,6 +20,10 @@ export interface Arg {
   bare?: number;
   /** The files that it stands for, when a search supplies it: the `{}` of `find`, or what `xargs` adds. */
   found?: Listed[];
+  /** The elements of a PowerShell list. */
+  items?: Arg[];
+  /** Its text with a gap for each part that is unknown, where `value` does not show those as POSIX expansions. */
+  known?: string;
 }
 
 /** A file, or a search for files. */
@@ -56,6 +60,10 @@ export interface Effect {
   hides?: Arg[];
   /** Arguments that it prints, which belong in the text unless they end up in a file. */
   prints?: Arg[];
+  /** What a cmdlet puts out, where that is known. */
+  yields?: Arg;
+  /** It passes nothing on. */
+  swallows?: boolean;
   /** Its input is a script, patch or prompt. */
   consumes?: boolean;
   /** Commands that it runs on files that it finds. */
@@ -72,6 +80,8 @@ export interface Call {
   /** The heredoc or here-string on its standard input. */
   input: string | undefined;
   dir: string | undefined;
+  /** What was typed, if `program` only stands for it. */
+  cmdlet?: Invocation;
 }
 
 /** A file that output is sent to. */

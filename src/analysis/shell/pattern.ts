@@ -1,8 +1,8 @@
 /** A command as a rule names it: a program, words that must follow in order, and flags that may stand anywhere. */
 import { gitStep } from './git-step.js';
-import { baseName } from './paths.js';
+import { baseName, isCmdletName } from './paths.js';
 import { among } from './programs/options.js';
-import { SHELLS } from './programs/shells.js';
+import { POWERSHELL, SHELLS } from './programs/shells.js';
 import type { Invocation } from './types.js';
 
 export interface CommandPattern {
@@ -20,6 +20,9 @@ rsync make just rake gradle gradlew mvn mvnw pytest tee`;
 const LONG_SINGLE_DASH = 'go find java javac terraform tofu xcodebuild ffmpeg gcc g++ clang openssl pwsh powershell';
 /** Programs that run what follows `--`, with more in its environment. */
 const SET_ENVIRONMENT = 'mise dotenv dotenvx doppler op infisical aws-vault';
+
+/** PowerShell has aliases such as `rm` for these, so a rule that names the POSIX program means them too. */
+const ALIASED = 'remove-item copy-item move-item get-content get-childitem set-location invoke-webrequest';
 
 /** Other spellings of flags that rules often name, by program and subcommand. */
 const SPELLINGS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
@@ -58,6 +61,7 @@ const programOf = (typed: string): string =>
     .replace(/\.(exe|cmd|bat)$/, '');
 
 function flagsIn(word: string, program: string, isGit: boolean): string[] {
+  if (isCmdletName(program)) return [word.toLowerCase()];
   if (!/^-[a-zA-Z]{2,}$/.test(word) || among(LONG_SINGLE_DASH, program)) return [word];
   // What follows git's `m` is a message.
   return [...word.slice(1).replace(isGit ? /(?<=m).*/ : /$/, '')].map((letter) => `-${letter}`);
@@ -115,6 +119,7 @@ function innerOf({ program, args }: Invocation): Invocation[] {
     const script = args.findIndex((word) => !word.startsWith('-'));
     at = args.slice(0, script).some((flag) => /^-[a-z]*[cn]/.test(flag)) ? -1 : script;
   }
+  if (POWERSHELL.test(program)) at = args.findIndex((word) => /\.ps1$/i.test(word) && !word.includes(' '));
   return at < 0 ? [] : [{ program: args[at] ?? '', args: args.slice(at + 1) }];
 }
 
@@ -122,8 +127,11 @@ function innerOf({ program, args }: Invocation): Invocation[] {
 export class Candidate {
   private readonly readings: Reading[];
 
-  constructor(readonly command: Invocation) {
-    this.readings = [command, ...innerOf(command)].map(read);
+  constructor(readonly command: Invocation & { invoked?: string }) {
+    const { cmdlet } = command;
+    const asProgram = cmdlet && !among(ALIASED, cmdlet.program) ? [] : [command, ...innerOf(command)];
+    const asCmdlet = cmdlet?.program ? [cmdlet, { ...cmdlet, program: command.invoked ?? '' }] : [];
+    this.readings = [...asProgram, ...asCmdlet].map(read);
   }
 
   /** With `exact`, the command has no further words but flags. */

@@ -1,5 +1,5 @@
-import { MAX_DEPTH, MAX_STEPS, MAX_VALUE_CHARS, MAX_VARIABLES, MAX_VISITED_CHARS } from './limits.js';
-import type { Arg, Context, Scope } from './model.js';
+import { MAX_DEPTH, MAX_REQUIRED, MAX_STEPS, MAX_VALUE_CHARS, MAX_VARIABLES, MAX_VISITED_CHARS } from './limits.js';
+import type { Arg, Context, Run, Scope } from './model.js';
 
 export function newScope(dir: string | undefined): Scope {
   return {
@@ -14,8 +14,14 @@ export function newScope(dir: string | undefined): Scope {
 }
 
 /** A context whose `cd`, variables and options do not reach the original. */
-export function fork(context: Context, changes: Partial<Context> = {}): Context {
+export function fork<C extends Context>(context: C, changes: Partial<Context> = {}): C {
   return { ...context, scope: { ...context.scope, variables: new Map(context.scope.variables) }, ...changes };
+}
+
+/** A context that the walk reaches only if these commands have succeeded. */
+export function requiring<C extends Context>(context: C, succeeded: readonly Run[]): C {
+  if (succeeded.length === 0) return context;
+  return { ...context, requires: [...context.requires, ...succeeded.slice(-MAX_REQUIRED)].slice(-MAX_REQUIRED) };
 }
 
 /** Merges a branch that may not have run: only what both scopes agree on stays known. */

@@ -3,14 +3,14 @@ import { MAX_CHAIN, MAX_PARSED_CHARS } from './limits.js';
 import type { Arg, FileSink, Run } from './model.js';
 
 /** Stands for text that is unknown, so that the text around it does not run together. */
-const GAP = '\0';
+export const GAP = '\0';
 const EXPANSION = /\\([$`\\])|\$\((?:[^()]|\([^()]*\))*\)|\$\{[^{}]*\}|`[^`]*`|\$[({].*|\$[\w@*#?!$]\w*/gs;
 
 const withoutExpansions = (text: string): string => text.replace(EXPANSION, (_, escaped?: string) => escaped ?? GAP);
 
 /** An argument, with a gap for each expansion whose value is unknown. */
 export function knownText(arg: Arg): string {
-  return arg.literal === arg.value ? arg.value : withoutExpansions(arg.value);
+  return arg.known ?? (arg.literal === arg.value ? arg.value : withoutExpansions(arg.value));
 }
 
 function unescaped(text: string): string {
@@ -39,6 +39,7 @@ function printedBy(run: Run): string | undefined {
   if (copiesInput(run)) return input && (input.exact ? input.text : withoutExpansions(input.text));
   if (program !== 'echo' && program !== 'printf') return undefined;
   const words = (effect.prints ?? []).map(knownText);
+  if (call.cmdlet) return `${words.join('\n')}\n`;
   if (program === 'printf') return words[0] === '-v' ? undefined : printfText(words.slice(words[0] === '--' ? 1 : 0));
   const flags = call.args.slice(0, call.args.length - words.length).map(({ value }) => value);
   return `${flags.join('').includes('e') ? unescaped(words.join(' ')) : words.join(' ')}\n`;

@@ -1,13 +1,21 @@
 import type { NewText, Pattern } from '../new-text.js';
 
+/** A line that names no syntax is for a POSIX shell. */
+export type Syntax = 'powershell';
+
 /** A program's base name, and its unquoted arguments. */
 export interface Invocation {
   program: string;
   args: string[];
+  /**
+   * In PowerShell, the cmdlet that `program` and `args` stand for: `remove-item -Path a` for `rm a`. Its name is in
+   * lower case, and empty for a bare value.
+   */
+  cmdlet?: Invocation;
 }
 
 /** One program run by a command line, with wrappers such as `sudo`, `env`, `timeout` and `sh -c` peeled off. */
-export interface SimpleCommand {
+export interface SimpleCommand extends Invocation {
   /** The program's base name: `gradlew` for `./gradlew`. */
   program: string;
   /** The program as it was typed. */
@@ -73,6 +81,8 @@ export interface ShellWrite {
   restoredFrom?: string;
   /** For `cp` and `mv`: the sources, which land inside `path` if that is a directory. */
   sources?: string[];
+  /** A source that is a folder brings no files. */
+  filesOnly?: true;
   /** Only what a search finds from `path` is affected. */
   selection?: Selection;
   /** A formatter does it. From a folder it takes the files with these extensions. */

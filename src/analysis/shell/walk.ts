@@ -1,14 +1,29 @@
 import type { AndOr, CompoundList, For, ParsedScript, Pipeline, Statement, SyntaxNode } from 'unbash';
 import { bash } from '../../platform/libraries.cjs';
-import { runCommand, type Walker } from './command.js';
-import { MAX_LOOP_WORDS, MAX_REQUIRED } from './limits.js';
-import type { Context, PipeSink, Run } from './model.js';
+import { type Readable, runCommand, type Walker } from './command.js';
+import { MAX_LOOP_WORDS } from './limits.js';
+import type { Context, Findings, PipeSink, Run } from './model.js';
+import { parseBounded } from './parse.js';
+import { parseScript } from './powershell/parse.js';
+import { walkScript } from './powershell/walk.js';
 import { redirect } from './redirects.js';
-import { assign, fork, merge, spend, unknown } from './scope.js';
+import { assign, fork, merge, requiring, spend, unknown } from './scope.js';
 import { and, exited, maybe, or, type Status, sequence, status, strict } from './status.js';
+import type { Syntax } from './types.js';
 import { expand } from './words.js';
 
-const walker: Walker = { walk, substitute };
+const walker: Walker = { walk, substitute, read };
+
+/** Parses a script. Whether it is whole and what its positions refer to are as for `parseBounded`. */
+export function read(script: string, syntax: Syntax | undefined, found: Findings): Readable {
+  if (syntax === undefined) {
+    const { script: tree, ...parsed } = parseBounded(script, found);
+    return { ...parsed, walk: (context) => walk(tree, context) };
+  }
+  const { statements: body, whole } = parseScript(script);
+  found.complete &&= whole;
+  return { source: script, whole, workChars: script.length, walk: (context) => walkScript(body, context, walker) };
+}
 
 /** Visits a node in the order the shell would run it, and adds what it does to the findings. */
 export function walk(node: SyntaxNode, outer: Context): Status {
@@ -65,11 +80,6 @@ export function walk(node: SyntaxNode, outer: Context): Status {
 
 function checked(result: Status, context: Context): Status {
   return context.scope.errexit && !context.tested ? strict(result) : result;
-}
-
-function requiring(context: Context, succeeded: readonly Run[]): Context {
-  if (succeeded.length === 0) return context;
-  return { ...context, requires: [...context.requires, ...succeeded.slice(-MAX_REQUIRED)].slice(-MAX_REQUIRED) };
 }
 
 function statements(nodes: readonly Statement[], outer: Context): Status {

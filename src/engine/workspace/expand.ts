@@ -95,6 +95,7 @@ export function expandWrite(write: ShellWrite, expansion: Expansion): string[] {
     if (origins.length === 0) return write.recursive ? withContents(target, target, share) : [target];
     const into = isFolder(target, true);
     return origins
+      .filter((origin) => !write.filesOnly || !isFolder(origin, true))
       .slice(0, Math.ceil(MAX_EXPANDED / named.length))
       .flatMap((origin) => withContents(into ? `${target}${sep}${basename(origin)}` : target, origin, share));
   });

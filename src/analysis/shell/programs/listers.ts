@@ -49,6 +49,7 @@ function listedByGit({ args: [verb, ...args], dir }: Call): Listed[] {
 function listedBy({ call, source }: Run, depth: number): Listed[] {
   const { program, args, dir } = call;
   const upstream = (): Listed[] => listedByAll(source?.writers, dir, depth + 1);
+  if (call.cmdlet) return [];
   switch (program) {
     case 'find':
       return printedByFind(call);

@@ -76,7 +76,9 @@ export function transfer(program: string, options: Options): Effect {
   const [whole] = targets([destination], 'replace', recursive) as [Target];
   if (options.has('T no-target-directory')) return writing([...removed, whole]);
   const isFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(destination.value);
-  if (!isFolder || sources.some((source) => source.glob)) return writing([...removed, { ...whole, sources }]);
+  // Only on Windows does a backslash end a folder's name.
+  if (!isFolder || sources.some((source) => source.glob || source.value.includes('\\')))
+    return writing([...removed, { ...whole, sources }]);
   const inside = sources.map((source): Target => {
     const known = destination.literal !== undefined && source.literal !== undefined;
     const path = known ? `${destination.literal}/${baseName(source.literal ?? '')}` : undefined;
