@@ -1,7 +1,8 @@
-import { resolve, sep } from 'node:path';
+import { sep } from 'node:path';
 import { gitStep } from '../analysis/shell/git-step.js';
 import type { SimpleCommand } from '../analysis/shell/types.js';
 import type { Project } from '../platform/project.js';
+import { resolveTyped } from '../platform/typed-path.js';
 import type { Cue } from '../store/index.js';
 import { type CallFacts, inRepository } from './describe.js';
 import type { Signal } from './signal.js';
@@ -12,7 +13,7 @@ function stagesLedger(command: SimpleCommand, start: string, { dir }: Project): 
   if ((verb !== 'add' && verb !== 'stage') || has(/^(-[a-zA-Z]*[unNpi]|--(update|dry-run|patch|intent))/)) return false;
   const paths = rest.filter((word) => !word.startsWith('-'));
   const covers = (path: string): boolean => {
-    const named = resolve(start, command.dir ?? '.', ...chdir, path) + sep;
+    const named = resolveTyped([start, command.dir ?? '.', ...chdir, path]) + sep;
     return path === ':/' || (dir + sep).startsWith(named) || named.startsWith(`${dir}${sep}agent_trace`);
   };
   return paths.length > 0 ? paths.some(covers) : has(/^(-[a-zA-Z]*A|--all)/);

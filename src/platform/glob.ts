@@ -1,8 +1,9 @@
 /** Globs as a shell expands them. */
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
-import { parse, sep } from 'node:path';
+import { sep } from 'node:path';
 import { globs } from './libraries.cjs';
 import type { TimeBudget } from './time-budget.js';
+import { splitPath } from './typed-path.js';
 
 const MAX_MATCHES = 2000;
 /** Matching time grows as a power of the wildcards in one name. */
@@ -39,9 +40,9 @@ export const hasGlob = (text: string): boolean => /[*?[]|[+@!]\(/.test(text);
 
 /** The existing paths that an absolute pattern names. Quoting is lost by now, so a name also matches itself. */
 export function matches(pattern: string, budget: TimeBudget): string[] {
-  const { root } = parse(pattern);
+  const { root, names } = splitPath(pattern);
   let found = [root.slice(0, -1)];
-  for (const name of pattern.slice(root.length).split('/')) {
+  for (const name of names) {
     if (!hasGlob(name)) {
       found = found.map((dir) => `${dir}${sep}${name}`);
       continue;

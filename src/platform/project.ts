@@ -4,6 +4,7 @@ import { InputError } from './errors.js';
 import { statOf } from './files.js';
 import { fileKey } from './fnv.js';
 import { ancestors, findRepository, hasStash, type Repository } from './repository.js';
+import { nativePath } from './typed-path.js';
 
 export const ORCHESTRATION = '.orchestration';
 /** What `init` puts there for people to commit. */
@@ -80,8 +81,9 @@ export function isCheckedOut(project: Project): boolean {
 
 /** The nearest project at or above `start`. */
 export function findProject(start: string): Project | undefined {
-  if (!existsSync(start)) return undefined;
-  const from = realpathSync.native(start);
+  const folder = nativePath(start);
+  if (!existsSync(folder)) return undefined;
+  const from = realpathSync.native(folder);
   let repository = findRepository(from);
   for (const dir of ancestors(from)) {
     if (repository && dir.length < repository.top.length) repository = findRepository(dir);

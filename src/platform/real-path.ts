@@ -1,8 +1,8 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, parse, sep } from 'node:path';
+import { dirname, isAbsolute, join, sep } from 'node:path';
+import { splitPath } from './typed-path.js';
 
 const MAX_LINKS = 40;
-const SEPARATORS = sep === '/' ? '/' : /[\\/]/;
 
 function attempt<T>(operation: () => T): T | undefined {
   try {
@@ -19,9 +19,9 @@ function attempt<T>(operation: () => T): T | undefined {
 export function realPath(path: string, budget: { links: number } = { links: MAX_LINKS }): string {
   const existing = attempt(() => realpathSync.native(path));
   if (existing) return existing;
-  const { root } = parse(path);
+  const { root, names } = splitPath(path);
   let current = root;
-  for (const part of path.slice(root.length).split(SEPARATORS)) {
+  for (const part of names) {
     const next = join(current, part);
     const stats = attempt(() => lstatSync(next, { throwIfNoEntry: false }));
     if (stats?.isSymbolicLink() && budget.links-- > 0) {

@@ -26,6 +26,7 @@ function shellMessages(): Entry[] {
 function toolMessages(): Entry[] {
   return [
     ['not-found', /^(?:\/usr\/bin\/)?env: \S+: No such file or directory$/],
+    ['not-found', /^(?:\S+ ?: |\| )?The term '[^']+' is not recognized as (?:a|the) name of a cmdlet/],
     ['not-found', /^g?make(?:\[\d+\])?: \S+: (?:No such file or directory|Command not found)$/],
     ['not-found', /^(?:error: Failed to spawn: |bundler: command not found: |pyenv: \S+: command not found)/],
     ['not-found', /^npm (?:error|ERR!) could not determine executable to run/],

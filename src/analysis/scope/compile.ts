@@ -20,18 +20,28 @@ const MAX_GLOBSTARS = 4;
 const MAX_PLAIN_CHOICES = 8;
 const MAX_PLAIN_GLOBS = 100;
 
+/** A backslash parts folders, unless it escapes a bracket: `app\[id]\**` and `app/\[id\]/**` name the same files. */
+export function withForwardSlashes(glob: string): string {
+  const hasSeparators = /\\(?![[\]()])/.test(glob);
+  if (!hasSeparators && glob.includes('/')) return glob;
+  return glob.replace(/\\(?![\])])/g, (_, at: number) => {
+    const [before = '/', rest] = [glob[at - 1], glob.slice(at + 1)];
+    if (!/^[[(]/.test(rest)) return '/';
+    const [, closer, after] = /^[[(][^\\/\])]*(\\[\])])?(.?)/.exec(rest) ?? [];
+    if (/[\\/]/.test(before) || glob.startsWith('\\[', at - 2)) return closer || before === '/' ? '\\' : '/';
+    // In `app\[id\]\**`, one backslash does both.
+    return !closer ? '/' : hasSeparators && /^[\\/]?$/.test(after ?? '') ? '/\\' : '\\';
+  });
+}
+
 /** Forward slashes, from the project's root, however it was typed. */
 export function tidyGlob(typed: string): string {
   const text = typed
     .trim()
     .normalize()
     .replace(/^[“‘](.*)[”’]$/, '$1');
-  // Beside forward slashes, a backslash before a bracket is an escape.
-  const separators = text.includes('/') ? /\\(?![[\]()])/g : /\\/g;
   const negated = text.startsWith('!') && !text.startsWith('!(');
-  const path = (negated ? text.slice(1) : text)
-    .trim()
-    .replace(separators, '/')
+  const path = withForwardSlashes((negated ? text.slice(1) : text).trim())
     .replace(/\/{2,}/g, '/')
     .replace(/^(\.?\/)+/, '');
   return `${negated ? '!' : ''}${path === '' || path === '.' ? '**' : path}`;

@@ -41,11 +41,21 @@ function replaceFolder(text: string, given: string, anchor: '.' | '~'): string {
   while (folder.endsWith('/') || folder.endsWith('\\')) folder = folder.slice(0, -1);
   if (folder.length < 2 || !hasAny(folder, ['/', '\\'])) return text;
   const spellings = [folder];
-  if (folder.includes(' ')) spellings.push(folder.replaceAll(' ', '\\ '), folder.replaceAll(' ', '%20'));
   if (folder.includes('\\')) spellings.push(folder.replaceAll('\\', '/'), folder.replaceAll('\\', '\\\\'));
+  if (folder.includes(' '))
+    spellings.push(...spellings.flatMap((one) => [one.replaceAll(' ', '\\ '), one.replaceAll(' ', '%20')]));
   let result = text;
-  for (const spelling of spellings) result = replaceSpelling(result, spelling, anchor);
+  for (const spelling of spellings.flatMap(driveSpellings)) result = replaceSpelling(result, spelling, anchor);
   return result;
+}
+
+/** A folder on a drive, also as a long path and as Git Bash, Cygwin and WSL name it. The longer forms come first. */
+function driveSpellings(folder: string): string[] {
+  if (folder[1] !== ':') return [folder];
+  const [drive, rest] = [folder.charAt(0).toLowerCase(), folder.slice(2)];
+  const mounts = rest.startsWith('/') ? ['/cygdrive/', '/mnt/', '/'].map((mount) => mount + drive + rest) : [];
+  const lettered = [drive.toUpperCase(), drive].map((letter) => `${letter}:${rest}`);
+  return [...lettered.map((one) => `\\\\?\\${one}`), ...lettered, ...mounts];
 }
 
 function replaceSpelling(text: string, folder: string, anchor: '.' | '~'): string {

@@ -26,6 +26,9 @@ const TOOL_VARIABLES = new RegExp(
   ].join('|')})$`,
 );
 
+/** PowerShell's own settings. */
+const PREFERENCES = /^(?:ErrorAction|Progress|Verbose|Warning|Information|Confirm|WhatIf)Preference$/i;
+
 /** Fields of connection strings, filters, forges' APIs and `ssh -o` that say what or where, and never let anyone in. */
 const PLAIN_FIELDS =
   /^(?:[Ss]erver|[Dd]atabase|[Ii]d|uid|state|status|event|ref|branch|sort|format|type|kind|in_reply_to|StrictHostKeyChecking)$/;
@@ -39,7 +42,7 @@ const REFERENCES =
   /\$\{[#!]?\w+(?:\[[\w@*]+\])?(?:[#%][^}]*|:?-)?\}|\$(?:env:)?\w+|\$[?!$#@*]|\$\(\([^()]*\)\)|\$\((?!\s*(?:echo|printf) )[^()]*\)/g;
 const SMALL_NUMBER = /^(?:-?\d{1,3}|\d{1,5}(?:m?s|[mhd]|[kmg]i?b?)|v?\d{1,3}(?:\.\d{1,3}){1,3})$/i;
 const FILE_NAME =
-  /^@?[\w./*-]*\.(?:[cm]?[jt]sx?|json|ya?ml|toml|ini|cfg|conf|env|xml|txt|md|log|sh|py|rb|go|rs|sql|db)$/;
+  /^@?[\w./\\*-]*\.(?:[cm]?[jt]sx?|json|ya?ml|toml|ini|cfg|conf|env|xml|txt|md|log|sh|ps1|cs|py|rb|go|rs|sql|db)$/;
 /** On this machine, or with nothing after the host: elsewhere a path may be the secret. */
 const PLAIN_URL =
   /^(?:(?:[\w+]+:\/\/)?(?:localhost|127\.0\.0\.1)(?::\d+)?(?:\/[\w./-]*)?|https?:\/\/[\w.-]+(?::\d+)?\/?|sqlite:[\w./:-]+|:memory:)$/;
@@ -51,7 +54,7 @@ function isPath(part: string): boolean {
 }
 
 export function isHarmless(name: string, value: string): boolean {
-  if (value === MASK || TOOL_VARIABLES.test(name)) return true;
+  if (value === MASK || TOOL_VARIABLES.test(name) || PREFERENCES.test(name)) return true;
   // Also a list of them, as in `shop=debug,hyper=warn`.
   if (value.split(/,(?:[\w:-]+=)?/).every((part) => MODES.includes(part.toLowerCase()))) return true;
   if (SMALL_NUMBER.test(value) || (NAMES_NUMBER.test(name) && /^\d+$/.test(value))) return true;

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
+import { basename, dirname, join, normalize, relative } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import { fileKey } from '../../platform/fnv.js';
 import { Differences } from '../../platform/git-changes.js';
@@ -8,6 +8,7 @@ import { realPath } from '../../platform/real-path.js';
 import { ancestors, type Repository, repositoryAt } from '../../platform/repository.js';
 import { readState, tryWriteState } from '../../platform/state-file.js';
 import { TimeBudget } from '../../platform/time-budget.js';
+import { absolutePath } from '../../platform/typed-path.js';
 import { DiskFiles, memoryDir } from './disk-files.js';
 import { type Expansion, expandWrite, MAX_EXPANDED } from './expand.js';
 import { SEARCHES_LIMIT_MS } from './select.js';
@@ -26,11 +27,6 @@ function checkoutOf(project: Project, absolute: string): Pick<Repository, 'top'>
     if (other && realPath(other.commonDir) === realPath(own.commonDir)) return other;
   }
   return undefined;
-}
-
-function absoluteOf(path: string, cwd: string): string {
-  const expanded = /^~([\\/]|$)/.test(path) ? homedir() + path.slice(1) : path;
-  return isAbsolute(expanded) ? expanded : `${cwd}${sep}${expanded}`;
 }
 
 export class DiskWorkspace implements Workspace {
@@ -55,13 +51,13 @@ export class DiskWorkspace implements Workspace {
     const short = path.length > MAX_PATH_CHARS ? normalize(path) : path;
     return short.length > MAX_PATH_CHARS
       ? { absolute: path, path: undefined }
-      : this.placeOf(realPath(absoluteOf(short, cwd)));
+      : this.placeOf(realPath(absolutePath(short, cwd, homedir)));
   }
 
   targetsOf(write: ShellWrite, cwd: string, call?: string): Target[] {
     const { mode } = write;
     const expansion: Expansion = {
-      absolute: (path) => absoluteOf(path, cwd),
+      absolute: (path) => absolutePath(path, cwd, homedir),
       asBefore: (question, find) => (call === undefined ? find() : this.asBefore(`${call} ${question}`, find)),
       differing: (source, path) => this.differences.at(source, path),
       globBudget: this.globBudget,

@@ -1,11 +1,12 @@
 /** `orch intent add` and `orch intent fold`. */
 import { relative, resolve } from 'node:path';
-import { flawInGlob, tidyGlob } from '../../analysis/scope/compile.js';
+import { flawInGlob, tidyGlob, withForwardSlashes } from '../../analysis/scope/compile.js';
 import type { JsonFlag } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { print, printJson } from '../../platform/terminal.js';
 import { listed, oneLine } from '../../platform/text.js';
+import { nativePath } from '../../platform/typed-path.js';
 import { outranked } from './added/read.js';
 import { addApart, fold, mayBeMerged } from './added/write.js';
 import { addIntent } from './file/edit.js';
@@ -23,9 +24,11 @@ interface AddFlags extends JsonFlag {
 
 /** Scopes start at the project's root. A path typed from here, or in full, would otherwise silently own something else. */
 function fromRoot({ root }: Project, typed: string): string {
-  const [, negation = '', path = ''] = /^\s*(!?)(.*?)\s*$/s.exec(typed) ?? [];
+  const [, negation = '', bare = ''] = /^\s*(!?)(.*?)\s*$/s.exec(typed) ?? [];
+  const path = withForwardSlashes(nativePath(bare));
   if (!/^\.\.?(\/|$)/.test(path) && !toPosix(`${path}/`).startsWith(toPosix(`${root}/`))) return typed.trim();
-  const inside = toPosix(relative(root, resolve(path)));
+  // An escape is kept from `resolve`, which on Windows would take it for a separator.
+  const inside = toPosix(relative(root, resolve(path.replaceAll('\\', '\0')))).replaceAll('\0', '\\');
   return negation + (inside ? inside + (path.endsWith('/') ? '/' : '') : '**');
 }
 

@@ -8,6 +8,7 @@ import { unique } from '../../platform/lists.js';
 import { type Project, toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import { clip, oneLine } from '../../platform/text.js';
+import { nativePath } from '../../platform/typed-path.js';
 
 const MAX_GLOBS = 20;
 /** With no more alternatives than these, a glob is sure to compile quickly. */
@@ -26,7 +27,7 @@ function globFrom(typed: string, { root }: Project, cwd: string): string {
     throw new InputError(`the path "${clip(oneLine(typed), 80)}" ${flaw}`);
   };
   const sign = /^\s*!(?!\()/.test(typed) ? '!' : '';
-  const bare = typed.trim().slice(sign.length).trim();
+  const bare = nativePath(typed.trim().slice(sign.length).trim());
   if (bare === '' || /\p{Cc}/u.test(bare)) refuse(bare ? 'has a control character' : 'is empty');
   // An escape is kept from `resolve`, which on Windows would take it for a separator.
   const tidy = tidyGlob(bare).replaceAll('\\', '\0');

@@ -1,9 +1,10 @@
 /** Where the text comes from that a command line leaves in a file. All paths here are absolute. */
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { gitStep } from '../../analysis/shell/git-step.js';
 import type { ShellAnalysis, ShellWrite, SimpleCommand } from '../../analysis/shell/types.js';
 import { hasGlob } from '../../platform/glob.js';
 import { unique } from '../../platform/lists.js';
+import { resolveTyped } from '../../platform/typed-path.js';
 
 export interface TextOrigin {
   /** Some of it may be the agent's own. */
@@ -59,7 +60,7 @@ class Tracer {
   }
 
   private place(path: string): string {
-    return resolve(this.start, path);
+    return resolveTyped([this.start, path]);
   }
 
   private reaches(write: ShellWrite, path: string): boolean {
