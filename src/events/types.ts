@@ -4,6 +4,7 @@ import type { Decision } from './decisions.js';
 import type { InSession } from './envelope.js';
 import type { LinesMarked } from './lines.js';
 import type { PersonIdentified } from './person.js';
+import type { ShellIdentified } from './shells.js';
 import type {
   Answer,
   CallKind,
@@ -232,6 +233,7 @@ export type SessionEvent =
   | SessionStarted
   | Boundary
   | BranchEntered
+  | ShellIdentified
   | ToolRequested
   | ToolCompleted
   | LinesMarked

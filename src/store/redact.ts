@@ -9,7 +9,7 @@ const MAX_TEXT = 500;
 
 /** Fields whose values `orch` chooses or computes itself. Every other string is masked. */
 const OWN = new Set(
-  'id at by lesson stumble marks hash fingerprint before after otherSession mode type kind status outcome action answer reason source pattern person suggestion session agent callId subagent'.split(
+  'id at by lesson stumble marks hash fingerprint before after otherSession mode type kind status outcome action answer reason source pattern person suggestion session agent callId subagent syntax'.split(
     ' ',
   ),
 );

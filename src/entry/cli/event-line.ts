@@ -16,6 +16,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.host}${event.model ? ` ${event.model}` : ''} (${event.source})`;
     case 'branch.entered':
       return event.branch ?? 'detached HEAD';
+    case 'shell.identified':
+      return event.syntax;
     case 'tool.requested':
       return `${event.tool} ${event.command ?? [event.query ?? [], listed(event.files ?? [], 3)].flat().join(' ')}`;
     case 'tool.completed':

@@ -1,6 +1,6 @@
 /** A range's events, gathered by tool call and put in order. */
 import { analyseShell } from '../../analysis/shell/analyse.js';
-import type { SimpleCommand } from '../../analysis/shell/types.js';
+import type { SimpleCommand, Syntax } from '../../analysis/shell/types.js';
 import { bySequence, byTime } from '../../events/order.js';
 import type {
   CheckFingerprinted,
@@ -19,6 +19,7 @@ export interface Call {
   /** Its latest event's place among the range's events. */
   order: number;
   request?: ToolRequested;
+  syntax?: Syntax;
   result?: ToolCompleted;
   refusals: ToolRefused[];
   /** Files outside the scope that the gate let it write. */
@@ -69,6 +70,7 @@ export function workOf(unordered: readonly SessionEvent[]): Work {
     const call = byId.get(key) ?? { order, refusals: [], firings: [], fingerprints: [] };
     byId.set(key, Object.assign(call, { order }));
     if (event.type === 'tool.requested') call.request = event;
+    else if (event.type === 'shell.identified') call.syntax = event.syntax;
     else if (event.type === 'tool.completed') call.result = event;
     else if (event.type === 'tool.refused') call.refusals.push(event);
     else if (event.type === 'scope.waived') call.waived = event.files;
@@ -79,8 +81,8 @@ export function workOf(unordered: readonly SessionEvent[]): Work {
   return { events, calls, edits: calls.flatMap(editsOf) };
 }
 
-export const commandsOf = ({ request }: Call): SimpleCommand[] =>
-  request?.command ? analyseShell(request.command).commands : [];
+export const commandsOf = ({ request, syntax }: Call): SimpleCommand[] =>
+  request?.command ? analyseShell(request.command, syntax).commands : [];
 
 /** Whether neither a hook nor the person stopped the call. */
 export function wentAhead({ result, refusals, firings }: Call): boolean {

@@ -1,5 +1,6 @@
 /** Records the subjects of the commits that a command made. */
 import { analyseShell } from '../../analysis/shell/analyse.js';
+import type { Syntax } from '../../analysis/shell/types.js';
 import type { CallStep } from '../../engine/middleware.js';
 import type { CommitMade } from '../../events/commits.js';
 import type { Draft } from '../../events/types.js';
@@ -49,9 +50,9 @@ export function committed({ signal, facts, settings, workspace }: CallStep<'post
 }
 
 /** What a stored command shows of its commits, given that it exited 0. Older releases recorded no more. */
-export function commitsShownBy(stored: string): Commits | undefined {
+export function commitsShownBy(stored: string, syntax?: Syntax): Commits | undefined {
   return commitsOf(
-    commitCommands(analyseShell(stored).commands, '').filter(
+    commitCommands(analyseShell(stored, syntax).commands, '').filter(
       ({ command, dir }) => command.successImplied && dir !== undefined && !/^([/~…]|\.\.|\w:)/.test(dir),
     ),
   );

@@ -17,7 +17,8 @@ const ECHO_MS = 1000;
 /** The same for a payload that was delivered again after a wait for the server. */
 const RETRY_ECHO_MS = 30_000;
 
-function requested({ signal, settings, workspace }: Step, call: ToolCall, facts: CallFacts): Draft {
+/** A call's `tool.requested`, after the syntax of its command where that has to be said. */
+function requested({ signal, settings, workspace }: Step, call: ToolCall, facts: CallFacts): Draft[] {
   const { kind, shell, growth } = facts;
   const full = settings.privacy.commands === 'masked';
   const programs = shell && unique(shell.analysis.commands.map(({ program }) => program)).join(' ');
@@ -25,7 +26,8 @@ function requested({ signal, settings, workspace }: Step, call: ToolCall, facts:
     !!needsFile && signal.kind === 'pre' && workspace.files?.stamp(absolute) === '';
   const writes = facts.writes.filter((target) => !isMissing(target));
   const files = storedPaths(changesFiles(kind) ? writes : [...facts.reads, ...facts.searches]);
-  return {
+  const syntax = full && call.action.kind === 'shell' ? call.action.syntax : undefined;
+  const request: Draft = {
     type: 'tool.requested',
     agent: signal.agent,
     callId: call.id,
@@ -38,6 +40,7 @@ function requested({ signal, settings, workspace }: Step, call: ToolCall, facts:
     query: full ? facts.query : undefined,
     growth,
   };
+  return syntax ? [{ type: 'shell.identified', agent: signal.agent, callId: call.id, syntax }, request] : [request];
 }
 
 /** Calls that the host refused reach no post hook, and invalid ones no pre hook either. */
@@ -54,7 +57,7 @@ function leftOver(step: Step, { calls, agent }: SignalOf<'batch'>): Draft[] {
       status: 'rejected',
       resultChars,
     };
-    return running ? [rejected] : [requested(step, call, step.describe(call)), rejected];
+    return running ? [rejected] : [...requested(step, call, step.describe(call)), rejected];
   });
 }
 
@@ -114,7 +117,7 @@ export const record: Middleware = {
     const window = windowOf(step.session, agent);
     if (isRunning(window, call.id) || window.settled.includes(call.id)) return undefined;
     const entered = step.facts.kind === 'lookup' ? [] : entering(step);
-    return { events: [...entered, requested(step, call, step.facts)] };
+    return { events: [...entered, ...requested(step, call, step.facts)] };
   },
 
   post(step): Outcome | undefined {
@@ -132,7 +135,7 @@ export const record: Middleware = {
       exitCode: Math.trunc(result.exitCode ?? 0) || undefined,
       ...step.details,
     };
-    const events = isRunning(window, call.id) ? [completed] : [requested(step, call, step.facts), completed];
+    const events = isRunning(window, call.id) ? [completed] : [...requested(step, call, step.facts), completed];
     return { events: [...onItsBranch(step, events), ...committed(step)] };
   },
 

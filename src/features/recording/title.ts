@@ -1,4 +1,6 @@
 /** What a person recognises a session by: its branch, intent, most changed files and commit subjects. */
+import type { Syntax } from '../../analysis/shell/types.js';
+import { type ShellIdentified, syntaxOf } from '../../events/shells.js';
 import type { SessionEvent, ToolCompleted } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
 import { pushCapped } from '../../platform/lists.js';
@@ -19,7 +21,8 @@ export interface Title {
   /** The latest, oldest first. */
   commits: { subject: string; callId: string; branch?: string }[];
   /** Running calls that may change files or commit. */
-  open: { callId: string; files?: string[]; command?: string }[];
+  open: { callId: string; files?: string[]; command?: string; syntax?: Syntax }[];
+  identified?: Pick<ShellIdentified, 'callId' | 'syntax'>;
 }
 
 function noteEdit({ files }: Title, path: string): void {
@@ -47,7 +50,7 @@ function complete(title: Title, { callId, status, changes }: ToolCompleted): voi
   const call = at < 0 ? undefined : title.open.splice(at, 1)[0];
   const worked = status === 'ok' ? call : undefined;
   for (const path of changes?.map((change) => change.path) ?? worked?.files ?? []) noteEdit(title, path);
-  const commits = worked?.command && commitsShownBy(worked.command);
+  const commits = worked?.command && commitsShownBy(worked.command, worked.syntax);
   if (commits) noteCommits(title, callId, commits);
 }
 
@@ -59,10 +62,14 @@ export function evolveTitle(title: Title, event: SessionEvent): Title {
     case 'intent.selected':
       if (!event.agent || !title.intent) title.intent = event.intent;
       break;
+    case 'shell.identified':
+      title.identified = { callId: event.callId, syntax: event.syntax };
+      break;
     case 'tool.requested': {
       const files = changesFiles(event.kind) ? event.files : undefined;
       const command = event.command?.includes(' commit ') ? event.command : undefined;
-      if (files || command) pushCapped(title.open, { callId: event.callId, files, command }, MOST.open);
+      const syntax = syntaxOf(event, title.identified);
+      if (files || command) pushCapped(title.open, { callId: event.callId, files, command, syntax }, MOST.open);
       break;
     }
     case 'tool.completed':

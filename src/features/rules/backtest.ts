@@ -1,11 +1,12 @@
 /** How often rules would have fired on past calls. */
 import { MASK } from '../../analysis/secrets/mask.js';
-import type { ShellWrite } from '../../analysis/shell/types.js';
+import type { ShellWrite, Syntax } from '../../analysis/shell/types.js';
 import { type CallFacts, describeCall, NOTHING_KNOWN } from '../../engine/describe.js';
 import type { PastCall } from '../../engine/feature.js';
 import { requireSettings } from '../../engine/settings/settings.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import type { Place, Workspace } from '../../engine/workspace/workspace.js';
+import { type ShellIdentified, syntaxOf } from '../../events/shells.js';
 import type { ToolRequested } from '../../events/types.js';
 import { changesFiles } from '../../events/values.js';
 import { hasGlob } from '../../platform/glob.js';
@@ -102,11 +103,18 @@ export class RulesBacktest {
     for (const [rule, { outcome }] of this.tallies) {
       if (onlyPrograms && needsArguments(rule)) outcome.undecided.unshift('privacy.commands');
     }
+    const identified = new Map<string, ShellIdentified>();
     for (const event of store.read()) {
+      if (event.type === 'shell.identified') identified.set(event.session, event);
       if (event.type !== 'tool.requested') continue;
       const { at, session, callId } = event;
       const command = onlyPrograms ? event.command?.replaceAll(' ', ';') : event.command;
-      const facts = factsOf({ ...event, command }, store.project.root, workspace);
+      const facts = factsOf(
+        { ...event, command },
+        syntaxOf(event, identified.get(session)),
+        store.project.root,
+        workspace,
+      );
       if (isPartial(event, facts)) this.partial++;
       this.add({ at, session, callId, facts });
     }
@@ -131,13 +139,14 @@ function byNames(disk: Workspace): Workspace {
 /** What a recorded call did, from its stored command and files. */
 function factsOf(
   { callId, session, tool, kind, command, dir, files = [] }: ToolRequested,
+  syntax: Syntax | undefined,
   root: string,
   workspace: Workspace,
 ): CallFacts {
   const places = files.map((path) => ({ absolute: path, path }));
   const writes = changesFiles(kind) ? places.map((place) => ({ ...place, mode: 'modify' as const })) : undefined;
   if (command === undefined) return { ...NOTHING_KNOWN, ...(writes ? { writes } : { reads: places }) };
-  const call = { id: callId, tool, inputChars: 0, action: { kind: 'shell' as const, command, dir } };
+  const call = { id: callId, tool, inputChars: 0, action: { kind: 'shell' as const, command, dir, syntax } };
   const facts = describeCall(call, { session, cwd: root, attended: false }, workspace);
   return { ...facts, writes: writes ?? facts.writes };
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { describeCall } from '../../engine/describe.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Cli, Subcommand } from '../../engine/feature.js';
+import type { Action } from '../../engine/signal.js';
 import { DiskWorkspace } from '../../engine/workspace/disk.js';
 import { JSON_FLAG, type JsonFlag, repeatable } from '../../platform/arguments.js';
 import { InputError } from '../../platform/errors.js';
@@ -70,13 +71,23 @@ function remove({ project }: Engine, typed: string, { json }: JsonFlag): void {
 }
 
 /** One argument is a whole line. Several are the words of one command, as the shell has already split them. */
-function lineOf(words: readonly string[]): string {
-  return words.length === 1 ? (words[0] ?? '') : words.map(shellWord).join(' ');
+function lineOf(words: readonly string[], powershell: boolean): string {
+  const forPowerShell = (word: string): string =>
+    /[\s'"`$;|&(){}#]|^$/.test(word) ? `'${word.replaceAll("'", "''")}'` : word;
+  return words.length === 1 ? (words[0] ?? '') : words.map(powershell ? forPowerShell : shellWord).join(' ');
 }
 
-function test({ project }: Engine, words: readonly string[], { json }: JsonFlag): void {
+function test(
+  { project }: Engine,
+  words: readonly string[],
+  { json, powershell = false }: JsonFlag & { powershell?: boolean },
+): void {
   const [workspace, cwd] = [new DiskWorkspace(project), process.cwd()];
-  const action = { kind: 'shell' as const, command: lineOf(words) };
+  const action: Action = {
+    kind: 'shell',
+    command: lineOf(words, powershell),
+    syntax: powershell ? 'powershell' : undefined,
+  };
   const call = { id: `test-${Date.now()}`, tool: 'shell', action, inputChars: 0 };
   const facts = describeCall(call, { session: 'rules test', cwd, attended: false }, workspace);
   const firings = judgeCall(requireRules(project), { workspace, cwd, facts, action });
@@ -138,8 +149,9 @@ function register(program: Command, cli: Cli): void {
   rules
     .command('test <command...>')
     .description('exit 1, naming the rule, if one would fire on this command line now')
+    .option('--powershell', 'read the line as PowerShell')
     .allowUnknownOption()
-    .action((words) => test(cli.open(), words, flagsOf({})));
+    .action((words, flags) => test(cli.open(), words, flagsOf(flags)));
   rules
     .command('backtest [path...]')
     .description('say how often each rule would have fired, over the ledger or these transcripts')

@@ -10,7 +10,8 @@ const SHOWN_RULES = 3;
 /** What set a rule off. */
 export function subjectOf({ command, files }: Firing): string {
   if (files.length > 0) return oneLine(listed(files, 3));
-  return command ? `"${clip(oneLine([command.program, ...command.args].join(' ')), 80)}"` : 'the end of this turn';
+  const typed = command?.cmdlet ?? command;
+  return typed ? `"${clip(oneLine([typed.program, ...typed.args].join(' ')), 80)}"` : 'the end of this turn';
 }
 
 function sentence({ step, ...firing }: Objection): string {

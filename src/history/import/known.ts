@@ -1,4 +1,5 @@
 import { decodeTime } from 'ulid';
+import type { ShellIdentified } from '../../events/shells.js';
 import type { BranchEntered, LedgerPurged } from '../../events/types.js';
 import { isDecision, type SessionEvent } from '../../events/types.js';
 import { BRANCHES, type Branches, currentBranch, DETACHED, enter } from '../../features/recording/branch.js';
@@ -24,6 +25,8 @@ interface Held {
   heard: Branches;
   /** The call whose end this import added last. */
   ended?: string;
+  /** It waits for its call's `tool.requested`, and is stored only with that. */
+  identified?: ShellIdentified;
 }
 
 /** The keys that identify an event, even if a hook gave it another id and time. */
@@ -80,11 +83,18 @@ export class Known {
     const held = this.held(event.session);
     if (event.type === 'branch.entered') enter(held.heard, event);
     if (event.type === 'commit.made') return held.ended === event.callId ? [{ ...event, seq: ++held.seq }] : [];
+    if (event.type === 'shell.identified') {
+      held.identified = event;
+      return [];
+    }
     if (event.type === 'tool.completed') held.ended = undefined;
     if (event.type === 'branch.entered' || !this.isNew(event, held, idsDifferFromHooks)) return [];
     if (event.type === 'tool.completed') held.ended = event.callId;
     if (event.type === 'session.started') return [{ ...event, seq: ++held.seq, imported: true }];
-    return [...branchBefore(event, held), { ...event, seq: ++held.seq }];
+    const { identified } = held;
+    const isItsCall = event.type === 'tool.requested' && event.callId === identified?.callId;
+    const entered = branchBefore(event, held);
+    return [...entered, ...(isItsCall ? [identified, event] : [event]).map((one) => ({ ...one, seq: ++held.seq }))];
   }
 
   /** Where ids differ from the hooks', only its time can show that a hook has recorded it. */

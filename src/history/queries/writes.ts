@@ -2,6 +2,7 @@
 import { relative, resolve } from 'node:path';
 import { analyseShell } from '../../analysis/shell/analyse.js';
 import type { LinesMarked } from '../../events/lines.js';
+import { type ShellIdentified, syntaxOf } from '../../events/shells.js';
 import type { LedgerEvent, SessionStarted, ToolCompleted, ToolRequested } from '../../events/types.js';
 import type { CheckRun, FileChange, LineRange } from '../../events/values.js';
 import { decodePrints } from '../../features/provenance/reflow.js';
@@ -12,18 +13,20 @@ import { toPosix } from '../../platform/project.js';
 /** Stands for the project's root, which events leave out. */
 const ROOT = resolve('/project');
 
+type Request = ToolRequested & { syntax?: ShellIdentified['syntax'] };
+
 export class Write {
   marked: LinesMarked | undefined;
   /** The first check that the session ran afterwards and that gave a verdict. */
   check: CheckRun | undefined;
   /** The files that it gave a content known from before, each with the path that had it. */
   readonly repeated = new Map<string, string>();
-  private readonly analysis = lazy(() => analyseShell(this.request?.command ?? ''));
+  private readonly analysis = lazy(() => analyseShell(this.request?.command ?? '', this.request?.syntax));
 
   constructor(
     readonly event: ToolCompleted,
     readonly started: SessionStarted | undefined,
-    private readonly request: ToolRequested | undefined,
+    private readonly request: Request | undefined,
   ) {}
 
   rangesOf(change: FileChange): LineRange[] {
@@ -94,13 +97,18 @@ export function writesIn(
   const writes: Write[] = [];
   const repeats = new Repeats();
   const starts = new Map<string, SessionStarted>();
-  const commands = new Map<string, ToolRequested>();
+  const commands = new Map<string, Request>();
+  const identified = new Map<string, ShellIdentified>();
   const latest = new Map<string, Write>();
   const unchecked = new Map<string, Write[]>();
   for (const event of events) {
     const isKept = isWanted(event);
     if (event.type === 'session.started') starts.set(event.session, event);
-    if (event.type === 'tool.requested' && event.command) commands.set(`${event.session} ${event.callId}`, event);
+    if (event.type === 'shell.identified') identified.set(event.session, event);
+    if (event.type === 'tool.requested' && event.command) {
+      const syntax = syntaxOf(event, identified.get(event.session));
+      commands.set(`${event.session} ${event.callId}`, syntax ? { ...event, syntax } : event);
+    }
     if (event.type === 'lines.marked') {
       const write = latest.get(event.session);
       if (write?.event.callId === event.callId) write.marked = event;
