@@ -19,19 +19,18 @@ const MAX_GLOBSTARS = 4;
 /** A scope with no more alternatives and globs than these is sure to compile quickly. */
 const MAX_PLAIN_CHOICES = 8;
 const MAX_PLAIN_GLOBS = 100;
+const ESCAPED_BRACKETS = /((?:\\[[(]){1,2}[^\\/\])]*(?:\\[\])]){1,2})/;
 
 /** A backslash parts folders, unless it escapes a bracket: `app\[id]\**` and `app/\[id\]/**` name the same files. */
 export function withForwardSlashes(glob: string): string {
   const hasSeparators = /\\(?![[\]()])/.test(glob);
   if (!hasSeparators && glob.includes('/')) return glob;
-  return glob.replace(/\\(?![\])])/g, (_, at: number) => {
-    const [before = '/', rest] = [glob[at - 1], glob.slice(at + 1)];
-    if (!/^[[(]/.test(rest)) return '/';
-    const [, closer, after] = /^[[(][^\\/\])]*(\\[\])])?(.?)/.exec(rest) ?? [];
-    if (/[\\/]/.test(before) || glob.startsWith('\\[', at - 2)) return closer || before === '/' ? '\\' : '/';
-    // In `app\[id\]\**`, one backslash does both.
-    return !closer ? '/' : hasSeparators && /^[\\/]?$/.test(after ?? '') ? '/\\' : '\\';
-  });
+  const parts = glob.split(ESCAPED_BRACKETS).map((part, at) => (at % 2 ? part : part.replaceAll('\\', '/')));
+  // In `app\[id\]\**`, one backslash does both.
+  const isWholeName = (at: number): boolean => hasSeparators && !!parts[at - 1] && /^(\/|$)/.test(parts[at + 1] ?? '');
+  return parts
+    .map((part, at) => (at % 2 && isWholeName(at) && !parts[at - 1]?.endsWith('/') ? `/${part}` : part))
+    .join('');
 }
 
 /** Forward slashes, from the project's root, however it was typed. */

@@ -99,7 +99,7 @@ export function expression(scanner: Scanner, takesLists: boolean = true): Expres
       while (scanner.skipLines().take(PREFIX)) computes = true;
       const last = operand(scanner);
       operands.push(last);
-      const steps = scanner.take(/\+\+|--/y) !== undefined;
+      const steps = scanner.skipBlanks().take(/\+\+|--/y) !== undefined;
       scanner.skipBlanks();
       goesOn = (last.type === 'type' && scanner.sees(OPERAND)) || scanner.take(INFIX) !== undefined;
       computes ||= goesOn || steps;
