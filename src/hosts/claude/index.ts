@@ -1,6 +1,7 @@
 import type { Host } from '../host.js';
 import { claudeHooks, dialect } from './adapter.js';
 import { homeFolder, install, installForUser, untrusted } from './install.js';
+import { hooksOff } from './switches.js';
 import { claudeReader } from './transcript.js';
 
 export const claude: Host = {
@@ -13,6 +14,7 @@ export const claude: Host = {
   homeFolder,
   inheritsHooks: true,
   untrusted,
+  hooksOff,
   hooks: claudeHooks,
   transcripts: claudeReader,
 };
