@@ -5,6 +5,7 @@ import { overwrite } from '../platform/files.js';
 import { fileKey } from '../platform/fnv.js';
 import { toldDir } from './faults.js';
 import type { Context, Feature, Listener } from './feature.js';
+import { hold, takeHeld } from './held-notices.js';
 import type { Signal, Verdict } from './signal.js';
 import { upkeep } from './upkeep.js';
 
@@ -13,6 +14,7 @@ export interface EdgeWork {
   features: readonly Feature[];
   /** Runs one part of the work. A fault in it is reported, and the other parts go on. */
   attempt<T>(part: () => T): T | undefined;
+  mask(text: string): string;
   /** Has the features refreshed once the agent has its answer. Absent in a process that is about to exit. */
   refreshLater?(): void;
 }
@@ -78,4 +80,7 @@ export function workAtEdge(work: EdgeWork, signal: Signal, verdict: Verdict): vo
       break;
   }
   verdict.notices.push(...notices(work, signal));
+  if (signal.kind === 'turn-end' && signal.cutShort)
+    hold(context.project, signal.session, verdict.notices.map(work.mask));
+  if (signal.kind === 'turn-start' && !signal.agent) verdict.notices.push(...takeHeld(context.project, signal.session));
 }

@@ -1,3 +1,4 @@
+import { maskText } from '../analysis/secrets/mask.js';
 import { newId } from '../events/ids.js';
 import { messageOf } from '../platform/errors.js';
 import { stringsOf } from '../platform/json.js';
@@ -81,7 +82,8 @@ export class Engine {
         attempt(() => this.decide(context, dialect, signal, middleware, env, faults)),
       );
       if (signal.isWithdrawn?.()) return;
-      workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
+      const mask = (text: string): string => maskText(text, stamperOf(this.present(settings)).masking);
+      workAtEdge({ context, features: this.features, attempt, mask, refreshLater: this.refreshLater }, signal, verdict);
     });
     faults.push(...takeOverruns());
     verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));

@@ -22,6 +22,8 @@ export interface SessionState {
   startedAt: string;
   /** Changes on disk from before this time belong to an earlier turn. */
   scannedAt: string;
+  /** The time of the last call's start or end, if one has come since `scannedAt`. */
+  workedAt: string | undefined;
   /** The main agent's calls since the last prompt. */
   turnCalls: number;
   /** The last event that was not a tool's or a suggestion's, to tell a repeated payload. */
@@ -37,6 +39,7 @@ function initial(id: string): SessionState {
     host: undefined,
     startedAt: '',
     scannedAt: '',
+    workedAt: undefined,
     turnCalls: 0,
     boundary: undefined,
     window: emptyWindow(),
@@ -76,11 +79,13 @@ function evolve(state: SessionState, event: SessionEvent): SessionState {
   switch (event.type) {
     case 'tool.requested':
       addCall(window, event);
+      state.workedAt = event.at;
       if (subagent) subagent.finished = false;
       else state.turnCalls++;
       break;
     case 'tool.completed':
       settleCall(window, event);
+      state.workedAt = event.at;
       break;
     case 'tool.refused':
       if (event.action === 'deny') settleCall(window, event);
@@ -93,7 +98,10 @@ function evolve(state: SessionState, event: SessionEvent): SessionState {
     case 'turn.started':
     case 'turn.ended':
       if (event.type === 'session.started') Object.assign(state, { host: event.host, direct: event.direct });
-      if (event.type !== 'session.started' || event.source !== 'compact') state.scannedAt = event.at;
+      if (event.type !== 'session.started' || event.source !== 'compact') {
+        state.scannedAt = event.at;
+        state.workedAt = undefined;
+      }
       if (event.type === 'turn.started' && !subagent) state.turnCalls = 0;
       state.boundary = { type: event.type, at: event.at, seq: event.seq };
       break;

@@ -120,8 +120,11 @@ export type HostEvent =
   | { kind: 'session-end' }
   /** A person's prompt, which is never stored. Text that the host sends by itself starts no turn. */
   | { kind: 'turn-start'; prompt?: string }
-  /** `running` lists the subagents still at work, where the host says. */
-  | { kind: 'turn-end'; running?: string[] }
+  /**
+   * `running` lists the subagents still at work, where the host says. A turn is `cutShort` by the person or by an
+   * error, and its agent cannot be sent back.
+   */
+  | { kind: 'turn-end'; running?: string[]; cutShort?: boolean }
   | { kind: 'subagent-start'; agentType?: string }
   | { kind: 'subagent-stop'; resultChars: number }
   /** Told to the main agent: the subagent failed or was killed. */

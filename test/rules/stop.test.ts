@@ -14,6 +14,14 @@ function given(rule: object = { unless_passed: 'npm test' }) {
   return { repo, session, objects, script, prompt: () => session.send('UserPromptSubmit', { prompt: 'more' }) };
 }
 
+it.each(['StopFailure', 'Interrupt'])('does not object at %s, where the agent cannot be sent back', (event) => {
+  const { repo, session } = given();
+  session.write('a.txt', 'b\n');
+  expect(session.send(event).context).toBe('');
+  expect(repo.events('turn.ended')).toHaveLength(1);
+  expect(fired(repo)).toEqual([]);
+});
+
 it('objects once a turn, and only to a turn that changed files', () => {
   const { session, objects, prompt } = given();
   session.write('a.txt', 'b\n');

@@ -153,10 +153,11 @@ export class DiskFiles implements Files {
     return /^refs\/heads\/(.+)/.exec(branchOf(findRepository(absolute)))?.[1];
   }
 
-  changedSince(timeMs: number): Place[] {
+  changedSince(timeMs: number, untilMs?: number): Place[] {
     const { repository } = this.project;
     this.changed ??= repository ? changedInRepository(repository, timeMs).map(this.named) : [];
-    return this.changed;
+    if (untilMs === undefined) return this.changed;
+    return this.changed.filter(({ absolute }) => (statOf(absolute)?.ctimeMs ?? 0) <= untilMs);
   }
 
   private memoryPath({ absolute }: Place): string {

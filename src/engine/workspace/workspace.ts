@@ -120,8 +120,8 @@ export interface Files {
   governed<P extends Place>(places: readonly P[]): P[];
   /** The short name of the branch that is checked out where `place` lies. */
   branchAt(place: Place): string | undefined;
-  /** Governed files that changed on disk since a time, by any hand. */
-  changedSince(timeMs: number): Place[];
+  /** Governed files that changed on disk since a time, by any hand, and not again after `untilMs`. */
+  changedSince(timeMs: number, untilMs?: number): Place[];
 }
 
 /** The files, as middleware sees them. */

@@ -18,9 +18,12 @@ const isTurnStart = ({ type, agent }: SessionEvent): boolean => type === 'turn.s
 function suspectOf(scan: ScopeExceeded, { events, calls }: Work): string | undefined {
   const isEarlier = ({ session, seq }: SessionEvent): boolean => session === scan.session && seq < scan.seq;
   const start = events.findLast((event) => isEarlier(event) && isTurnStart(event))?.seq ?? 0;
-  const ran = calls.filter(
-    ({ result }) => result && isEarlier(result) && result.seq > start && result.status !== 'rejected',
-  );
+  // An interrupted command has no result.
+  const ran = calls.filter(({ request, result, refusals }) => {
+    const last = result ?? request;
+    const wasRefused = result ? result.status === 'rejected' : refusals.some(({ action }) => action === 'deny');
+    return last && isEarlier(last) && last.seq > start && !wasRefused;
+  });
   const suspect = ran.findLast((call) =>
     commandsOf(call).some((command) =>
       command.effect === 'other'

@@ -7,7 +7,7 @@ import { TURN } from './projections.js';
 export function endsChangingTurn({ signal, session, workspace, stateOf }: Step): boolean {
   const { startedAt, written, ranCommand, objected } = stateOf(TURN);
   const { files, masking } = workspace;
-  if (signal.kind !== 'turn-end' || signal.agent || objected || !files) return false;
+  if (signal.kind !== 'turn-end' || signal.cutShort || signal.agent || objected || !files) return false;
   // The agent will be woken by its subagent's report, and the one objection is kept for then.
   if (signal.running?.some((id) => subagentOf(session, id)?.finished === false)) return false;
   const named = written.map((path) => workspace.locate(path, masking.root ?? signal.cwd));

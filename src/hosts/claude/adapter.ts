@@ -67,6 +67,9 @@ function hostEventOf(payload: JsonObject, env: Environment): HostEvent | undefin
       const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks : undefined;
       return { kind: 'turn-end', running: tasks && stringsOf(tasks.map((task) => objectOf(task).id)) };
     }
+    case 'StopFailure':
+    case 'Interrupt':
+      return payload.agent_id ? undefined : { kind: 'turn-end', cutShort: true };
     case 'SubagentStart':
       return { kind: 'subagent-start', agentType: stringOf(payload.agent_type) };
     case 'SubagentStop':

@@ -11,9 +11,12 @@ import type { Plan } from '../install/plan.js';
 import { hookCommand, type Wired, wireHook } from '../install/wiring.js';
 import { unwireLocalParts, wirePlugin, wireServer, wireUserServer } from './plugin.js';
 
-/** `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. */
+/**
+ * `PostToolBatch` is the only word of calls that the client refused, and of where a parallel batch ends. `Interrupt`
+ * comes from the mod instead: a client that does not know an event starts with a warning to dismiss.
+ */
 const EVENTS = [
-  ...['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
+  ...['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
   ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch'],
 ];
 
@@ -32,7 +35,8 @@ function handlerFor(wired: Wired): JsonObject {
 
 function wireHooks(settings: JsonEdit, scope: Wired['scope']): void {
   for (const event of EVENTS) wireHook(settings, event, handlerFor({ scope, event }));
-  settings.include(['permissions', 'allow'], 'Bash(orch intent select:*)');
+  for (const shell of ['Bash', 'PowerShell'])
+    settings.include(['permissions', 'allow'], `${shell}(orch intent select:*)`);
 }
 
 /** The local settings at the top of the work tree are the only ones that load wherever the client starts. */

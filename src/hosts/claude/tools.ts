@@ -42,6 +42,11 @@ function actionOf(tool: string, input: JsonObject): Action {
     }
     case 'Bash':
       return { kind: 'shell', command: stringOf(input.command) ?? '' };
+    case 'PowerShell':
+      return { kind: 'shell', command: stringOf(input.command) ?? '', syntax: 'powershell' };
+    case 'Monitor':
+      // It may watch a WebSocket instead.
+      return typeof input.command === 'string' ? { kind: 'shell', command: input.command } : { kind: 'other' };
     case 'Agent':
     case 'Task':
       return { kind: 'delegate', prompt: stringOf(input.prompt) ?? '' };
@@ -58,7 +63,7 @@ export function callOf(id: string, tool: string, input: unknown): ToolCall {
 }
 
 /** `response` is the structured result, or the text that the model saw where a transcript has no more. */
-export function successOf({ action }: ToolCall, response: unknown): ToolResult {
+export function successOf({ tool, action }: ToolCall, response: unknown): ToolResult {
   const fields = objectOf(response);
   const text = textOf(response) || textOf(fields.content) || stringsOf(fields.filenames).join('\n');
   switch (action.kind) {
@@ -71,8 +76,9 @@ export function successOf({ action }: ToolCall, response: unknown): ToolResult {
       return { status: 'ok', chars: CONFIRMATION_CHARS };
     case 'shell': {
       const output = text || stringsOf(fields.stdout, fields.stderr).join('\n');
-      const unfinished =
-        fields.backgroundTaskId || fields.interrupted === true || /^Command running in background/.test(text);
+      const isInBackground =
+        tool === 'Monitor' || fields.backgroundTaskId || /^Command running in background/.test(text);
+      const unfinished = isInBackground || fields.interrupted === true;
       const ran = { chars: output.length, output, changedFiles: stringsOf(objectOf(fields.bashEditDiff).changedFiles) };
       return unfinished ? { ...ran, status: 'unfinished' } : { ...ran, status: 'ok', exitCode: 0 };
     }

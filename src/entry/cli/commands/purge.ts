@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { forgetFaults } from '../../../engine/faults.js';
 import type { Subcommand } from '../../../engine/feature.js';
+import { dropHeld } from '../../../engine/held-notices.js';
 import { openEngine } from '../../../features/index.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
@@ -60,6 +61,7 @@ async function run(ids: string[], flags: Flags): Promise<void> {
       await replayLedger(tree, { writes: true });
       tree.refresh('person');
     }
+    dropHeld(project);
     if (match) forgetFaults(project, match);
   }
   const untouched = match && !flags.dryRun ? filesHolding(project, match) : [];

@@ -42,7 +42,7 @@ interface Events {
   'classic.UserPromptSubmit': [object, HookResult];
   'classic.Stop': [object, unknown];
   'tool.call': [PendingCall, unknown];
-  'turn.complete': [{ agentId?: string }, unknown];
+  'turn.complete': [{ agentId?: string; isAborted?: boolean }, unknown];
   'prompt.submit': [{ text: string; origin: { kind: string } }, unknown];
 }
 

@@ -3,13 +3,9 @@ import type { DelegationNews, DelegationRequest } from '../../../engine/signal.j
 
 export const MOD_EVENT = 'OrchMod';
 
-export interface ModPayload {
-  hook_event_name: typeof MOD_EVENT;
-  session_id: string;
-  cwd: string;
-  suggestion: string;
-  news: DelegationNews;
-}
+/** The mod's own event, or the client's `Interrupt`, which has no settings hook. */
+export type ModEvent =
+  { hook_event_name: typeof MOD_EVENT; suggestion: string; news: DelegationNews } | { hook_event_name: 'Interrupt' };
 
 type Start = Extract<DelegationRequest, { kind: 'start' }>;
 

@@ -6,7 +6,7 @@
 import type { DelegationNews } from '../../../engine/signal.js';
 import type { LessonQuestion } from '../../../features/lessons/waiting.js';
 import type { Client, HookResult, On, PendingCall } from './client.js';
-import { type AgentStart, type Dialog, MOD_EVENT, type ModPayload, type ModReply } from './protocol.js';
+import { type AgentStart, type Dialog, MOD_EVENT, type ModEvent, type ModReply } from './protocol.js';
 
 /** `init` puts this machine's commands in front of the bundle. */
 declare const ORCH_COMMAND: readonly string[];
@@ -39,13 +39,17 @@ function log($: Client, text: string): void {
   for (const line of text.split('\n').filter(Boolean)) $.ui.log(line.replace(/^orch: /, ''));
 }
 
+/** Gives what the hook printed. */
+async function send($: Client, event: ModEvent): Promise<string> {
+  const cwd = startDir ?? (await $.session.root());
+  const stdin = JSON.stringify({ ...event, session_id: await $.session.id(), cwd });
+  return (await $.process.run(ORCH_COMMAND, { stdin, env: { CLAUDE_PROJECT_DIR: cwd } })).stdout;
+}
+
 /** Undefined when `orch` gave no answer. */
 async function tell($: Client, suggestion: string, news: DelegationNews): Promise<ModReply | undefined> {
   try {
-    const cwd = startDir ?? (await $.session.root());
-    const payload: ModPayload = { hook_event_name: MOD_EVENT, session_id: await $.session.id(), cwd, suggestion, news };
-    const init = { stdin: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: cwd } };
-    const reply: ModReply = JSON.parse((await $.process.run(ORCH_COMMAND, init)).stdout);
+    const reply: ModReply = JSON.parse(await send($, { hook_event_name: MOD_EVENT, suggestion, news }));
     log($, reply.notices?.join('\n') ?? '');
     return reply;
   } catch {
@@ -186,6 +190,7 @@ export function register(on: On): void {
       accepted = undefined;
       await tell($, suggestion, { kind: isCalled ? 'stopped' : 'interrupted' });
     }
+    if (event.isAborted && !event.agentId) await send($, { hook_event_name: 'Interrupt' }).catch(() => undefined);
     return next(event);
   });
 }
