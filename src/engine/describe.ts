@@ -46,7 +46,9 @@ function queryOf({ commands }: ShellAnalysis): string | undefined {
 const isEditor = ({ program }: SimpleCommand): boolean => /^(g?sed|perl)$/.test(program);
 
 /** What `sed -i s/old/new/` adds where it matches, so that a rename in the shell looks like one made with a tool. */
-function growthOf({ commands }: ShellAnalysis): number | undefined {
+function growthOf({ commands, writes }: ShellAnalysis): number | undefined {
+  const stated = writes.find(({ growth }) => growth !== undefined);
+  if (stated) return stated.growth;
   const scripts = commands.filter(isEditor).flatMap(({ args }) => args);
   const script = scripts.find((argument) => /^s[/|#,@]/.test(argument)) ?? '';
   const [, from, to, flags] = script.replaceAll('\\/', '_').split(script.charAt(1));

@@ -1,4 +1,5 @@
 import type { CommandNode } from 'unbash';
+import type { Substitution } from '../new-text.js';
 import type { Invocation, ShellWrite } from './types.js';
 
 /** A half-open range of the line. */
@@ -24,6 +25,18 @@ export interface Arg {
   items?: Arg[];
   /** Its text with a gap for each part that is unknown, where `value` does not show those as POSIX expansions. */
   known?: string;
+  /** The file whose content it is made from. */
+  from?: FileText;
+}
+
+/** A file's content on its way through a PowerShell line. */
+export interface FileText {
+  path: string;
+  /** It is one string, and no list of lines. */
+  whole: boolean;
+  /** All that has been done to it. Undefined if that is unknown. */
+  substitutions?: Substitution[];
+  growth?: number;
 }
 
 /** A file, or a search for files. */

@@ -39,7 +39,10 @@ export function merge(scope: Scope, branch: Scope): void {
 
 export function assign(scope: Scope, name: string, arg: Arg): void {
   if (scope.variables.size >= MAX_VARIABLES && !scope.variables.has(name)) return;
-  scope.variables.set(name, arg.value.length > MAX_VALUE_CHARS ? unknown(`$${name}`, arg) : arg);
+  scope.variables.set(
+    name,
+    arg.value.length > MAX_VALUE_CHARS ? { ...unknown(`$${name}`, arg), known: arg.known } : arg,
+  );
 }
 
 /** An argument that cannot be known, made from whatever was typed for `origins`. */

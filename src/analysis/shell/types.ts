@@ -89,6 +89,8 @@ export interface ShellWrite {
   formatter?: { extensions: string[]; ignoreFile?: string };
   /** What the line shows of the text that it writes. */
   text?: NewText;
+  /** Characters that a replacement in PowerShell adds where it matches. */
+  growth?: number;
 }
 
 export interface ShellAnalysis {

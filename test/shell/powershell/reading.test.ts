@@ -131,6 +131,7 @@ describe('a PowerShell line past a limit', () => {
     ['statements', 'echo x;'.repeat(50_000)],
     ['a chain', `${'a && '.repeat(3000)}a`],
     ['a list that doubles', `$a = 1, 2; ${'$a = $a, $a; '.repeat(100)}`],
+    ['text that doubles', `$a = "x$unknown"; ${'$a = "$a$a"; '.repeat(100)}`],
     ['loops', `${'foreach ($a in 1,2,3,4,5,6,7,8) {'.repeat(12)} x ${'}'.repeat(12)}`],
     ['a script that runs itself', "$s = 'iex $s'; iex $s"],
   ])('keeps what came before %s', (_, rest) => {

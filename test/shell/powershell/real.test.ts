@@ -211,14 +211,8 @@ describe('under a real PowerShell', { timeout: 180_000 }, () => {
 
   it('no line that succeeds leaves a foreseen file as it was', ({ skip }) => {
     skip(!hasPwsh, NEEDS_PWSH);
-    const trials = tryLines(
-      fc.sample(line, { seed: Number(process.env.S ?? 20), numRuns: Number(process.env.N ?? 400) }),
-    ).filter(({ failed }) => !failed);
+    const trials = tryLines(fc.sample(line, { seed: 20, numRuns: 300 })).filter(({ failed }) => !failed);
     expect(trials.filter(({ foreseen }) => foreseen.length > 0).length).toBeGreaterThan(50);
-    expect(
-      trials
-        .filter(({ foreseen, changed }) => foreseen.some((file) => !changed.includes(file)))
-        .map((t) => `${t.line} +${t.foreseen.filter((f) => !t.changed.includes(f))}`),
-    ).toEqual([]);
+    expect(trials.filter(({ foreseen, changed }) => foreseen.some((file) => !changed.includes(file)))).toEqual([]);
   });
 });

@@ -4,9 +4,10 @@ import { dirname, join, relative } from 'node:path';
 import { describeCall } from '../../../src/engine/describe.js';
 import { DiskWorkspace } from '../../../src/engine/workspace/disk.js';
 import { projectAt } from '../../../src/platform/project.js';
+import { folderOf } from '../../support/programs.js';
 import { scratch } from '../../support/repo.js';
 
-export const hasPwsh = (process.env.PATH ?? '').split(':').some((dir) => existsSync(join(dir, 'pwsh')));
+export const hasPwsh = folderOf('pwsh') !== undefined;
 export const NEEDS_PWSH = 'pwsh is not on the PATH';
 
 const FILES = [

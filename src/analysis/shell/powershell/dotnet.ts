@@ -3,6 +3,7 @@ import { record } from '../command.js';
 import type { Arg, Effect } from '../model.js';
 import { among } from '../programs/options.js';
 import { knownText } from '../typed-text.js';
+import { asEdit, contentOf } from './edits.js';
 import type { ScriptContext } from './model.js';
 import { filesIn } from './paths.js';
 import { hide, namesSecret } from './secrets.js';
@@ -17,17 +18,24 @@ export interface MethodResult {
   origins: Arg[];
   /** It may change the object that it is called on. */
   changes: boolean;
+  result?: Arg;
 }
 
-function ofFile(method: string, [path, content]: readonly Arg[]): [program: string, Effect] | undefined {
+function ofFile(
+  method: string,
+  [path, content]: readonly Arg[],
+  dir: string | undefined,
+): [program: string, Effect] | undefined {
   // To .NET a tilde is a name like any other.
   const files = path?.value.startsWith('~') ? [] : filesIn(path, false).slice(0, 1);
-  if (/^read(all(text|lines|bytes)|lines)$/.test(method)) return ['cat', { kind: 'lookup', reads: files }];
+  if (/^read(all(text|lines|bytes)|lines)$/.test(method))
+    return ['cat', { kind: 'lookup', reads: files, yields: contentOf(files, dir, method.endsWith('text')) }];
   if (method === 'delete') return ['rm', { kind: 'write', writes: files.map((arg) => ({ arg, mode: 'remove' })) }];
   if (!/^(write|append)all(text|lines|bytes)$/.test(method) || !content) return undefined;
   const mode = method.startsWith('write') ? 'replace' : 'modify';
   const text = { ...(mode === 'replace' && { content: '' }), replacements: [{ from: '', to: knownText(content) }] };
-  return ['echo', { kind: 'write', hides: [content], writes: files.map((arg) => ({ arg, mode, text })) }];
+  const edit = mode === 'replace' ? asEdit(files, content, dir) : undefined;
+  return ['echo', edit ?? { kind: 'write', hides: [content], writes: files.map((arg) => ({ arg, mode, text })) }];
 }
 
 /** Records a call. `type` is empty for a method of an object. */
@@ -37,15 +45,15 @@ export function callMethod(type: string, method: string, args: Arg[], context: S
   }
   if (among(PURE, method) || (method === 'new' && /^(system\.)?text\./.test(type)))
     return { origins: args, changes: false };
-  const known = /^(system\.)?io\.file$/.test(type) ? ofFile(method, args) : undefined;
+  const { scope, session } = context;
+  // After a `Set-Location`, a relative path does not lead where the line seems to mean.
+  const dir = scope.dir === session.startDir ? scope.dir : undefined;
+  const known = /^(system\.)?io\.file$/.test(type) ? ofFile(method, args, dir) : undefined;
   const typed = type ? `[${type}]::${method}` : `.${method}`;
   const [program, effect]: [string, Effect] = known ?? [
     typed,
     { kind: 'other', hides: /^(write|append)/.test(method) ? args : [] },
   ];
-  const { scope, session } = context;
-  // Where the two differ, the line may well mean the location, and fail or write elsewhere.
-  const dir = scope.dir === session.startDir ? scope.dir : undefined;
   const call = {
     program,
     args: known ? filesIn(args[0], false) : [],
@@ -55,5 +63,5 @@ export function callMethod(type: string, method: string, args: Arg[], context: S
   };
   const inner: ScriptContext = { ...context, scope: { ...scope, dir }, source: undefined, sink: { kind: 'dropped' } };
   record(typed, call, effect, { sink: inner.sink }, inner);
-  return { origins: known ? [] : args, changes: true };
+  return { origins: known ? [] : args, changes: true, result: effect.yields };
 }

@@ -94,20 +94,23 @@ export function expression(scanner: Scanner, takesLists: boolean = true): Expres
   return scanner.nested(() => {
     const pos = scanner.at;
     const operands: Expression[] = [];
-    let computes = false;
-    for (let goesOn = true; goesOn; ) {
-      while (scanner.skipLines().take(PREFIX)) computes = true;
+    const operators: string[] = [];
+    let isUnary = false;
+    for (;;) {
+      while (scanner.skipLines().take(PREFIX)) isUnary = true;
       const last = operand(scanner);
       operands.push(last);
-      const steps = scanner.skipBlanks().take(/\+\+|--/y) !== undefined;
-      scanner.skipBlanks();
-      goesOn = (last.type === 'type' && scanner.sees(OPERAND)) || scanner.take(INFIX) !== undefined;
-      computes ||= goesOn || steps;
-      goesOn ||= takesLists && scanner.take(/,/y) !== undefined;
+      const isCast = last.type === 'type' && scanner.skipBlanks().sees(OPERAND);
+      if (isCast || scanner.skipBlanks().take(/\+\+|--/y)) isUnary = true;
+      if (isCast) continue;
+      const operator = scanner.skipBlanks().take(INFIX) ?? (takesLists ? scanner.take(/,/y) : undefined);
+      if (!operator) break;
+      operators.push(operator.toLowerCase());
     }
     const [only] = operands;
     const span = { pos, end: operands.at(-1)?.end ?? pos };
-    if (computes) return { type: 'operation', operands, ...span };
+    if (isUnary) return { type: 'operation', operands, ...span };
+    if (operators.some((operator) => operator !== ',')) return { type: 'operation', operands, operators, ...span };
     return only && operands.length === 1 ? only : { type: 'list', items: operands, ...span };
   });
 }

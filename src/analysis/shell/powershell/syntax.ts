@@ -1,4 +1,4 @@
-/** As much of PowerShell's grammar as tells what a line runs. Operators and their precedence are not kept. */
+/** As much of PowerShell's grammar as tells what a line runs. The precedence of operators is not kept. */
 import type { Span } from '../model.js';
 
 export type Expression = Span &
@@ -15,7 +15,8 @@ export type Expression = Span &
     /** A property, or with `args` a call of a method. */
     | { type: 'member'; owner: Expression; name: string; args?: Expression[] }
     | { type: 'table'; entries: Entry[] }
-    | { type: 'operation'; operands: Expression[] }
+    /** `operators` are those between the operands, in lower case. They are left out if there are others too. */
+    | { type: 'operation'; operands: Expression[]; operators?: string[] }
   );
 
 export interface Entry {

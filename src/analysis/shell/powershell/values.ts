@@ -1,8 +1,9 @@
 /** Works out what an expression gives, and walks the commands inside it. */
-import type { Arg, Run, Span } from '../model.js';
+import type { Arg, FileText, Run, Span } from '../model.js';
 import { assign, literal, spend, unknown } from '../scope.js';
 import { GAP, knownText } from '../typed-text.js';
 import { callMethod } from './dotnet.js';
+import { replaced } from './edits.js';
 import type { ScriptContext } from './model.js';
 import { itemsOf } from './paths.js';
 import { hide, namesSecret } from './secrets.js';
@@ -13,11 +14,17 @@ const HOME = /^(home|env:(home|userprofile))$/;
 
 const spansOf = (args: readonly Arg[]): Span[] => [...new Set(args.flatMap(({ spans }) => spans))];
 
+function madeFrom(args: readonly Arg[]): FileText | undefined {
+  const text = args.find(({ from }) => from)?.from;
+  return text && { path: text.path, whole: text.whole };
+}
+
 /** A value that cannot be known. It keeps where its `origins` were typed, in case it ends up in a file. */
 export const opaque = (typed: string, origins: readonly Arg[] = []): Arg => ({
   ...unknown(typed),
   known: GAP,
   spans: spansOf(origins),
+  from: madeFrom(origins),
 });
 
 export function listOf(values: readonly Arg[]): Arg {
@@ -33,10 +40,11 @@ export function listOf(values: readonly Arg[]): Arg {
 
 /** What these commands put out. It is known only if one of them alone says so. */
 export function outputOf(writers: readonly Run[], all: readonly Run[] = writers): Arg {
-  const spans = spansOf(
-    all.flatMap(({ effect }) => [...(effect.prints ?? []), ...(effect.yields ? [effect.yields] : [])]),
-  );
-  return { ...((writers.length === 1 && writers[0]?.effect.yields) || opaque('$(…)')), spans };
+  const origins = all.flatMap(({ effect }) => [...(effect.prints ?? []), ...(effect.yields ? [effect.yields] : [])]);
+  return {
+    ...((writers.length === 1 && writers[0]?.effect.yields) || opaque('$(…)', origins)),
+    spans: spansOf(origins),
+  };
 }
 
 function loneValue(statement: Statement): Expression | undefined {
@@ -92,6 +100,7 @@ export function variablesIn(node: Expression): string[] {
 
 function valueOfVariable(name: string, context: ScriptContext): Arg {
   const held = context.scope.variables.get(name);
+  spend(context, held?.items?.length ?? 0, held && knownText(held).length + held.spans.length);
   // An outer POSIX shell has put a value of its own here.
   if (context.placeholders.includes('$')) return opaque(`$${name}`, held ? [held] : []);
   if (held) return held.literal === undefined && !held.items ? { ...held, value: `$${name}` } : held;
@@ -115,7 +124,7 @@ function text(node: Expression & { type: 'text' }, context: ScriptContext): Arg 
     known += knownText(piece);
   }
   if (context.placeholders.some((mark) => whole?.includes(mark))) whole = undefined;
-  return { value, literal: whole, known, glob: false, spans: [span, ...spansOf(pieces)] };
+  return { value, literal: whole, known, glob: false, spans: [span, ...spansOf(pieces)], from: madeFrom(pieces) };
 }
 
 function member(node: Expression & { type: 'member' }, context: ScriptContext): Arg {
@@ -125,9 +134,16 @@ function member(node: Expression & { type: 'member' }, context: ScriptContext): 
     return isPath || (owner.found && node.name === 'fullname') ? owner : opaque('$(…)', [owner]);
   }
   const args = node.args.map((arg) => evaluate(arg, context));
-  const { origins, changes } = callMethod(node.owner.type === 'type' ? node.owner.name : '', node.name, args, context);
+  const { origins, changes, result } = callMethod(
+    node.owner.type === 'type' ? node.owner.name : '',
+    node.name,
+    args,
+    context,
+  );
   for (const name of changes ? variablesIn(node.owner) : []) blur(name, args, context);
-  return opaque('$(…)', [owner, ...origins]);
+  const value = result ?? opaque('$(…)', [owner, ...origins]);
+  const isReplacement = node.name === 'replace' && args.length === 2 && owner.from;
+  return isReplacement ? { ...value, from: replaced(owner.from, 'replace', ...args) } : value;
 }
 
 function table(node: Expression & { type: 'table' }, context: ScriptContext): Arg {
@@ -139,15 +155,21 @@ function table(node: Expression & { type: 'table' }, context: ScriptContext): Ar
   return { ...opaque('@{…}'), spans: [context.locate(node), ...spansOf(values)] };
 }
 
+/** Only a row of replacements in a file's text is followed. */
+function operation(operands: readonly Arg[], operators: readonly string[]): Arg {
+  const value = opaque('$(…)', operands);
+  if (operators.length === 0 || operators.length % 2 || operators.some((one, at) => (one === ',') !== (at % 2 === 1)))
+    return value;
+  let from = operands[0]?.from;
+  for (let at = 0; at < operators.length; at += 2)
+    from = replaced(from, operators[at] ?? '', operands[at + 1], operands[at + 2]);
+  return { ...value, from: from ?? value.from };
+}
+
 export function evaluate(node: Expression, outer: ScriptContext): Arg {
   const context = { ...outer, depth: outer.depth + 1 };
   spend(context, 1);
-  const all = (nodes: readonly Expression[]): Arg[] =>
-    nodes.map((one) => {
-      const value = evaluate(one, context);
-      spend(context, value.items?.length ?? 0, value.value.length + value.spans.length);
-      return value;
-    });
+  const all = (nodes: readonly Expression[]): Arg[] => nodes.map((one) => evaluate(one, context));
   switch (node.type) {
     case 'text':
       return text(node, context);
@@ -167,6 +189,6 @@ export function evaluate(node: Expression, outer: ScriptContext): Arg {
     case 'table':
       return table(node, context);
     case 'operation':
-      return opaque('$(…)', all(node.operands));
+      return operation(all(node.operands), node.operators ?? []);
   }
 }

@@ -4,7 +4,10 @@ import type { NamedCommand } from '../rule.js';
 
 const MAX_COMMAND_CHARS = 300;
 
-/** Without what people bring along from Markdown, a prompt or a host's deny list: `` `npm` ``, `$ npm`, `Tool(npm:*)`. */
+/**
+ * Without what people bring along from Markdown, a prompt or a host's deny list: `` `npm` ``, `$ npm`, `Tool(npm:*)`.
+ * Paths get forward slashes.
+ */
 function tidy(typed: string): string {
   return typed
     .trim()
@@ -12,6 +15,7 @@ function tidy(typed: string): string {
     .replace(/^[A-Z]\w+\((.*)\)$/, '$1')
     .replace(/^\$ +|(:| +)\*$/g, '')
     .replace(/(?<=\s)[–—](?=\w)/g, '--')
+    .replace(/^[^'"]*$/, (plain) => plain.replace(/(?<=[\w.])\\(?=[\w.*])/g, '/'))
     .replace(/\s+/g, ' ');
 }
 

@@ -2,6 +2,7 @@
 import type { Arg, Effect } from '../../model.js';
 import { listed } from '../../programs/listed.js';
 import { literal, unknown } from '../../scope.js';
+import { contentOf } from '../edits.js';
 import type { Cmdlet, CmdletCall, Equivalent } from '../model.js';
 import { itemsOf } from '../paths.js';
 import { children, FILTERS, filtered, PATHS, pathsOf } from './files.js';
@@ -19,7 +20,8 @@ function read(call: CmdletCall): Equivalent {
   const reads = shown(call);
   const count = call.get('TotalCount') ?? call.get('Tail');
   const command = !count ? 'cat' : call.has('Tail') ? 'tail -n' : 'head -n';
-  return { command, args: [...itemsOf(count), ...reads], effect: looking(reads, { reads }) };
+  const yields = count ? undefined : contentOf(reads, call.dir, call.has('Raw'));
+  return { command, args: [...itemsOf(count), ...reads], effect: looking(reads, { reads, yields }) };
 }
 
 function list(call: CmdletCall): Equivalent {

@@ -1,6 +1,7 @@
 /** Cmdlets that put text into files. */
 import type { Arg, Effect, Target } from '../../model.js';
 import { targets } from '../../programs/writers.js';
+import { asEdit } from '../edits.js';
 import type { Cmdlet, CmdletCall, Equivalent } from '../model.js';
 import { filesIn } from '../paths.js';
 import { ASKS, existing, FILTERS, filtered, PATHS } from './files.js';
@@ -12,7 +13,15 @@ Authentication Credential Proxy WebSession SessionVariable MaximumRedirection Ma
 SkipHttpErrorCheck! PassThru! HttpVersion OperationTimeoutSeconds`;
 
 /** Text from a parameter is saved as `echo` would print it, and text from the pipeline as `tee` would. */
-function saving(files: Arg[], mode: Target['mode'], text: Arg | undefined, passesOn: boolean): Equivalent {
+function saving(
+  { piped, dir }: CmdletCall,
+  files: Arg[],
+  mode: Target['mode'],
+  text: Arg | undefined,
+  passesOn: boolean,
+): Equivalent {
+  const edit = mode === 'replace' && !passesOn ? asEdit(files, text ?? piped, dir) : undefined;
+  if (edit) return { command: 'echo', effect: edit };
   const effect: Effect = { kind: 'neutral', saves: targets(files, mode), swallows: !passesOn, consumes: !passesOn };
   if (text) return { command: 'echo', effect: { ...effect, prints: [text], hides: [text] } };
   return { command: mode === 'modify' ? 'tee -a' : 'tee', args: files, effect };
@@ -23,7 +32,7 @@ function content(mode: Target['mode']): Cmdlet['read'] {
     const text = call.get('Value');
     const files =
       (text || call.piped) && !call.has('Stream') ? filtered(text ? call : { ...call, piped: undefined }) : [];
-    return saving(files, mode, text, call.has('PassThru'));
+    return saving(call, files, mode, text, call.has('PassThru'));
   };
 }
 
@@ -31,7 +40,7 @@ function content(mode: Target['mode']): Cmdlet['read'] {
 function output(call: CmdletCall, passesOn: boolean = false): Equivalent {
   const files = filtered({ ...call, piped: undefined });
   const mode = call.has('Append NoClobber') ? 'modify' : 'replace';
-  return saving(files.length === 1 ? files : [], mode, call.get('InputObject'), passesOn);
+  return saving(call, files.length === 1 ? files : [], mode, call.get('InputObject'), passesOn);
 }
 
 function download({ get, dir }: CmdletCall): Equivalent {
