@@ -1,7 +1,7 @@
 /** Paths as agents and people type them. `flavour` is that of the system, and a parameter so that any can be tested. */
 import system, { type PlatformPath } from 'node:path';
 
-/** A drive as Git Bash, Cygwin and WSL name it. */
+/** A drive as MSYS (Git for Windows), Cygwin and WSL name it. */
 const MOUNTED_DRIVE = /^(?:\/cygdrive|\/mnt)?\/([a-z])(?:\/|$)/i;
 /** `\\?\C:\` and `\\?\UNC\host\`, which lift the limit on a path's length. */
 const EXTENDED = /^[\\/]{2}[?.][\\/](?:(UNC[\\/])|(?=[a-z]:))/i;

@@ -49,7 +49,7 @@ function replaceFolder(text: string, given: string, anchor: '.' | '~'): string {
   return result;
 }
 
-/** A folder on a drive, also as a long path and as Git Bash, Cygwin and WSL name it. The longer forms come first. */
+/** A folder on a drive, also as a long path and as MSYS, Cygwin and WSL name it. The longer forms come first. */
 function driveSpellings(folder: string): string[] {
   if (folder[1] !== ':') return [folder];
   const [drive, rest] = [folder.charAt(0).toLowerCase(), folder.slice(2)];

@@ -37,6 +37,7 @@ const FILE_TEXTS = [
   "$writer.WriteLine('§')",
   "bash -c 'echo § > a.txt'",
   'bash -c "echo `"§`" > a.txt"',
+  'cmd /c echo § > a.txt',
   'pwsh -c { Set-Content a.txt § }',
   "iex 'Set-Content a.txt §'",
   "Set-Content a.txt § 'never closed",

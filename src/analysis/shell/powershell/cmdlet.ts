@@ -9,7 +9,7 @@ import { fromArgs } from '../programs/shells.js';
 import { assign, fork, literal, merge } from '../scope.js';
 import { maybe, type Status, status } from '../status.js';
 import { cmdletNamed, isProgramCall } from './cmdlets/index.js';
-import { applyLocation } from './cmdlets/location.js';
+import { applyLocation, SHORTCUTS } from './cmdlets/location.js';
 import { otherCmdlet, RUNS_BLOCKS } from './cmdlets/others.js';
 import type { CmdletCall, Equivalent, Given, ScriptContext } from './model.js';
 import { bind } from './parameters.js';
@@ -58,7 +58,7 @@ function noteNames(name: string, args: readonly Given[], values: readonly Arg[],
     const names = isSetter || /^(ov|outv.*|variable)$/i.test(parameter ?? args[at - 1]?.parameter ?? '');
     const word = value?.literal?.toLowerCase();
     if (word && names) blur(word.replace(/^\+/, ''), values, context);
-    if (word && /^(set|new)-alias$/.test(name)) context.session.defined.add(word);
+    if (word && /^(set|new)-alias$/.test(name)) context.runspace.defined.add(word);
   }
 }
 
@@ -71,7 +71,7 @@ function equivalentOf(
 ): Equivalent {
   const { cmdlet } = cmdletNamed(name);
   const values = args.flatMap(({ value }) => value ?? []);
-  if (context.session.defined.has(name))
+  if (context.runspace.defined.has(name))
     return { command: name, effect: { kind: 'other', hides: values, consumes: true } };
   if (!cmdlet) return otherCmdlet(name, args);
   if (!call)
@@ -85,32 +85,29 @@ function equivalentOf(
   return { command: name, effect: { kind: 'neutral', hides: equivalent.effect.hides, consumes: true } };
 }
 
+/** The arguments as a rule sees them: each under its parameter's full name, or as typed if they do not bind. */
+function spelledOut(args: readonly Given[], bound: ReadonlyMap<string, Arg> | undefined): string[] {
+  const pairs = bound ? [...bound] : args.map(({ parameter, value }) => [parameter, value] as const);
+  return pairs.flatMap(([parameter, arg]) => {
+    const isSwitch = arg?.literal === 'True' && arg.spans.length === 0;
+    return [...(parameter ? [`-${parameter}`] : []), ...(isSwitch ? [] : itemsOf(arg).map(({ value }) => value))];
+  });
+}
+
 /** Undefined if the name is that of a program. */
 export function runCmdlet(typed: Arg, args: readonly Given[], context: ScriptContext): Status | undefined {
-  const { scope, session } = context;
+  const { scope, runspace } = context;
   const spelled = typed.literal?.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, '') ?? '';
-  const isOwn = session.defined.has(spelled);
+  const isOwn = runspace.defined.has(spelled);
   const { name, cmdlet } = isOwn ? { name: spelled, cmdlet: undefined } : cmdletNamed(spelled);
   const bound = cmdlet && bind(cmdlet.parameters, args);
-  if (
-    !isOwn &&
-    (isProgramCall(spelled, bound) || !(cmdlet || isCmdletName(name) || /^(cd(\.\.|[\\~])|[a-z]:)$/.test(name)))
-  )
-    return undefined;
+  const isBuiltIn = cmdlet !== undefined || isCmdletName(name) || SHORTCUTS.test(name);
+  if (!isOwn && (!isBuiltIn || isProgramCall(spelled, bound))) return undefined;
 
   const piped = pipedInto(context);
   const has = (names: string): boolean => names.split(' ').some((one) => bound?.has(one));
   const call = bound && { get: (one: string) => bound.get(one), has, piped, dir: scope.dir };
   const values = args.flatMap(({ value }) => value ?? []);
-  const words = bound
-    ? [...bound].flatMap(([key, arg]) => [
-        `-${key}`,
-        ...(arg.spans.length > 0 || arg.literal !== 'True' ? itemsOf(arg).map(({ value }) => value) : []),
-      ])
-    : args.flatMap(({ parameter, value }) => [
-        ...(parameter ? [`-${parameter}`] : []),
-        ...(value ? [value.value] : []),
-      ]);
   const { command, args: operands = [], effect } = equivalentOf(name, args, call, context);
   const [program = '', ...flags] = command.split(' ');
   const sink = effect.swallows ? ({ kind: 'dropped' } as const) : context.sink;
@@ -119,7 +116,7 @@ export function runCmdlet(typed: Arg, args: readonly Given[], context: ScriptCon
     args: [...flags.map(literal), ...operands],
     input: undefined,
     dir: scope.dir,
-    cmdlet: { program: name, args: words },
+    cmdlet: { program: name, args: spelledOut(args, bound) },
   };
   const run = record(typed.value, described, effect, { sink }, { ...context, sink });
   const result = status({ proven: scope.leftEarly ? [] : [run], blamed: effect.reliable ? [] : [run] });

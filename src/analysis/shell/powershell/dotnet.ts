@@ -45,9 +45,9 @@ export function callMethod(type: string, method: string, args: Arg[], context: S
   }
   if (among(PURE, method) || (method === 'new' && /^(system\.)?text\./.test(type)))
     return { origins: args, changes: false };
-  const { scope, session } = context;
+  const { scope, runspace } = context;
   // After a `Set-Location`, a relative path does not lead where the line seems to mean.
-  const dir = scope.dir === session.startDir ? scope.dir : undefined;
+  const dir = scope.dir === runspace.startDir ? scope.dir : undefined;
   const known = /^(system\.)?io\.file$/.test(type) ? ofFile(method, args, dir) : undefined;
   const typed = type ? `[${type}]::${method}` : `.${method}`;
   const [program, effect]: [string, Effect] = known ?? [

@@ -4,7 +4,7 @@ import type { Status } from '../status.js';
 import type { Statement } from './syntax.js';
 
 /** What holds for a whole PowerShell process, whatever the scope. */
-export interface Session {
+export interface Runspace {
   /** The folder that it started in. .NET stays there after a `Set-Location`. */
   startDir: string | undefined;
   /** Functions and aliases that the line defines, in lower case. They hide the commands of those names. */
@@ -17,7 +17,7 @@ export interface Session {
 
 /** Where the walk of a PowerShell script stands. The walks are passed in to avoid import cycles. */
 export interface ScriptContext extends Context {
-  session: Session;
+  runspace: Runspace;
   walker: Walker;
   run(body: readonly Statement[], context: ScriptContext): Status;
 }

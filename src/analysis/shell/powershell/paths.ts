@@ -11,7 +11,7 @@ const ODD_WILDCARD = /\[[!^]|[`(]/;
 
 export const itemsOf = (arg: Arg | undefined): Arg[] => (arg ? (arg.items ?? [arg]) : []);
 
-/** With forward slashes. A drive is written as Git Bash does, `/c/`, which no system takes for a relative path. */
+/** With forward slashes. A drive is written as MSYS does, `/c/`, which no system takes for a relative path. */
 export function slashed(path: string): string {
   return path
     .replaceAll('\\', '/')

@@ -115,6 +115,8 @@ function runCommand(node: Command, outer: ScriptContext): Status {
   const program = asProgram(name);
   // Text that is piped to a program is left out, as a here-string is.
   hide([...secretsAmong(program.value, args), outputOf(context.source?.writers ?? [])], context);
+  if (program.value === 'cmd' && context.sink.kind !== 'terminal' && /^echo\b/i.test(words[1]?.value ?? ''))
+    hide(words.slice(1), context);
   const result = runProgram([program, ...words], { sink: context.sink }, context, context.walker);
   if (name.literal === undefined) afterCall(context);
   return result;

@@ -72,16 +72,16 @@ export function walkDormant(body: readonly Statement[], context: ScriptContext):
     source: undefined,
     sink: { kind: 'file', name: '', feeders: [] },
   });
-  context.session.mayMove ||= scope.dir !== '.';
+  context.runspace.mayMove ||= scope.dir !== '.';
   for (const [name, held] of scope.variables)
-    if (held !== context.scope.variables.get(name)) context.session.mayAssign.add(name);
+    if (held !== context.scope.variables.get(name)) context.runspace.mayAssign.add(name);
 }
 
 /** Forgets what a function or a stored block of the line may have changed. */
 export function afterCall(context: ScriptContext): void {
-  const { session, scope } = context;
-  if (session.mayMove) scope.dir = undefined;
-  for (const name of scope.variables.keys()) if (session.mayAssign.has(name)) blur(name, [], context);
+  const { runspace, scope } = context;
+  if (runspace.mayMove) scope.dir = undefined;
+  for (const name of scope.variables.keys()) if (runspace.mayAssign.has(name)) blur(name, [], context);
 }
 
 /** The variable's value is no longer known, and now holds what was typed for `added`. */

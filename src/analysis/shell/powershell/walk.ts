@@ -19,13 +19,13 @@ type Of<Type> = Extract<Statement, { type: Type }>;
 
 /** Walks a script as a process of its own. */
 export function walkScript(body: readonly Statement[], context: Context, walker: Walker): Status {
-  const session = {
+  const runspace = {
     startDir: context.scope.dir,
     defined: new Set<string>(),
     mayMove: false,
     mayAssign: new Set<string>(),
   };
-  return statements(body, { ...context, session, walker, run: statements });
+  return statements(body, { ...context, runspace, walker, run: statements });
 }
 
 function statements(body: readonly Statement[], outer: ScriptContext): Status {
@@ -69,7 +69,7 @@ function statement(node: Statement, outer: ScriptContext, previous: Run[] = []):
     }
     case 'function':
       walkDormant(node.body, context);
-      context.session.defined.add(node.name);
+      context.runspace.defined.add(node.name);
       return status();
     case 'jump':
       return jump(node, context);

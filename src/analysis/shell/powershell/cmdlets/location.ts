@@ -5,6 +5,9 @@ import { resolve } from '../../paths.js';
 import type { Cmdlet, CmdletCall } from '../model.js';
 import { PATHS, pathsOf } from './files.js';
 
+/** Built-in functions that change the location, such as `cd..` and `D:`. */
+export const SHORTCUTS = /^(cd(\.\.|[\\~])|[a-z]:)$/;
+
 const moving =
   (command: string): Cmdlet['read'] =>
   (call) => ({ command, args: pathsOf(call), effect: { kind: 'neutral', reliable: true } });
@@ -26,7 +29,7 @@ export function applyLocation(name: string, call: CmdletCall | undefined, scope:
   const { dir, stack } = scope;
   const isNamed = !call || call.has('StackName');
   if (name === 'cd..') moveTo(scope, dir && `${dir}/..`);
-  else if (/^(cd[\\~]|[a-z]:)$/.test(name)) moveTo(scope, undefined);
+  else if (SHORTCUTS.test(name)) moveTo(scope, undefined);
   else if (name === 'set-location') moveTo(scope, destination(call, scope));
   else if (name === 'push-location') {
     if (!isNamed) scope.stack = [...stack, dir];
