@@ -8,7 +8,7 @@ export type TimedSignal = Signal & {
   reply?: string;
 };
 
-/** One transcript file, unpacked if it is gzipped. Use one of the two ways to read it, once. */
+/** One transcript file, unpacked if it is compressed. Use one of the two ways to read it, once. */
 export interface TranscriptFile {
   path: string;
   /** The text that the file was recognised by. */

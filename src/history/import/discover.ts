@@ -13,7 +13,8 @@ import { newTally, openTranscript, startOf, type Tally } from './transcript-file
 
 const READERS = HOSTS.flatMap(({ transcripts }) => transcripts ?? []);
 
-const TRANSCRIPT_NAME = /\.jsonl?(\.gz)?$/i;
+/** A compression that cannot be read counts too, so that its files are reported as skipped. */
+const TRANSCRIPT_NAME = /\.jsonl?(\.(gz|zst|xz|bz2|lz4|br))?$/i;
 /** Files that may be a host's index or notes. They are reported as skipped only if named. */
 const SIDE_FILE = /\.json$/i;
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.orchestration']);
@@ -48,6 +49,8 @@ function filesAt(path: string): string[] {
   return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
     const inner = join(path, entry.name);
     if (entry.isDirectory()) return SKIPPED_FOLDERS.has(entry.name) ? [] : filesAt(inner);
+    // While a host compresses a transcript or resumes it, both forms are there, and the plain one is current.
+    if (inner.endsWith('.zst') && statOf(inner.slice(0, -'.zst'.length))) return [];
     return TRANSCRIPT_NAME.test(entry.name) && statOf(inner)?.isFile() ? [inner] : [];
   });
 }

@@ -1,11 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import type { TranscriptFile } from '../../hosts/transcript.js';
-import { codeOf } from '../../platform/errors.js';
 import { readSlice } from '../../platform/files.js';
 import { isObject, type JsonObject, parseOrUndefined } from '../../platform/json.js';
 import { LineSplitter } from '../../platform/lines.js';
+import { DamagedArchive, unpack } from './unpack.js';
 
 const MAX_ROW_BYTES = 32 * 1024 * 1024;
 const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
@@ -20,19 +18,19 @@ export interface Tally {
 
 export const newTally = (): Tally => ({ bytes: 0, unreadable: 0 });
 
-/** A file's bytes, gunzipped if need be. A truncated archive counts as one unreadable row. */
+/** A file's bytes, unpacked if need be. A truncated archive counts as one unreadable row. */
 async function* unpacked(path: string, tally: Tally): AsyncGenerator<Buffer> {
-  const isPacked = readSlice(path, 0, 2).toString('hex') === '1f8b';
+  const magic = readSlice(path, 0, 4);
   const raw = createReadStream(path);
   let counted = 0;
   try {
-    for await (const chunk of isPacked ? pipeline(raw, createGunzip({ chunkSize: START_BYTES }), () => {}) : raw) {
+    for await (const chunk of unpack(raw, magic)) {
       tally.bytes += raw.bytesRead - counted;
       counted = raw.bytesRead;
       yield chunk;
     }
   } catch (error) {
-    if (!codeOf(error)?.startsWith('Z_')) throw error;
+    if (!(error instanceof DamagedArchive)) throw error;
     tally.unreadable++;
   } finally {
     raw.destroy();
