@@ -3,7 +3,7 @@ import { defineConfig, type Options } from 'tsup';
 import { notices } from './scripts/notices.js';
 
 /** What `src/platform/libraries.cjs` loads on first use. */
-const LIBRARIES = ['unbash', 'picomatch', 'jsonc-parser', 'js-yaml', 'acorn'];
+const LIBRARIES = ['unbash', 'picomatch', 'jsonc-parser', 'js-yaml', 'acorn', 'smol-toml'];
 /** The main file of jsonc-parser hides its imports from a bundler. */
 const sourceOf = (name: string): string => fileURLToPath(import.meta.resolve(name)).replace(/umd(?=.main\.js$)/, 'esm');
 const PUBLIC = { index: 'src/entry/library/index.ts', roo: 'src/hosts/roo/library.ts' };

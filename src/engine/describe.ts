@@ -151,11 +151,13 @@ const isAmong = (places: readonly Place[], { absolute }: Place): boolean =>
 
 export function describeCall(
   call: ToolCall,
-  { session, cwd }: Origin,
+  origin: Origin,
   workspace: Workspace,
   changed: readonly string[] = [],
 ): CallFacts {
   const { action } = call;
+  const { session } = origin;
+  const cwd = (action.fromRoot && workspace.masking.root) || origin.cwd;
   const places = (paths: readonly string[], from: string = cwd): Place[] =>
     unique(paths.slice(0, MAX_PLACES)).map((path) => workspace.locate(path, from));
   switch (action.kind) {

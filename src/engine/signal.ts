@@ -34,8 +34,11 @@ export interface HandoverTexts {
   failed: string;
 }
 
-/** What a tool call does, in no host's words. Paths are absolute, or relative to the signal's `cwd`. */
-export type Action =
+/**
+ * What a tool call does, in no host's words. Paths are absolute, or relative to the signal's `cwd`, or with `fromRoot`
+ * to the project's root.
+ */
+export type Action = { fromRoot?: true } & (
   | { kind: 'read'; paths: string[] }
   | { kind: 'search'; paths: string[]; query?: string }
   | { kind: 'write'; edits: FileEdit[] }
@@ -45,7 +48,8 @@ export type Action =
   /** The question that `orch` had the model put to the person. */
   | { kind: 'ask' }
   | { kind: 'select-intent'; intent: string }
-  | { kind: 'other' };
+  | { kind: 'other' }
+);
 
 export interface ToolCall {
   id: string;

@@ -1,8 +1,8 @@
-/** Tools whose input is the same in every host: those of MCP servers, and the question with a header. */
+/** Tools whose input is much the same in every host: edits, our MCP tools, and the question with a header. */
 
 import type { Action, Replacement } from '../engine/signal.js';
 import { QUESTION_HEADER } from '../engine/signal.js';
-import { arrayOf, type JsonObject, numberOf, objectOf, stringOf, stringsOf, textOf } from '../platform/json.js';
+import { type JsonObject, numberOf, objectOf, stringOf, textOf } from '../platform/json.js';
 import { sumOf } from '../platform/lists.js';
 
 export function isOurQuestion(question: unknown): boolean {
@@ -33,22 +33,4 @@ export function replacementIn(edit: unknown): Replacement {
 export function replacing(paths: readonly string[], replacements: Replacement[]): Action {
   const growth = replacements.length > 0 ? sumOf(replacements, ({ from, to }) => to.length - from.length) : undefined;
   return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify', growth, replacements })) };
-}
-
-/**
- * The file tools of MCP servers, as far as their names tell: `write_file`, `edit_file`, `move_file` and their like.
- * `server` matches what the host puts before such a name.
- */
-export function mcpActionOf(tool: string, input: JsonObject, server: RegExp): Action {
-  const match = /(write|create|edit|move|delete)_(?:text_)?file$/.exec(tool);
-  // With a repository or an owner named, the file is on a forge and not here.
-  if (!match || !server.test(tool.slice(0, match.index)) || input.repo || input.owner) return { kind: 'other' };
-  // To any tool but a move, `source` is the file's text.
-  const moved = match[1] === 'move' ? [input.source, input.destination] : [];
-  const paths = stringsOf(input.path, input.file_path, input.relative_path, ...moved);
-  if (match[1] === 'write' || match[1] === 'create') {
-    return writingWhole(paths, input.content ?? input.text ?? input.source);
-  }
-  const replacements = input.dryRun === true ? [] : [input, ...arrayOf(input.edits)].map(replacementIn);
-  return { kind: 'write', edits: paths.map((path) => ({ path, mode: 'modify', replacements })) };
 }

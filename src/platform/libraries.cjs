@@ -3,4 +3,5 @@ exports.bash = () => require('unbash');
 exports.globs = () => require('picomatch');
 exports.javascript = () => require('acorn');
 exports.jsonc = () => require('jsonc-parser');
+exports.toml = () => require('smol-toml');
 exports.yaml = () => require('js-yaml');

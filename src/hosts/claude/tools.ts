@@ -10,7 +10,8 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 /** What the client adds to each line of a file that it shows the model. */
 const LINE_NUMBER_CHARS = 6;

@@ -3,6 +3,7 @@ import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { completedItem } from './rollout-tail.js';
+import { defaultShell, isPowerShell, ownLoginShell } from './shell.js';
 import { callOf, resultOf, SHELL, SPAWN, typedIn } from './tools.js';
 
 /** The client takes lower-case letters, digits and underscores, and each name once in a session. */
@@ -31,6 +32,8 @@ export const dialect: Dialect = {
  */
 function callIn(payload: JsonObject): ToolCall {
   const call = callOf(required(payload, 'tool_use_id'), required(payload, 'tool_name'), payload.tool_input);
+  if (call.action.kind === 'shell' && isPowerShell(defaultShell(textOf(payload.cwd), ownLoginShell())))
+    call.action.syntax = 'powershell';
   const parent = stringOf(payload.parent_tool_use_id);
   if (call.action.kind !== 'write') return call;
   if (payload.tool_target_is_remote === true) call.action = { kind: 'other' };

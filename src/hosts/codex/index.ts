@@ -1,8 +1,9 @@
 import type { Host } from '../host.js';
 import { codexHooks, dialect } from './adapter.js';
+import { codexHome, hooksOff } from './config.js';
 import { install, installForUser } from './install.js';
 import { codexReader } from './transcript.js';
-import { codexHome, untrusted } from './trust.js';
+import { untrusted } from './trust.js';
 
 export const codex: Host = {
   dialect,
@@ -13,6 +14,7 @@ export const codex: Host = {
   installForUser,
   homeFolder: codexHome,
   untrusted,
+  hooksOff,
   hooks: codexHooks,
   transcripts: codexReader,
 };

@@ -5,12 +5,13 @@ import type { FileEdit, HostEvent, ToolCall, ToolResult } from '../../engine/sig
 import { arrayOf, type JsonObject, jsonLength, objectOf, stringOf, stringsOf, textOf } from '../../platform/json.js';
 import { callOf, PATCH, resultOf, SHELL } from './tools.js';
 
-/** A command is given as a string, or as the arguments of a shell or of a program. */
-export function commandOf(command: unknown): string {
-  if (typeof command === 'string') return command;
+/** A command is given as a line for `shell`, or as the arguments of a shell or of a program. */
+export function commandOf(command: unknown, shell?: string): { command: string; shell?: string } {
+  if (typeof command === 'string') return { command, shell };
   const words = stringsOf(arrayOf(command));
-  if (/^-(l?c|Command)$/.test(words.at(-2) ?? '')) return words.at(-1) ?? '';
-  return words.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  if (/^-(l?c|Command)$/.test(words.at(-2) ?? '')) return { command: words.at(-1) ?? '', shell: words[0] };
+  const quoted = words.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+  return { command: quoted.join(' ') };
 }
 
 /** The rollout may come from another system, so the URL is not read by this one's rules. */
@@ -50,7 +51,7 @@ export function heardOfItem(item: JsonObject): HostEvent[] {
   if (!id) return [];
   switch (item.type) {
     case 'CommandExecution': {
-      const call = callOf(id, SHELL, { command: commandOf(item.command), workdir: folderOf(stringOf(item.cwd)) });
+      const call = callOf(id, SHELL, { ...commandOf(item.command), workdir: folderOf(stringOf(item.cwd)) });
       // The person's own `!command` is no call of the agent's.
       return item.source === 'user_shell' ? [] : whole(call, resultOf(call, '', item), item);
     }

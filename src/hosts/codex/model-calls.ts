@@ -56,13 +56,17 @@ export class ModelCalls {
   private readonly processes = new Map<string, { call: ToolCall; output: string }>();
 
   /** In an `itemised` rollout, commands, patches and MCP calls have rows of their own and are left out here. */
-  constructor(readonly itemised: boolean) {}
+  constructor(
+    readonly itemised: boolean,
+    private readonly shell: string,
+  ) {}
 
   private partOf(id: string, name: string, input: JsonObject): Part {
     if (name === POLL) return { polls: String(input.session_id) };
     if (this.itemised && (SHELLS.has(name) || name === PATCH || name.startsWith('mcp__'))) return {};
     if (!SHELLS.has(name)) return { call: callOf(id, name, input) };
-    return { call: callOf(id, SHELL, { command: commandOf(input.cmd ?? input.command), workdir: input.workdir }) };
+    const command = commandOf(input.cmd ?? input.command, textOf(input.shell) || this.shell);
+    return { call: callOf(id, SHELL, { ...command, workdir: input.workdir }) };
   }
 
   private partsOf(id: string, { name, namespace, input, arguments: json }: JsonObject): Part[] {

@@ -11,19 +11,25 @@ import {
   stringOf,
   textOf,
 } from '../../platform/json.js';
-import { mcpActionOf, selectionIn } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { selectionIn } from '../shared-tools.js';
+import { isPowerShell } from './shell.js';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';
 export const SPAWN = 'spawn_agent';
 
 function actionOf(tool: string, input: JsonObject): Action {
-  if (tool === SHELL) return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.workdir) };
+  if (tool === SHELL) {
+    const syntax = isPowerShell(textOf(input.shell)) ? 'powershell' : undefined;
+    return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.workdir), syntax };
+  }
   if (tool === PATCH) return { kind: 'write', edits: editsOfPatch(textOf(input.command)) };
   if (tool === 'mcp__orch__select_active_intent') return selectionIn(input);
   // A tool's namespace is joined to its name with nothing between, and differs by model.
   if (tool.endsWith(SPAWN) && !tool.startsWith('mcp__')) return { kind: 'delegate', prompt: textOf(input.message) };
-  return mcpActionOf(tool, input, /^mcp__.+__$/);
+  // A name that another tool shares gets a hash at its end.
+  return mcpActionOf(tool.replace(/_[0-9a-f]{12}$/, ''), input, /^mcp__.+__$/);
 }
 
 export function callOf(id: string, tool: string, input: unknown): ToolCall {

@@ -11,7 +11,8 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
 export const ASK_TOOL = 'ask_user';

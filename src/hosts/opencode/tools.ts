@@ -12,7 +12,8 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
 function actionOf(tool: string, args: JsonObject): Action {
   const paths = stringsOf(args.filePath);

@@ -14,7 +14,8 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
-import { mcpActionOf, replacementIn, replacing, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { replacementIn, replacing, writingWhole } from '../shared-tools.js';
 import { isOurQuestion } from './dialect.js';
 import type { RooTask, RooToolUse } from './types.js';
 

@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it } from 'vitest';
+import { hooksOff } from '../../../src/hosts/codex/config.js';
 import { codex } from '../../../src/hosts/codex/index.js';
+import { overwrite } from '../../../src/platform/files.js';
 import { Repo, scratch } from '../../support/repo.js';
 
 function repoWith(files: Record<string, string> = {}) {
@@ -54,14 +56,12 @@ it('puts the permission in the override that hides AGENTS.md', () => {
 });
 
 it('names the trust step that is still open', () => {
-  vi.stubEnv('CODEX_HOME', '');
-  onTestFinished(() => void vi.unstubAllEnvs());
   const repo = repoWith();
   init(repo);
   mkdirSync(join(repo.home, '.codex'));
   const stepWith = (...tables: string[]) => {
     writeFileSync(join(repo.home, '.codex', 'config.toml'), tables.join('\n'));
-    return codex.untrusted?.(repo.root, repo.home);
+    return codex.untrusted?.({ top: repo.root, home: repo.home, env: {}, scope: 'project' });
   };
   const project = `[projects."${repo.root}"]\ntrust_level = "trusted"`;
   const reviews =
@@ -72,4 +72,26 @@ it('names the trust step that is still open', () => {
   expect(stepWith(project, ...reviews.slice(1))).toMatch(/^Start Codex here and approve/);
   expect(stepWith(project, ...reviews, 'enabled = false')).toContain('/hooks');
   expect(stepWith(project, ...reviews)).toBeUndefined();
+  expect(stepWith(`projects = { '${repo.root}' = { trust_level = 'trusted' } }`, ...reviews)).toBeUndefined();
+});
+
+it.each([
+  [{ user: '\uFEFF[features]\r\nhooks = false\r\n' }, 'features.hooks = false'],
+  [{ project: 'features = { codex_hooks = false }' }, 'features.codex_hooks = false'],
+  [{ system: 'features.hooks = false' }, 'features.hooks = false'],
+  [{ required: 'allow_managed_hooks_only = true' }, 'allow_managed_hooks_only = true'],
+  [{ user: 'features.hooks = false', project: 'features.hooks = true' }, undefined],
+  [{ user: 'features.hooks = false', required: 'features.hooks = true' }, undefined],
+  [{ user: '# features.hooks = false\n[other]\nhooks = false', project: 'not TOML' }, undefined],
+])('finds in %j that hooks are switched off by %s', (texts, setting) => {
+  const top = scratch();
+  const files = {
+    user: 'home/.codex/config.toml',
+    project: '.codex/config.toml',
+    system: 'etc/config.toml',
+    required: 'etc/requirements.toml',
+  };
+  for (const [layer, text] of Object.entries(texts)) overwrite(join(top, files[layer]), text);
+  const found = hooksOff({ top, home: join(top, 'home'), env: {}, scope: 'project' }, join(top, 'etc'));
+  expect(found).toEqual(setting && { setting, file: join(top, files[Object.keys(texts)[0]]) });
 });

@@ -118,3 +118,22 @@ it("takes each call once from an itemised rollout, and none of the parent's from
   expect(repo.events('turn.started')).toHaveLength(1);
   expect(repo.events('subagent.finished')).toMatchObject([{ agent: '3', resultChars: 5 }]);
 });
+
+it('reads PowerShell where the session ran on Windows, or a call names that shell', () => {
+  const repo = repoFor(codexDriver);
+  const done = chunk('exited with code 0');
+  const path = join(repo.home, 'rollout.jsonl');
+  const rows = [
+    meta('w', 'C:\\work\\project'),
+    ...call('a', 'exec_command', { cmd: 'Get-Content auth\\tokens.py' }, done),
+    ...call('b', 'shell', { command: ['pwsh.exe', '-NoProfile', '-Command', 'gc auth\\utils.py'] }, done),
+    ...call('c', 'exec_command', { cmd: 'cat auth/my\\ file.py', shell: 'bash' }, done),
+  ];
+  writeFileSync(path, rows.map((row) => JSON.stringify({ ...row, timestamp: new Date(2026, 0) })).join('\n'));
+  must(repo, 'import', path);
+  expect(repo.events('tool.requested').flatMap(({ files }) => files)).toEqual([
+    'auth/tokens.py',
+    'auth/utils.py',
+    'auth/my file.py',
+  ]);
+});
