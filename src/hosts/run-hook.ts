@@ -40,6 +40,12 @@ function declared(adapter: HookAdapter, env: Environment): Environment {
   return Object.fromEntries([...COMMON_VARIABLES, ...adapter.variables].map((name) => [name, env[name] || undefined]));
 }
 
+/** PowerShell decodes a program's output by the console's code page, which leaves only ASCII as it was. */
+function asciiJson(reply: JsonObject): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(reply).replace(/[\u0080-\uffff]/g, escaped);
+}
+
 /**
  * Gives what to print. Whatever the payload, the call goes on. `text` is undefined for a payload past the limit.
  * Once `isWithdrawn` holds, another process answers this payload, and the result is to be thrown away.
@@ -83,5 +89,5 @@ export function runHook(
     verdict = { context: [], notices: stringsOf(reportFault(project, session, messageOf(error))) };
   }
   const reply = verdict && adapter.reply(verdict, payload);
-  return reply ? `${JSON.stringify(reply)}\n` : '';
+  return reply ? `${asciiJson(reply)}\n` : '';
 }

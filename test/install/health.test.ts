@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hookCommand, isOurHandler, wiredPaths } from '../../src/hosts/install/wiring.js';
+import { isOurHandler, wiredPaths } from '../../src/hosts/install/wiring.js';
 import { shellWord } from '../../src/platform/shell-word.js';
 import { wiredByReleaseOne } from '../promises/wired.js';
 import { startServer, wiredSession } from '../served/support.js';
@@ -9,23 +9,52 @@ const LOCAL = '.claude/settings.local.json';
 const firstLine = (repo: Repo) => repo.orch('status').stdout.split('\n')[0];
 const hooksFinding = (repo: Repo) => repo.json('doctor').findings.find(({ subject }) => subject === 'hooks');
 
-it.each(['/plain', '/with space', "/it's a 'b", '/say "so"'])(
-  'finds the paths under %s in each form of command',
-  (dir) => {
-    const [node, script] = [`${dir}/node`, `${dir}/dist/hook.cjs`];
+describe('a command of an earlier release', () => {
+  function expectPaths(handler: object, node: string, script: string) {
+    expect(wiredPaths(JSON.stringify(handler))).toEqual([{ node, script }]);
+    expect(isOurHandler(handler)).toBe(true);
+  }
+
+  it.each(['/plain', '/with space', "/it's a 'b", '/say "so"'])('is recognised with its paths under %s', (dir) => {
+    const [client, node, script] = [`${dir}/dist/hook.sh`, `${dir}/node`, `${dir}/dist/hook.cjs`];
     const words = `${shellWord(node)} ${shellWord(script)} claude`;
-    const sourced = [true, false].map((anyShell) =>
-      hookCommand('claude', { scope: 'user', event: 'SessionStart', anyShell }).replace(
-        /(orch_hook|' sh) ['/].*$/,
-        (_, start) => `${start} ${shellWord(`${dir}/dist/hook.sh`)} ${words}`,
-      ),
+    const body = String.raw`if [ -r "$1" ]; then . "$1"; else orch hook "$4" 2>/dev/null || echo "{\"a\":\"b c\"}"; fi`;
+    const starts = [`orch_hook() { ${body}; }; orch_hook`, `exec sh -c '${body}' sh`];
+    for (const command of [words, ...starts.map((start) => `${start} ${shellWord(client)} ${words}`)])
+      expectPaths({ command }, node, script);
+  });
+
+  it('is recognised as it was written on Windows', () => {
+    const [node, script] = [String.raw`C:\Program Files\nodejs\node.exe`, String.raw`C:\O'Neil\orch\dist\hook.cjs`];
+    for (const operator of ['', '& '])
+      expectPaths({ command: `${operator}"${node}" "${script}" gemini` }, node, script);
+    expectPaths({ command: node, args: [script, 'claude'] }, node, script);
+  });
+
+  it.each([
+    ['claude', LOCAL],
+    ['codex', '.codex/hooks.json'],
+    ['gemini', '.gemini/settings.json'],
+  ])("in %s's shared file is named by doctor, replaced by init and removed by uninstall", (host, file) => {
+    const repo = Repo.create();
+    repo.write(file, '{}');
+    repo.git('add', '--force', file);
+    repo.orch('init', '--host', host);
+    const today = JSON.parse(repo.read(file));
+    const command = `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
+    repo.write(
+      file,
+      JSON.stringify(today, (key, value) => (key === 'command' ? command : value)),
     );
-    for (const command of [words, ...sourced]) {
-      expect(wiredPaths(JSON.stringify(command))).toEqual([{ node, script }]);
-      expect(isOurHandler({ command })).toBe(true);
-    }
-  },
-);
+    repo.commit();
+    const clone = repo.clone();
+    expect(repo.orch('doctor').stdout).toContain('from an earlier release, and can fail in PowerShell');
+    clone.orch('uninstall');
+    expect(clone.run('git', ['grep', 'orch hook']).stdout).toBe('');
+    repo.orch('init', '--host', host);
+    expect(JSON.parse(repo.read(file))).toEqual(today);
+  });
+});
 
 describe('status', () => {
   it('is not "on" in a clone where nothing is wired, though the instructions for Codex came along', () => {

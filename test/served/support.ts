@@ -86,7 +86,9 @@ export function viaClient(repo: Repo, input: string, options: ClientOptions = {}
 /** The same, but Node refuses to start, so it throws unless a server answers. */
 export function viaServer(repo: Repo, input: string, options: ClientOptions = {}): string {
   const env = { ...patient(repo), NODE_OPTIONS: '--the-server-was-to-answer', ...options.env };
-  return viaClient(repo, input, { ...options, env });
+  const reply = viaClient(repo, input, { ...options, env });
+  if (reply.includes('orch failed to run')) throw new Error('no server answered');
+  return reply;
 }
 
 /** A session whose every step goes through the wired command. */

@@ -75,6 +75,8 @@ function compare(plan: Plan, subject: string, rerun: string, expected: boolean):
         rerun,
       );
     }
+    if (held.includes('command -v orch') || process.platform === 'win32')
+      return warning(subject, 'its wiring is from an earlier release, and can fail in PowerShell', rerun);
     const gain = startsNode ? ', but starts Node for each hook; a new one is faster' : '';
     return warning(subject, `its wiring is from an earlier release. It works${gain}`, rerun);
   };

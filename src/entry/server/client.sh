@@ -3,6 +3,7 @@
 # The wired command sources it with: this file, Node, hook.cjs, the host's name. `desk.ts` is the other end.
 # The build fills in the words between at signs.
 
+[ -z "${ZSH_VERSION-}" ] || emulate sh
 orch_node=$2 orch_script=$3 orch_host=$4
 orch_run=${HOME-}/.cache/orch/run
 # A server of another build has another name, so after an upgrade Node answers.
@@ -53,6 +54,11 @@ orch_need_node() {
   orch_find_node || orch_give_up 'finds no Node 20.19 or later'
 }
 
+# Whatever keeps Node from answering, the call goes on.
+orch_run_node() {
+  { "$orch_node" "$orch_script" "$orch_host"; } 2>/dev/null || orch_give_up 'failed to run'
+}
+
 # From here on the server's folder goes by its own name, since another client may take the link away.
 # shellcheck disable=SC3067 # Every shell that hosts use has -O.
 orch_is_served() {
@@ -89,7 +95,8 @@ orch_ask() {
 # The payload stays in memory too, so that a full disk or a dying server cannot lose it.
 if ! { orch_is_served && orch_payload=$(cat); } 2>/dev/null; then
   orch_need_node
-  exec "$orch_node" "$orch_script" "$orch_host"
+  orch_run_node
+  exit 0
 fi
 
 if { orch_ask && { [ ! -s "$orch_mine.reply" ] || cat "$orch_mine.reply"; }; } 2>/dev/null; then
@@ -110,5 +117,5 @@ fi
   fi
 } 2>/dev/null
 orch_need_node
-printf '%s' "$orch_payload" 2>/dev/null | "$orch_node" "$orch_script" "$orch_host"
+printf '%s' "$orch_payload" 2>/dev/null | orch_run_node
 exit 0

@@ -13,9 +13,7 @@ const TRUST_STEP =
   'Gemini CLI runs the hooks only in a folder that you trust: start it here and choose "Trust folder", or use /permissions. With --skip-trust they do not load.';
 
 function handlerFor(wired: Wired): JsonObject {
-  // PowerShell, the client's shell on Windows, runs a quoted path only after its call operator.
-  const operator = process.platform === 'win32' && wired.scope !== 'shared' ? '& ' : '';
-  return { name: 'orch', type: 'command', command: operator + hookCommand('gemini', wired) };
+  return { name: 'orch', type: 'command', command: hookCommand('gemini', wired) };
 }
 
 /** The client has one settings file for a project, and reads it only in the folder where it starts. */

@@ -1,38 +1,28 @@
 /** The commands that `init` puts into hosts' settings. */
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { join, win32 } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { arrayOf, type JsonObject, objectOf, parseOrUndefined, stringsOf } from '../../platform/json.js';
-import { shellWord } from '../../platform/shell-word.js';
 import type { Scope } from '../host.js';
+import { hookWords } from './hook-words.js';
 import type { JsonEdit } from './json-edit.js';
-import { CLI_PATH, CLIENT_PATH, HOOK_PATH } from './package-files.js';
+import { CLI_PATH } from './package-files.js';
+import { type Installation, posixCommand, powershellCommand, sharedCommand, type Wired } from './shell-forms.js';
 
-export interface Wired {
-  /** A `shared` file is the team's. The `user`'s holds for all of this person's repositories. */
-  scope: 'local' | 'shared' | 'user';
-  /** The host's name for the hook. */
-  event: string;
-  /** The host runs hooks in the person's own shell, which need not be a POSIX one. */
-  anyShell?: boolean;
-}
-
-const GONE =
-  '{"systemMessage":"orch has moved or is gone, so nothing is recorded or gated. Install it and run: orch init"}';
+export type { Wired };
 
 /**
- * A shared command names no path of this machine, and does nothing where `orch` is not installed. The others source
- * the client, so that it knows the host as its parent. Should the package move, they try the `orch` on the PATH, and
- * failing that tell the person as a session starts. They never fail, since a failing hook can block a call.
+ * A shared command names no path of this machine, and does nothing where `orch` is not installed. The others are for
+ * one platform, and on Windows that means PowerShell.
  */
-export function hookCommand(host: string, { scope, event, anyShell }: Wired): string {
-  if (scope === 'shared') return `if command -v orch >/dev/null 2>&1; then orch hook ${host}; fi`;
-  if (process.platform === 'win32') return `"${process.execPath}" "${HOOK_PATH}" ${host}`;
-  const otherwise = event === 'SessionStart' ? `echo ${JSON.stringify(GONE)}` : ':';
-  const mark = scope === 'user' ? 'export ORCH_WIRING=user; ' : '';
-  const script = `${mark}if [ -r "$1" ]; then . "$1"; else orch hook "$4" 2>/dev/null || ${otherwise}; fi`;
-  const words = [CLIENT_PATH, process.execPath, HOOK_PATH, host].map(shellWord).join(' ');
-  return anyShell ? `exec sh -c '${script}' sh ${words}` : `orch_hook() { ${script}; }; orch_hook ${words}`;
+export function hookCommand(host: string, wired: Wired, installation?: Installation): string {
+  if (wired.scope === 'shared') return sharedCommand(host, wired);
+  return (isForPowershell(wired) ? powershellCommand : posixCommand)(host, wired, installation);
+}
+
+/** Whether `hookCommand` gives a command that no other shell can run. */
+export function isForPowershell({ scope, platform = process.platform }: Wired): boolean {
+  return scope !== 'shared' && platform === 'win32';
 }
 
 /** Holds this machine's paths, so it is only for files that git leaves alone. */
@@ -50,9 +40,12 @@ export function isLocalServer(server: unknown): boolean {
   return wiredPaths(JSON.stringify(server ?? '')).length > 0;
 }
 
+/** The shared command of today, and that of earlier releases. */
+const SHARED = /orch_reply=\$\(orch hook \w+\)|then orch hook \w+; fi$/;
+
 export function isOurHandler(handler: unknown): boolean {
   const { command, args } = objectOf(handler);
-  if (/then orch hook \w+; fi$/.test(String(command))) return true;
+  if (SHARED.test(String(command))) return true;
   return wiredPaths(JSON.stringify([command, args])).some(({ script }) => script.endsWith('hook.cjs'));
 }
 
@@ -81,16 +74,11 @@ function isOurScript(script: string): boolean {
   return !existsSync(script) || existsSync(join(script, '..', '..', 'schemas', 'hook_registry.schema.json'));
 }
 
-const WORD = String.raw`(?:'[^']*'|\\')+|"[^"]*"|[^\s'"]+`;
-/** Every release's hook command ends in Node, the script and the host's name. */
-const HOOK_WORDS = new RegExp(String.raw`(?:^|\s)(${WORD}) +(${WORD})(?<=hook\.cjs['"]?) \w+$`);
-
-const unquoted = (word: string): string => word.replaceAll("'\\''", "'").replace(/^(['"])(.*)\1$/, '$2');
-
 /** Each Node and script that a host's files name, whether as one shell command or as JSON strings. */
 export function wiredPaths(text: string): { node: string; script: string }[] {
   const strings = (text.match(/"(?:[^"\\\n]|\\.)*"/g) ?? []).flatMap((quoted) => stringsOf(parseOrUndefined(quoted)));
-  const words = strings.flatMap((one) => HOOK_WORDS.exec(one)?.slice(1).map(unquoted) ?? [one]);
-  const paths = words.filter((word) => isAbsolute(word));
+  const words = strings.flatMap((one) => hookWords(one) ?? [one]);
+  // Windows takes a POSIX path for absolute too.
+  const paths = words.filter((word) => win32.isAbsolute(word));
   return paths.flatMap((script, at) => (isOurScript(script) ? [{ node: paths[at - 1] ?? '', script }] : []));
 }
