@@ -13,6 +13,8 @@ export type Scope = 'project' | 'user';
 export interface Setup {
   /** The top of the work tree. */
   top: string;
+  /** The project's root. By default, `top`. */
+  root?: string;
   home: string;
   env: Environment;
   scope: Scope;
@@ -61,6 +63,8 @@ export interface HookAdapter {
   sessionVariable: string;
   /** The host's variables that the adapter reads. One that ends in `_DIR` names where the session began. */
   variables: readonly string[];
+  /** For a host that strips a hook's environment: puts back what the wiring carried past it. */
+  restore?(env: Environment): Environment;
   /** Where the session began, if the host says. Its project gets the events, wherever the agent has moved since. */
   startDir(env: Environment, hookCwd: string): string | undefined;
   /** Undefined for a payload that needs no handling. Throws on one that should have been understood. */

@@ -53,12 +53,13 @@ function asciiJson(reply: JsonObject): string {
 export function runHook(
   adapter: HookAdapter,
   text: string | undefined,
-  wholeEnv: Environment,
+  hookEnv: Environment,
   cwd: string,
   resident?: Resident,
   isWithdrawn?: () => boolean,
 ): string {
   if (text?.trim() === '') return '';
+  const wholeEnv = adapter.restore?.(hookEnv) ?? hookEnv;
   const env = declared(adapter, wholeEnv);
   const parsed = text && parsePayload(text);
   const payload: JsonObject = isObject(parsed) ? parsed : {};

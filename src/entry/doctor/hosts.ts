@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Environment, HookSwitch } from '../../hosts/host.js';
+import type { Environment, HookSwitch, Setup } from '../../hosts/host.js';
 import { nameOf } from '../../hosts/index.js';
 import type { Project } from '../../platform/project.js';
 import { broken, type Finding, warning } from './finding.js';
@@ -11,10 +11,10 @@ function switchedOff(subject: string, { setting, file }: HookSwitch): Finding {
 }
 
 /** What may keep a host from running a wiring that is there. */
-function obstacles({ host, scope, finding, paths }: Wiring, top: string, env: Environment, home: string): Finding[] {
-  const [{ subject }, name] = [finding, nameOf(host)];
+function obstacles({ host, scope, finding, paths }: Wiring, place: Omit<Setup, 'scope'>): Finding[] {
+  const [{ subject }, { env }, name] = [finding, place, nameOf(host)];
   const findings: Finding[] = [];
-  const setup = { top, home, env, scope };
+  const setup = { ...place, scope };
   const off = host.hooksOff?.(setup);
   if (off) findings.push(switchedOff(subject, off));
   const step = host.untrusted?.(setup);
@@ -33,11 +33,8 @@ function obstacles({ host, scope, finding, paths }: Wiring, top: string, env: En
 export function checkHosts(project: Project, wirings: readonly Wiring[], env: Environment, home: string): Finding[] {
   if (wirings.length === 0)
     return [warning('hosts', 'none is wired in this clone, so nothing is recorded', 'Run "orch init".')];
-  const top = project.repository?.top ?? project.root;
-  const findings = wirings.flatMap((wiring) => [
-    wiring.finding,
-    ...(wiring.isPresent ? obstacles(wiring, top, env, home) : []),
-  ]);
+  const place = { top: project.repository?.top ?? project.root, root: project.root, env, home };
+  const findings = wirings.flatMap((wiring) => [wiring.finding, ...(wiring.isPresent ? obstacles(wiring, place) : [])]);
   // A host that is wired twice is missing from the PATH only once.
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }

@@ -4,6 +4,7 @@ import { arrayOf, type JsonObject, objectOf, stringOf } from '../../platform/jso
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
+import { CARRIER, restore } from './environment.js';
 import { relay } from './relay.js';
 import { ASK_TOOL, callOf, DELEGATE_TOOL, resultOf, typedIn } from './tools.js';
 
@@ -27,7 +28,8 @@ export const dialect: Dialect = {
 
 /** `relay` supplies the id. */
 function callIn(payload: JsonObject): ToolCall {
-  return callOf('', required(payload, 'tool_name'), payload.tool_input);
+  const context = { cwd: stringOf(payload.cwd) ?? '.', display: objectOf(payload.tool_response).returnDisplay };
+  return callOf('', required(payload, 'tool_name'), payload.tool_input, context);
 }
 
 function hostEventOf(payload: JsonObject): HostEvent | undefined {
@@ -89,7 +91,8 @@ function reply({ block, context, notices, question }: Verdict, payload: JsonObje
 export const geminiHooks: HookAdapter = {
   dialect,
   sessionVariable: 'GEMINI_CLI',
-  variables: ['GEMINI_PROJECT_DIR'],
+  variables: ['GEMINI_PROJECT_DIR', CARRIER],
+  restore,
   startDir: (env) => env.GEMINI_PROJECT_DIR,
   parse,
   relay,

@@ -1,7 +1,9 @@
 import type { Host } from '../host.js';
 import { dialect, geminiHooks } from './adapter.js';
-import { homeFolder, install, installForUser, untrusted } from './install.js';
+import { install, installForUser } from './install.js';
+import { homeFolder } from './settings.js';
 import { geminiReader } from './transcript.js';
+import { hooksOff, untrusted } from './trust.js';
 
 export const gemini: Host = {
   dialect,
@@ -12,6 +14,7 @@ export const gemini: Host = {
   installForUser,
   homeFolder,
   untrusted,
+  hooksOff,
   hooks: geminiHooks,
   transcripts: geminiReader,
 };

@@ -1,4 +1,5 @@
 /** Gemini CLI's tools, as its hooks and its chats both describe them. */
+import { isAbsolute, resolve } from 'node:path';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import {
   arrayOf,
@@ -11,7 +12,9 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
+import { realPath } from '../../platform/real-path.js';
 import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { decoded, fileAt, fileToEdit } from './paths.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
 export const ASK_TOOL = 'ask_user';
@@ -24,30 +27,60 @@ const TRAILER =
 const TRAILER_CHARS = 2000;
 const UNFINISHED = /^Command (was (automatically )?cancelled|moved to background|is running in background)/;
 
+/** On Windows the client runs commands in PowerShell. A chat may be from another machine, so its folder decides. */
+const WINDOWS_FOLDER = /^([a-z]:|\\\\)/i;
+
+interface CallContext {
+  /** Where the client runs. */
+  cwd: string;
+  /** What the client showed of the result, once there is one. */
+  display?: unknown;
+}
+
+/**
+ * The file of an edit. A result names it, which covers what no payload shows: plan mode, an editor's open file, a
+ * workspace's other folders, and a tree that has changed since.
+ */
+function editedFile(given: string, { cwd, display }: CallContext, correct: typeof fileAt): string {
+  const shown = stringOf(objectOf(display).filePath);
+  if (!shown || isAbsolute(given)) return correct(given, cwd);
+  // The result gives the path with its links resolved, and the call's start did not.
+  const plain = fileAt(given, cwd);
+  return realPath(resolve(cwd, plain)) === shown ? plain : shown;
+}
+
 /** `absolute_path`, `path`, `paths`, `directory` and `search_file_content` are the names in early chats. */
-function actionOf(tool: string, input: JsonObject): Action {
+function actionOf(tool: string, input: JsonObject, context: CallContext): Action {
   const files = stringsOf(input.file_path, input.absolute_path);
+  const edited = (correct: typeof fileAt): string[] => files.map((file) => editedFile(file, context, correct));
   const dirs = stringsOf(input.dir_path, input.path, input.directory);
   switch (tool) {
     case 'read_file':
-      return { kind: 'read', paths: files };
+      return { kind: 'read', paths: files.map((file) => fileAt(file, context.cwd)) };
     case 'read_many_files': {
-      const paths = stringsOf(input.include, input.paths).filter((path) => !/[*?{]/.test(path));
+      const paths = stringsOf(input.include, input.paths)
+        .map((path) => path.replaceAll('\\', '/'))
+        .filter((path) => !/[*?{]/.test(path));
       return { kind: paths.length > 0 ? 'read' : 'search', paths };
     }
     case 'grep_search':
     case 'search_file_content':
-      return { kind: 'search', paths: dirs, query: stringOf(input.pattern) };
+      return { kind: 'search', paths: dirs.map(decoded), query: stringOf(input.pattern) };
     case 'glob':
+      return { kind: 'search', paths: dirs.map(decoded) };
     case 'list_directory':
       return { kind: 'search', paths: dirs };
     case 'write_file':
-      return writingWhole(files, input.content);
+      return writingWhole(edited(fileAt), input.content);
     case 'replace':
       // With nothing to replace, the tool creates the file.
-      return input.old_string === '' ? writingWhole(files, input.new_string) : replacing(files, [replacementIn(input)]);
-    case 'run_shell_command':
-      return { kind: 'shell', command: stringOf(input.command) ?? '', dir: dirs[0] };
+      return input.old_string === ''
+        ? writingWhole(edited(fileAt), input.new_string)
+        : replacing(edited(fileToEdit), [replacementIn(input)]);
+    case 'run_shell_command': {
+      const syntax = WINDOWS_FOLDER.test(context.cwd) ? 'powershell' : undefined;
+      return { kind: 'shell', command: stringOf(input.command) ?? '', dir: dirs[0], syntax };
+    }
     case DELEGATE_TOOL:
       return { kind: 'delegate', prompt: stringOf(input.prompt) ?? '' };
     case ASK_TOOL:
@@ -59,8 +92,8 @@ function actionOf(tool: string, input: JsonObject): Action {
   }
 }
 
-export function callOf(id: string, tool: string, input: unknown): ToolCall {
-  return { id, tool, action: actionOf(tool, objectOf(input)), inputChars: jsonLength(input) };
+export function callOf(id: string, tool: string, input: unknown, context: CallContext): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(input), context), inputChars: jsonLength(input) };
 }
 
 /** What the person typed: without what hooks added, in which the client escapes `<`, and without the files named by `@`. */

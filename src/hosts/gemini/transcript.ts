@@ -15,6 +15,7 @@ import { dialect } from './adapter.js';
 import { callOf, REPORT_TOOL, resultOf, typedIn } from './tools.js';
 
 const MAX_PATH_BYTES = 4096;
+const UNKNOWN_FOLDER = '/unknown-project/';
 const HEADER = /^\{(?=[^[{]*"sessionId"\s*:)(?=[^[{]*"projectHash"\s*:)/;
 const DOCUMENT = /^\{[^[{]*(\[[^[{]*\][^[{]*)?"messages"\s*:/;
 /** How the client words a call that it never ran. */
@@ -43,7 +44,10 @@ class Listener {
   /** When the main agent last spoke in this turn. Only the next prompt shows that it had finished. */
   private spokeMs: number | undefined;
 
-  constructor(private readonly isSubagent: boolean) {}
+  constructor(
+    private readonly isSubagent: boolean,
+    private readonly cwd: string,
+  ) {}
 
   *hear(message: JsonObject, atMs: number): Generator<Heard> {
     if (message.type === 'gemini') yield* this.reply(message, atMs);
@@ -63,7 +67,9 @@ class Listener {
     const calls = arrayOf(message.toolCalls).flatMap((one) => {
       const record = objectOf(one);
       const [id, name] = [stringOf(record.id), stringOf(record.name)];
-      return id && name ? [{ record, call: callOf(id, name, record.args) }] : [];
+      // A result names its file by the whole path, which says nothing while the chat's folder is unknown.
+      const context = { cwd: this.cwd, display: !this.cwd.startsWith(UNKNOWN_FOLDER) && record.resultDisplay };
+      return id && name ? [{ record, call: callOf(id, name, record.args, context) }] : [];
     });
     for (const { call } of calls) if (this.seen.add(`pre ${call.id}`)) yield { kind: 'pre', call, atMs };
     for (const { call, record } of calls) {
@@ -93,7 +99,7 @@ function folderOf(header: JsonObject, path: string, start: string): string {
   return (
     candidates.find((folder) => sha256(folder) === header.projectHash) ??
     markedRoot(dirname(chats)) ??
-    `/unknown-project/${sha256(String(header.projectHash)).slice(0, 12)}`
+    `${UNKNOWN_FOLDER}${sha256(String(header.projectHash)).slice(0, 12)}`
   );
 }
 
@@ -120,7 +126,7 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
     if (!id) return;
     const who = header.kind === 'subagent' ? { session: basename(dirname(file.path)), agent: id } : { session: id };
     const origin = { ...who, cwd: folderOf(header, file.path, start), attended: true };
-    const listener = new Listener('agent' in who);
+    const listener = new Listener('agent' in who, origin.cwd);
     let opening: HostEvent | undefined =
       'agent' in who ? { kind: 'subagent-start' } : { kind: 'session-start', source: 'startup' };
     for await (const record of records) {

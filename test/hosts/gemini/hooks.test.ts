@@ -247,5 +247,7 @@ it.each([
     { status: 'failed', exitCode: 1, output: 'bad' },
   ],
 ])('reads the end of a command from %j', (text, expected) => {
-  expect(resultOf(callOf('1', 'run_shell_command', { command: 'x' }), {}, text, false)).toMatchObject(expected);
+  expect(resultOf(callOf('1', 'run_shell_command', { command: 'x' }, { cwd: '.' }), {}, text, false)).toMatchObject(
+    expected,
+  );
 });

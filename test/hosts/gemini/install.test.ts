@@ -1,7 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { gemini } from '../../../src/hosts/gemini/index.js';
 import { Repo, scratch } from '../../support/repo.js';
 import { Client } from './client.js';
 
@@ -28,18 +25,4 @@ it("keeps a team's settings, adds no path of this machine, and is silent for a t
   repo.env.PATH = scratch();
   const run = repo.run('/bin/sh', ['-c', hooks.BeforeTool[1].hooks[0].command]);
   expect(run).toMatchObject({ status: 0, stdout: '', stderr: '' });
-});
-
-it.each([
-  ['no rule', () => ({}), false],
-  ['the folder', (top) => ({ [top]: 'TRUST_FOLDER' }), true],
-  ["a sibling's parent", (top) => ({ [`${top}-other`]: 'TRUST_PARENT' }), true],
-  ['a folder with a like name', (top) => ({ [top.slice(0, -1)]: 'TRUST_FOLDER' }), false],
-  ['a nearer refusal', (top) => ({ [dirname(top)]: 'TRUST_FOLDER', [top]: 'DO_NOT_TRUST' }), false],
-  ['a broken file', () => 'broken', false],
-])('judges trust from %s', (_, rules, trusted) => {
-  const [top, home] = [scratch(), scratch()];
-  mkdirSync(join(home, '.gemini'));
-  writeFileSync(join(home, '.gemini/trustedFolders.json'), JSON.stringify(rules(top)));
-  expect(gemini.untrusted?.(top, home) === undefined).toBe(trusted);
 });

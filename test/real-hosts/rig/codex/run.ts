@@ -14,6 +14,8 @@ export interface CodexOptions extends StageOptions {
   model?: string;
   /** Whether the hooks run, as after the person's review. True by default. */
   reviewed?: boolean;
+  /** The person's shell. The client reads it from `/etc/passwd`, so it gets a mount namespace with another. */
+  loginShell?: string;
 }
 
 /** Returns the client's launcher. Call it in `beforeAll` to keep a first download out of a test's time limit. */
@@ -45,7 +47,7 @@ wire_api = "responses"
 trust_level = "trusted"
 `;
 
-function codexHost({ model = 'gpt-6.3-astra', reviewed = true }: CodexOptions): Host {
+function codexHost({ model = 'gpt-6.3-astra', reviewed = true, loginShell }: CodexOptions): Host {
   return {
     protocol: responsesApi,
     async prepare({ project, home }) {
@@ -56,11 +58,13 @@ function codexHost({ model = 'gpt-6.3-astra', reviewed = true }: CodexOptions): 
       const trust = reviewed ? ['--dangerously-bypass-hook-trust'] : [];
       // A scripted model answers at once, and could call the server before it has started.
       const patience = ['-c', 'mcp_servers.orch.required=true'];
-      return {
-        command: process.execPath,
-        args: [await installCodex(), 'exec', ...trust, ...patience, '-s', 'danger-full-access', 'go'],
-        env: { SCRIPTED_KEY: 'dummy-key-for-the-scripted-model' },
-      };
+      const args = [await installCodex(), 'exec', ...trust, ...patience, '-s', 'danger-full-access', 'go'];
+      const env = { SCRIPTED_KEY: 'dummy-key-for-the-scripted-model' };
+      if (!loginShell) return { command: process.execPath, args, env };
+      const passwd = join(home, 'passwd');
+      writeFileSync(passwd, `root:x:0:0::${home}:${loginShell}\n`);
+      const mount = ['--mount', 'sh', '-c', 'mount --bind "$0" /etc/passwd && exec "$@"', passwd];
+      return { command: 'unshare', args: [...mount, process.execPath, ...args], env: { ...env, SHELL: loginShell } };
     },
   };
 }
