@@ -1,10 +1,15 @@
-/** `text` as one word for a POSIX shell, in quotes where it needs them. */
-export function shellWord(text: string): string {
-  return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** PowerShell takes the typographic ones for a single quote too. */
 const SINGLE_QUOTES = /['‘’‚‛]+/g;
+
+/**
+ * `text` as one word for a POSIX shell, in quotes where it needs them. Where it can, it is spelled so that fish and
+ * PowerShell read it alike, since a command that we print may be given to either.
+ */
+export function shellWord(text: string): string {
+  if (/^[\w./:+-][\w./:@+-]*$/.test(text)) return text;
+  if (text.search(SINGLE_QUOTES) >= 0 && !/["“”„$`\\!]/.test(text)) return `"${text}"`;
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
 
 /** `text` as one string for PowerShell. */
 export function powershellWord(text: string): string {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { isOurHandler, wiredPaths } from '../../src/hosts/install/wiring.js';
-import { shellWord } from '../../src/platform/shell-word.js';
 import { wiredByReleaseOne } from '../promises/wired.js';
 import { startServer, wiredSession } from '../served/support.js';
 import { HOOK, Repo } from '../support/repo.js';
@@ -10,6 +9,8 @@ const firstLine = (repo: Repo) => repo.orch('status').stdout.split('\n')[0];
 const hooksFinding = (repo: Repo) => repo.json('doctor').findings.find(({ subject }) => subject === 'hooks');
 
 describe('a command of an earlier release', () => {
+  const shellWord = (text: string) => (/^[\w./]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
   function expectPaths(handler: object, node: string, script: string) {
     expect(wiredPaths(JSON.stringify(handler))).toEqual([{ node, script }]);
     expect(isOurHandler(handler)).toBe(true);

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } f
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { hookCommand, isOurHandler, mentionsOrch, type Wired, wiredPaths } from '../../src/hosts/install/wiring.js';
+import { shellWord } from '../../src/platform/shell-word.js';
 import { governed } from '../intents/support.js';
 import { lastRoute, patient, startServer } from '../served/support.js';
 import { payload } from '../support/faults.js';
@@ -157,3 +158,11 @@ describe('the shared form', () => {
     });
   }
 });
+
+for (const shell of [...POSIX_SHELLS, FISH, PWSH]) {
+  it.skipIf(!shell.program)(`a word that we print reaches its program whole in ${shell.name}`, () => {
+    const words = ['@types/a.ts', '@name', 'stash@{0}', "don't (ever) * #1", 'it’s', 'a "b" $c `d`', 'a\\b', 'a,b'];
+    const command = `/usr/bin/printf '%s\\n' ${words.map(shellWord).join(' ')}`;
+    expect(run(shell, new Repo(scratch()), command, '').trimEnd().split('\n')).toEqual(words);
+  });
+}

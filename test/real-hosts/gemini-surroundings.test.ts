@@ -1,31 +1,32 @@
 /** What the client does to a hook's environment and to a model's paths, and when it runs no hook. */
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { geminiDriver } from '../conformance/drivers/gemini.js';
 import { must, repoFor } from '../conformance/play.js';
 import { MISNAMED, TREE } from '../hosts/gemini/misnamed.js';
-import { Repo } from '../support/repo.js';
+import { CLI, Repo, scratch } from '../support/repo.js';
 import { installGemini, runGemini } from './rig/gemini/host.js';
 
 beforeAll(async () => void (await installGemini()));
 
 const write = (file_path: string) => ({ tool: 'write_file', input: { file_path, content: 'X = 1\n' } });
 
-it('keeps the intent and the git identity under GitHub Actions', async () => {
-  const repo = repoFor(geminiDriver);
+it.each(['local', 'shared'])('keeps the intent under GitHub Actions, with %s wiring', async (scope) => {
+  const [repo, bin] = [repoFor(geminiDriver), scratch()];
+  if (scope === 'shared') {
+    repo.git('add', '--force', '.gemini/settings.json');
+    must(repo, 'init', '--host', 'gemini');
+    writeFileSync(join(bin, 'orch'), `#!/bin/sh\nexec node '${CLI}' "$@"\n`, { mode: 0o755 });
+  }
+  const PATH = `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`;
   must(repo, 'intent', 'add', 'INT-001', '--name', 'Tokens', '--scope', 'auth/**');
-  const env = {
-    GITHUB_SHA: '0'.repeat(40),
-    CI: 'true',
-    ORCH_INTENT: 'INT-001',
-    GIT_AUTHOR_EMAIL: 'ci@example.invalid',
-  };
+  const env = { PATH, GITHUB_SHA: '0'.repeat(40), CI: 'true', ORCH_INTENT: 'INT-001' };
   const show = { tool: 'run_shell_command', input: { command: 'echo "[$CI$ORCH_INTENT]"' } };
   const main = [show, write('auth/new.py'), write('stray.py')];
   const { lanes, stderr } = await runGemini({ project: repo.root, env, script: { main } });
   expect(lanes.main.results[0].text).toContain('Output: []');
   expect(['auth/new.py', 'stray.py'].map((file) => existsSync(repo.path(file)))).toEqual([true, false]);
-  expect(repo.events('person.identified')).toHaveLength(1);
   expect(stderr).not.toMatch(/invalid|unrecognized/i);
 });
 

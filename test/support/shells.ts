@@ -1,19 +1,17 @@
-import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { folderOf } from './programs.js';
 
 export interface Shell {
   name: string;
-  /** Undefined where the shell is not installed. */
+  /** Its whole path, so that a test may empty the PATH. Undefined where the shell is not installed. */
   program?: string;
   /** The arguments that run `command`. */
   args(command: string): string[];
 }
 
-/** The whole path, so that a test may empty the PATH. */
-const find = (name: string) =>
-  spawnSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).stdout.trim() || undefined;
-
 function shell(name: string, args = (command: string) => ['-c', command], program = name): Shell {
-  const path = find(program);
+  const folder = folderOf(program);
+  const path = folder && join(folder, program);
   return { name: path ? name : `${name} (skipped: no ${program} on the PATH)`, program: path, args };
 }
 

@@ -6,9 +6,8 @@ import { ancestors } from '../../platform/repository.js';
 import { mainCheckout } from '../../platform/work-trees.js';
 import type { Environment, Setup } from '../host.js';
 import type { JsonEdit } from '../install/json-edit.js';
-import { HOOK_PATH } from '../install/package-files.js';
 import type { Plan } from '../install/plan.js';
-import { hookCommand, type Wired, wireHook } from '../install/wiring.js';
+import { hookCommand, isForPowershell, type Wired, wireHook } from '../install/wiring.js';
 import { unwireLocalParts, wirePlugin, wireServer, wireUserServer } from './plugin.js';
 
 /**
@@ -22,14 +21,15 @@ const EVENTS = [
 
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
-function handlerFor(wired: Wired): JsonObject {
-  // With `args` no shell reads the paths, which Windows needs. Elsewhere one string also suits clients without `args`.
-  const direct = process.platform === 'win32' && wired.scope !== 'shared';
+/**
+ * On Windows the client would choose Git Bash if it found one. PowerShell is always there, and is what Copilot CLI
+ * gives the same command to.
+ */
+export function handlerFor(wired: Wired): JsonObject {
   return {
     type: 'command',
-    ...(direct
-      ? { command: process.execPath, args: [HOOK_PATH, 'claude'] }
-      : { command: hookCommand('claude', wired) }),
+    command: hookCommand('claude', wired),
+    ...(isForPowershell(wired) && { shell: 'powershell' }),
   };
 }
 

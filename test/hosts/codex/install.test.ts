@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { codex } from '../../../src/hosts/codex/index.js';
 import { Repo, scratch } from '../../support/repo.js';
 
@@ -54,14 +54,12 @@ it('puts the permission in the override that hides AGENTS.md', () => {
 });
 
 it('names the trust step that is still open', () => {
-  vi.stubEnv('CODEX_HOME', '');
-  onTestFinished(() => void vi.unstubAllEnvs());
   const repo = repoWith();
   init(repo);
   mkdirSync(join(repo.home, '.codex'));
   const stepWith = (...tables: string[]) => {
     writeFileSync(join(repo.home, '.codex', 'config.toml'), tables.join('\n'));
-    return codex.untrusted?.(repo.root, repo.home);
+    return codex.untrusted?.({ top: repo.root, home: repo.home, env: {}, scope: 'project' });
   };
   const project = `[projects."${repo.root}"]\ntrust_level = "trusted"`;
   const reviews =

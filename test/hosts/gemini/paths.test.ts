@@ -42,6 +42,12 @@ it("takes a result's word for the file, unless that only resolves a link", () =>
   expect(editedBy('link/a.txt', repo.root, repo.path('real/a.txt'))).toMatchObject(editOf('link/a.txt'));
 });
 
+it('takes a backslash for a slash among many files', () => {
+  expect(callOf('1', 'read_many_files', { include: ['a\\b.ts'] }, { cwd: '/p' }).action).toMatchObject({
+    paths: ['a/b.ts'],
+  });
+});
+
 it.each([
   ['glob', 'a b'],
   ['grep_search', 'a b'],
