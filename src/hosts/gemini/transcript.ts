@@ -43,6 +43,8 @@ class Listener {
   private readonly seen = new IdSet();
   /** When the main agent last spoke in this turn. Only the next prompt shows that it had finished. */
   private spokeMs: number | undefined;
+  /** The calls of a reply with an open edit. They wait, since only an edit's result is sure to name its file. */
+  private waiting: { messageId: unknown; calls: ToolCall[]; atMs: number } | undefined;
 
   constructor(
     private readonly isSubagent: boolean,
@@ -50,6 +52,7 @@ class Listener {
   ) {}
 
   *hear(message: JsonObject, atMs: number): Generator<Heard> {
+    if (message.id !== this.waiting?.messageId) yield* this.flush();
     if (message.type === 'gemini') yield* this.reply(message, atMs);
     if (message.type !== 'user' || this.isSubagent || !this.seen.add(`prompt ${message.id ?? atMs}`)) return;
     const text = textOf(message.content);
@@ -61,6 +64,16 @@ class Listener {
     yield { kind: 'turn-start', prompt: typedIn(message.displayContent ?? text), atMs };
   }
 
+  /** Begins the calls that waited for a result which never came. */
+  *flush(): Generator<Heard> {
+    if (this.waiting) yield* this.begin(this.waiting.calls, this.waiting.atMs);
+    this.waiting = undefined;
+  }
+
+  private *begin(calls: readonly ToolCall[], atMs: number): Generator<Heard> {
+    for (const call of calls) if (this.seen.add(`pre ${call.id}`)) yield { kind: 'pre', call, atMs };
+  }
+
   private *reply(message: JsonObject, atMs: number): Generator<Heard> {
     this.model = stringOf(message.model) ?? this.model;
     this.spokeMs = Math.max(atMs, this.spokeMs ?? 0);
@@ -69,11 +82,17 @@ class Listener {
       const [id, name] = [stringOf(record.id), stringOf(record.name)];
       // A result names its file by the whole path, which says nothing while the chat's folder is unknown.
       const context = { cwd: this.cwd, display: !this.cwd.startsWith(UNKNOWN_FOLDER) && record.resultDisplay };
-      return id && name ? [{ record, call: callOf(id, name, record.args, context) }] : [];
+      const call = id && name && callOf(id, name, record.args, context);
+      return call ? [{ record, call, result: outcomeOf(call, record) }] : [];
     });
-    for (const { call } of calls) if (this.seen.add(`pre ${call.id}`)) yield { kind: 'pre', call, atMs };
-    for (const { call, record } of calls) {
-      const result = outcomeOf(call, record);
+    const isEditOpen = calls.some(({ call, result }) => call.action.kind === 'write' && !result);
+    const due = isEditOpen ? calls.filter(({ result }) => result) : calls;
+    this.waiting = isEditOpen ? { messageId: message.id, calls: calls.map(({ call }) => call), atMs } : undefined;
+    yield* this.begin(
+      due.map(({ call }) => call),
+      atMs,
+    );
+    for (const { call, record, result } of due) {
       if (!result || !this.seen.add(`post ${call.id}`)) continue;
       const endedMs = Math.max(atMs, timeOf(record.timestamp) || 0);
       this.spokeMs = Math.max(endedMs, this.spokeMs);
@@ -129,16 +148,21 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
     const listener = new Listener('agent' in who, origin.cwd);
     let opening: HostEvent | undefined =
       'agent' in who ? { kind: 'subagent-start' } : { kind: 'session-start', source: 'startup' };
-    for await (const record of records) {
-      const message = objectOf(record);
-      const atMs = timeOf(message.timestamp);
-      if (!(atMs >= 0) && !message.sessionId) file.unreadable();
-      for (const heard of atMs >= 0 ? listener.hear(message, atMs) : []) {
+    function* signalsOf(all: Iterable<Heard>): Generator<TimedSignal> {
+      for (const heard of all) {
+        const { atMs } = heard;
         if (opening) yield { ...origin, ...opening, atMs: Math.min(timeOf(header.startTime) || atMs, atMs) };
         opening = undefined;
         yield { ...origin, model: listener.model, ...heard };
       }
     }
+    for await (const record of records) {
+      const message = objectOf(record);
+      const atMs = timeOf(message.timestamp);
+      if (atMs >= 0) yield* signalsOf(listener.hear(message, atMs));
+      else if (!message.sessionId) file.unreadable();
+    }
+    yield* signalsOf(listener.flush());
   } finally {
     await records.return(undefined);
   }

@@ -67,3 +67,13 @@ it.each([
     syntax,
   });
 });
+
+it('ends a call with the file that its result names', () => {
+  const repo = Repo.create();
+  const [client, tool_input] = [new Client(repo), { file_path: 'a.txt', content: 'new' }];
+  client.before('write_file', tool_input);
+  repo.write('nested/a.txt', 'new');
+  const tool_response = { llmContent: '', returnDisplay: { filePath: repo.path('nested/a.txt') } };
+  client.send('AfterTool', { tool_name: 'write_file', tool_input, tool_response });
+  expect(repo.events('tool.completed')).toMatchObject([{ changes: [{ path: 'nested/a.txt' }] }]);
+});

@@ -72,3 +72,23 @@ it('adds nothing for the time that the hooks recorded under ids of their own', (
   earlyChat(repo, repo.events('tool.requested')[0].at);
   expect(repo.json('import')).toMatchObject({ events: 0, knownCalls: 2 });
 });
+
+it("takes an edit's file from its result, and keeps the edits that never got one", () => {
+  const repo = Repo.create();
+  const timestamp = new Date().toISOString();
+  const edit = (id: string, ending = {}) => {
+    const args = { file_path: `${id}.ts`, old_string: 'a', new_string: 'b' };
+    return {
+      id,
+      timestamp,
+      type: 'gemini',
+      toolCalls: [{ id, name: 'replace', args, status: 'scheduled', ...ending }],
+    };
+  };
+  const ended = edit('b', { status: 'success', resultDisplay: { filePath: repo.path('gone/b.ts') } });
+  const rows = [{ sessionId: 's', projectHash: sha256(repo.root) }, edit('a'), edit('b'), ended, edit('c')];
+  const chat = join(repo.home, 'session-s.jsonl');
+  writeFileSync(chat, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  repo.json('import', chat);
+  expect(repo.events('tool.requested').map(({ files }) => files)).toEqual([['a.ts'], ['gone/b.ts'], ['c.ts']]);
+});
