@@ -103,6 +103,11 @@ describe.each(FORMS)('the %s form', (_, form, shells) => {
         expect(run(shell, repo, commandFor(installation, { scope: 'user' }), '')).toBe('user\n');
       });
 
+      it("is silent outside a project, as the user's wiring", () => {
+        const command = commandFor(installedIn('plain'), { scope: 'user' });
+        expect(run(shell, new Repo(scratch()), command, LARGE)).toBe('');
+      });
+
       it.runIf(form.platform === 'linux')('finds the server by its parent', async () => {
         const repo = inScope();
         await startServer(repo);

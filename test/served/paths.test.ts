@@ -30,9 +30,10 @@ describe.each(['dash', 'bash', 'bash --posix', 'busybox sh'])('under %s', (name)
     const repo = governed();
     await startServer(repo, TRAPPED);
     const content = '✓ %s \\0 "日本"\n'.repeat(1_000_000);
-    expect(viaServer(repo, write('served', 'é/日本.txt', content), { shell })).toContain('é/日本.txt');
+    const reasonIn = (reply: string) => JSON.parse(reply).hookSpecificOutput.permissionDecisionReason;
+    expect(reasonIn(viaServer(repo, write('served', 'é/日本.txt', content), { shell }))).toContain('é/日本.txt');
     const env = arm(repo, 'taken', 'SIGSTOP');
-    expect(viaClient(repo, write('retried', 'é/日本.txt', content), { shell, env })).toContain('é/日本.txt');
+    expect(reasonIn(viaClient(repo, write('retried', 'é/日本.txt', content), { shell, env }))).toContain('é/日本.txt');
     const [served, retried] = repo.events('tool.requested');
     expect(served.inputChars).toBeGreaterThan(100_000);
     expect(retried.inputChars).toBe(served.inputChars);

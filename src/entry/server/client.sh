@@ -38,15 +38,19 @@ orch_find_node() {
   return 1
 }
 
+# The host may take a payload that nobody reads for a failure.
+orch_pass() {
+  cat >/dev/null 2>&1
+  exit 0
+}
+
 # Tells the person once for each host process, or every time if no mark can be kept.
 orch_give_up() {
-  # The host may take a payload that nobody reads for a failure.
-  cat >/dev/null 2>&1
   if [ ! -d "$orch_run/told-$PPID" ]; then
     [ -z "${HOME-}" ] || (umask 077 && mkdir -p "$orch_run/told-$PPID") 2>/dev/null
     echo "{\"systemMessage\":\"orch $1, so nothing is recorded or gated. Install it and run: orch init\"}"
   fi
-  exit 0
+  orch_pass
 }
 
 orch_need_node() {
@@ -90,7 +94,7 @@ orch_ask() {
   [ -e "$orch_mine.reply" ]
 }
 
-[ "${ORCH_WIRING-}" != user ] || orch_in_project "$PWD" @START_DIRS@ || exit 0
+[ "${ORCH_WIRING-}" != user ] || orch_in_project "$PWD" @START_DIRS@ || orch_pass
 
 # The payload stays in memory too, so that a full disk or a dying server cannot lose it.
 if ! { orch_is_served && orch_payload=$(cat); } 2>/dev/null; then
