@@ -13,7 +13,8 @@ import {
   textOf,
 } from '../../platform/json.js';
 import { realPath } from '../../platform/real-path.js';
-import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 import { decoded, fileAt, fileToEdit } from './paths.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
