@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Environment, Host, Scope } from '../../hosts/host.js';
 import { HOSTS, nameOf } from '../../hosts/index.js';
-import { permitsLaterTool } from '../../hosts/install/mcp-tools.js';
+import { isLaterEvent, isLaterPermission } from '../../hosts/install/additions.js';
 import { Obstacle } from '../../hosts/install/obstacles.js';
 import { type Pending, Plan, WouldShow } from '../../hosts/install/plan.js';
 import { readReceipt } from '../../hosts/install/receipt.js';
@@ -34,12 +34,13 @@ export function isOnPath(program: string, env: Environment): boolean {
     .some((dir) => ['', '.exe', '.cmd'].some((end) => existsSync(join(dir, program + end))));
 }
 
-/** Whether a file differs only in the form of our handlers and the tools that it permits, or is one that each release generates anew. */
+/** Whether a file differs only in the form of our handlers and in what later releases added, or is one that each release generates anew. */
 function isOnlyOlder({ file, text, planned, isGenerated }: Pending): boolean {
   if (text === undefined || isGenerated) return text !== undefined;
   const gist = (json: string): string =>
-    JSON.stringify(parseJsonObject(json, file), (_, value) => {
-      if (Array.isArray(value)) return value.filter((entry) => !permitsLaterTool(entry));
+    JSON.stringify(parseJsonObject(json, file), (key, value) => {
+      if (isLaterEvent(key)) return undefined;
+      if (Array.isArray(value)) return value.filter((entry) => !isLaterPermission(entry));
       return isOurHandler(value) ? wiredPaths(JSON.stringify(value)) : value;
     });
   return file.endsWith('.json') && gist(text) === gist(planned);
