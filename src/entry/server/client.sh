@@ -3,6 +3,7 @@
 # The wired command sources it with: this file, Node, hook.cjs, the host's name. `desk.ts` is the other end.
 # The build fills in the words between at signs.
 
+[ -z "${ZSH_VERSION-}" ] || emulate sh
 orch_node=$2 orch_script=$3 orch_host=$4
 orch_run=${HOME-}/.cache/orch/run
 # A server of another build has another name, so after an upgrade Node answers.
@@ -37,20 +38,29 @@ orch_find_node() {
   return 1
 }
 
+# The host may take a payload that nobody reads for a failure.
+orch_pass() {
+  cat >/dev/null 2>&1
+  exit 0
+}
+
 # Tells the person once for each host process, or every time if no mark can be kept.
 orch_give_up() {
-  # The host may take a payload that nobody reads for a failure.
-  cat >/dev/null 2>&1
   if [ ! -d "$orch_run/told-$PPID" ]; then
     [ -z "${HOME-}" ] || (umask 077 && mkdir -p "$orch_run/told-$PPID") 2>/dev/null
     echo "{\"systemMessage\":\"orch $1, so nothing is recorded or gated. Install it and run: orch init\"}"
   fi
-  exit 0
+  orch_pass
 }
 
 orch_need_node() {
   [ -r "$orch_script" ] || orch_give_up 'has moved or is gone'
   orch_find_node || orch_give_up 'finds no Node 20.19 or later'
+}
+
+# Whatever keeps Node from answering, the call goes on.
+orch_run_node() {
+  { "$orch_node" "$orch_script" "$orch_host"; } 2>/dev/null || orch_give_up 'failed to run'
 }
 
 # From here on the server's folder goes by its own name, since another client may take the link away.
@@ -84,12 +94,13 @@ orch_ask() {
   [ -e "$orch_mine.reply" ]
 }
 
-[ "${ORCH_WIRING-}" != user ] || orch_in_project "$PWD" @START_DIRS@ || exit 0
+[ "${ORCH_WIRING-}" != user ] || orch_in_project "$PWD" @START_DIRS@ || orch_pass
 
 # The payload stays in memory too, so that a full disk or a dying server cannot lose it.
 if ! { orch_is_served && orch_payload=$(cat); } 2>/dev/null; then
   orch_need_node
-  exec "$orch_node" "$orch_script" "$orch_host"
+  orch_run_node
+  exit 0
 fi
 
 if { orch_ask && { [ ! -s "$orch_mine.reply" ] || cat "$orch_mine.reply"; }; } 2>/dev/null; then
@@ -110,5 +121,5 @@ fi
   fi
 } 2>/dev/null
 orch_need_node
-printf '%s' "$orch_payload" 2>/dev/null | "$orch_node" "$orch_script" "$orch_host"
+printf '%s' "$orch_payload" 2>/dev/null | orch_run_node
 exit 0

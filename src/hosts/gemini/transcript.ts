@@ -15,6 +15,7 @@ import { dialect } from './adapter.js';
 import { callOf, REPORT_TOOL, resultOf, typedIn } from './tools.js';
 
 const MAX_PATH_BYTES = 4096;
+const UNKNOWN_FOLDER = '/unknown-project/';
 const HEADER = /^\{(?=[^[{]*"sessionId"\s*:)(?=[^[{]*"projectHash"\s*:)/;
 const DOCUMENT = /^\{[^[{]*(\[[^[{]*\][^[{]*)?"messages"\s*:/;
 /** How the client words a call that it never ran. */
@@ -42,10 +43,16 @@ class Listener {
   private readonly seen = new IdSet();
   /** When the main agent last spoke in this turn. Only the next prompt shows that it had finished. */
   private spokeMs: number | undefined;
+  /** The calls of a reply with an open edit. They wait, since only an edit's result is sure to name its file. */
+  private waiting: { messageId: unknown; calls: ToolCall[]; atMs: number } | undefined;
 
-  constructor(private readonly isSubagent: boolean) {}
+  constructor(
+    private readonly isSubagent: boolean,
+    private readonly cwd: string,
+  ) {}
 
   *hear(message: JsonObject, atMs: number): Generator<Heard> {
+    if (message.id !== this.waiting?.messageId) yield* this.flush();
     if (message.type === 'gemini') yield* this.reply(message, atMs);
     if (message.type !== 'user' || this.isSubagent || !this.seen.add(`prompt ${message.id ?? atMs}`)) return;
     const text = textOf(message.content);
@@ -57,17 +64,35 @@ class Listener {
     yield { kind: 'turn-start', prompt: typedIn(message.displayContent ?? text), atMs };
   }
 
+  /** Begins the calls that waited for a result which never came. */
+  *flush(): Generator<Heard> {
+    if (this.waiting) yield* this.begin(this.waiting.calls, this.waiting.atMs);
+    this.waiting = undefined;
+  }
+
+  private *begin(calls: readonly ToolCall[], atMs: number): Generator<Heard> {
+    for (const call of calls) if (this.seen.add(`pre ${call.id}`)) yield { kind: 'pre', call, atMs };
+  }
+
   private *reply(message: JsonObject, atMs: number): Generator<Heard> {
     this.model = stringOf(message.model) ?? this.model;
     this.spokeMs = Math.max(atMs, this.spokeMs ?? 0);
     const calls = arrayOf(message.toolCalls).flatMap((one) => {
       const record = objectOf(one);
       const [id, name] = [stringOf(record.id), stringOf(record.name)];
-      return id && name ? [{ record, call: callOf(id, name, record.args) }] : [];
+      // A result names its file by the whole path, which says nothing while the chat's folder is unknown.
+      const context = { cwd: this.cwd, display: !this.cwd.startsWith(UNKNOWN_FOLDER) && record.resultDisplay };
+      const call = id && name && callOf(id, name, record.args, context);
+      return call ? [{ record, call, result: outcomeOf(call, record) }] : [];
     });
-    for (const { call } of calls) if (this.seen.add(`pre ${call.id}`)) yield { kind: 'pre', call, atMs };
-    for (const { call, record } of calls) {
-      const result = outcomeOf(call, record);
+    const isEditOpen = calls.some(({ call, result }) => call.action.kind === 'write' && !result);
+    const due = isEditOpen ? calls.filter(({ result }) => result) : calls;
+    this.waiting = isEditOpen ? { messageId: message.id, calls: calls.map(({ call }) => call), atMs } : undefined;
+    yield* this.begin(
+      due.map(({ call }) => call),
+      atMs,
+    );
+    for (const { call, record, result } of due) {
       if (!result || !this.seen.add(`post ${call.id}`)) continue;
       const endedMs = Math.max(atMs, timeOf(record.timestamp) || 0);
       this.spokeMs = Math.max(endedMs, this.spokeMs);
@@ -93,7 +118,7 @@ function folderOf(header: JsonObject, path: string, start: string): string {
   return (
     candidates.find((folder) => sha256(folder) === header.projectHash) ??
     markedRoot(dirname(chats)) ??
-    `/unknown-project/${sha256(String(header.projectHash)).slice(0, 12)}`
+    `${UNKNOWN_FOLDER}${sha256(String(header.projectHash)).slice(0, 12)}`
   );
 }
 
@@ -120,19 +145,24 @@ async function* signals(file: TranscriptFile): AsyncGenerator<TimedSignal> {
     if (!id) return;
     const who = header.kind === 'subagent' ? { session: basename(dirname(file.path)), agent: id } : { session: id };
     const origin = { ...who, cwd: folderOf(header, file.path, start), attended: true };
-    const listener = new Listener('agent' in who);
+    const listener = new Listener('agent' in who, origin.cwd);
     let opening: HostEvent | undefined =
       'agent' in who ? { kind: 'subagent-start' } : { kind: 'session-start', source: 'startup' };
-    for await (const record of records) {
-      const message = objectOf(record);
-      const atMs = timeOf(message.timestamp);
-      if (!(atMs >= 0) && !message.sessionId) file.unreadable();
-      for (const heard of atMs >= 0 ? listener.hear(message, atMs) : []) {
+    function* signalsOf(all: Iterable<Heard>): Generator<TimedSignal> {
+      for (const heard of all) {
+        const { atMs } = heard;
         if (opening) yield { ...origin, ...opening, atMs: Math.min(timeOf(header.startTime) || atMs, atMs) };
         opening = undefined;
         yield { ...origin, model: listener.model, ...heard };
       }
     }
+    for await (const record of records) {
+      const message = objectOf(record);
+      const atMs = timeOf(message.timestamp);
+      if (atMs >= 0) yield* signalsOf(listener.hear(message, atMs));
+      else if (!message.sessionId) file.unreadable();
+    }
+    yield* signalsOf(listener.flush());
   } finally {
     await records.return(undefined);
   }
