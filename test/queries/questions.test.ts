@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { name, version } from '../../package.json';
 import { CLI, Repo } from '../support/repo.js';
 
 const SCHEMA = new URL('../../../shared/agent-trace/trace-record.schema.json', import.meta.url);
@@ -171,10 +172,23 @@ describe('export', () => {
     expect(records()).toMatchObject([
       {
         version: '0.1.0',
+        tool: { name, version },
+        metadata: { 'local.orch-ledger': { host: 'claude' } },
         id: expect.stringMatching(UUID),
         files: [{ path: 'b/two.ts', conversations: [conversation] }],
       },
     ]);
+  });
+
+  it("gives a model's id with its provider", () => {
+    const repo = Repo.create();
+    const session = repo.quickSession();
+    session.send('SessionStart', { source: 'startup', model: 'claude-opus-4-5-20251101' });
+    session.write('a.ts', 'export const a = 1;\n');
+    expect(lines(repo.orch('export').stdout)[0].files[0].conversations[0].contributor).toEqual({
+      type: 'ai',
+      model_id: 'anthropic/claude-opus-4-5-20251101',
+    });
   });
 
   // The specification's schema is other people's work, and is read from beside the checkout when it is there.

@@ -1,11 +1,15 @@
 import { posix } from 'node:path';
 import { ulidToUUID } from 'ulid';
+import { name, version } from '../../../package.json';
 import type { LedgerEvent } from '../../events/types.js';
+import { withProvider } from '../../hosts/model-id.js';
 import { type Write, writesIn } from './writes.js';
 
 const SPECIFICATION = '0.1.0';
 /** The specification asks for a reverse-domain key. The project has no domain, hence `local`. */
 const VENDOR = 'local.orch-ledger';
+/** In the specification's words "the tool that generated this trace". The host wrote the code, and is in the metadata. */
+const TOOL = { name, version };
 
 /** Turns a ULID into a version 7 UUID. Both begin with the time, so only two digits change. */
 function uuidOf(id: string): string {
@@ -16,7 +20,7 @@ function uuidOf(id: string): string {
 function recordOf(write: Write, prefix: string): object | undefined {
   const { event } = write;
   const host = write.started?.host;
-  const contributor = { type: 'ai', model_id: event.model };
+  const contributor = { type: 'ai', model_id: event.model && withProvider(event.model) };
   const files = (event.changes ?? []).flatMap((change) => {
     const spans = write.rangesOf(change).map(({ start, end, hash }) => ({
       start_line: start,
@@ -29,8 +33,8 @@ function recordOf(write: Write, prefix: string): object | undefined {
   });
   if (files.length === 0) return undefined;
   const { id, at, session, agent, intent } = event;
-  const metadata = { [VENDOR]: { event: id, session, agent, intent } };
-  return { version: SPECIFICATION, id: uuidOf(id), timestamp: at, tool: host && { name: host }, files, metadata };
+  const metadata = { [VENDOR]: { event: id, host, session, agent, intent } };
+  return { version: SPECIFICATION, id: uuidOf(id), timestamp: at, tool: TOOL, files, metadata };
 }
 
 /**
