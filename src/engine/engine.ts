@@ -10,7 +10,7 @@ import { configReader } from './config-file.js';
 import { cueOf } from './cue.js';
 import { workAtEdge } from './edges.js';
 import { applyEffects } from './effects.js';
-import { reportFault } from './faults.js';
+import { reportFault, reportGitObstacle } from './faults.js';
 import type { Author, Context, Feature, Listener } from './feature.js';
 import type { Middleware, World } from './middleware.js';
 import { middlewareOf, pipelineFor, projectionsOf, stamperOf } from './pipeline.js';
@@ -83,6 +83,8 @@ export class Engine {
       if (signal.isWithdrawn?.()) return;
       workAtEdge({ context, features: this.features, attempt, refreshLater: this.refreshLater }, signal, verdict);
     });
+    if (!received.isWithdrawn?.())
+      verdict.notices.push(...stringsOf(attempt(() => reportGitObstacle(this.project, received.session))));
     faults.push(...takeOverruns());
     verdict.notices.unshift(...stringsOf(faults.map((cause) => reportFault(this.project, received.session, cause))));
     return verdict;

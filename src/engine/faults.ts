@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { maskText } from '../analysis/secrets/mask.js';
 import { inFolder, statOf, unlessMissing } from '../platform/files.js';
 import { fileKey } from '../platform/fnv.js';
+import { hasGitJustFailed } from '../platform/git.js';
+import { gitObstacle } from '../platform/git-obstacle.js';
 import { escaped, parseOrUndefined } from '../platform/json.js';
 import type { Project } from '../platform/project.js';
 import { clip, oneLine } from '../platform/text.js';
@@ -52,6 +54,15 @@ export function firstTime(project: Project, key: string): boolean {
     }
   }
   return true;
+}
+
+/** The line to show the person, once a session, after git has refused the repository. `doctor` finds it afresh, so it is not logged. */
+export function reportGitObstacle(project: Project, session: string): string | undefined {
+  const obstacle = hasGitJustFailed() && gitObstacle(project.repository);
+  if (!obstacle || !firstTime(project, `${session} ${obstacle.message}`)) return undefined;
+  return oneLine(
+    `orch: ${obstacle.message}. Your agent carries on and is recorded, but what needs git is skipped. ${obstacle.fix}`,
+  );
 }
 
 /** Logs a fault once a session, and gives the line to show the person then. Never throws. */

@@ -1,6 +1,7 @@
 import { dirname, join, sep } from 'node:path';
 import { statOf } from './files.js';
 import { git, gitLines } from './git.js';
+import { lastMovedMs } from './git-refs.js';
 import { unique } from './lists.js';
 import { ORCHESTRATION } from './project.js';
 import type { Repository } from './repository.js';
@@ -12,10 +13,11 @@ export const WITHOUT_LEDGER = `:(exclude,glob)**/${ORCHESTRATION}/agent_trace/**
 const FOLDERS_ASKED = 2;
 
 /** Files of commits authored since the time. A rebase or a pull brings older authors' dates, and is left out. */
-function committedSince({ top, gitDir }: Repository, timeMs: number): string[] {
+function committedSince(repository: Repository, timeMs: number): string[] {
+  const { top } = repository;
   const seconds = Math.floor(timeMs / 1000);
-  // Every commit adds to this log, where there is one. Some file systems round its time down by two seconds.
-  const movedMs = statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs;
+  const movedMs = lastMovedMs(repository);
+  // Some file systems round a time down by two seconds.
   if (movedMs !== undefined && movedMs < (seconds - 2) * 1000) return [];
   const commits = gitLines(top, [
     'log',

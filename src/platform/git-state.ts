@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { statOf } from './files.js';
 import { gitBytes } from './git.js';
 import { WITHOUT_LEDGER } from './git-changes.js';
+import { indexBytes } from './git-index.js';
+import { hasPseudoRef } from './git-refs.js';
 import { lazy, unique } from './lists.js';
 import type { Repository } from './repository.js';
 import { shortHash } from './sha256.js';
@@ -11,12 +12,16 @@ const TIMEOUT_MS = 5000;
 /** About 20,000 files. */
 const SMALL_INDEX_BYTES = 2 * 1024 * 1024;
 
-/** What marks each operation as stopped half-way. `am` comes first, since a rebase may use its folder. */
-const OPERATIONS = [
+/** The file that marks each operation as stopped half-way. `am` comes first, since a rebase may use its folder. */
+const MARKING_FILES = [
   ['am', 'rebase-apply/applying'],
   ['rebase', 'rebase-apply'],
   ['rebase', 'rebase-merge'],
   ['merge', 'MERGE_HEAD'],
+] as const;
+
+/** These marks are refs, which need not be files. */
+const MARKING_REFS = [
   ['cherry-pick', 'CHERRY_PICK_HEAD'],
   ['revert', 'REVERT_HEAD'],
 ] as const;
@@ -53,12 +58,16 @@ export class GitState {
 
   /** The git command that waits for `--continue` or `--abort`. */
   get operation(): string | undefined {
-    return OPERATIONS.find(([, mark]) => existsSync(join(this.repository.gitDir, mark)))?.[0];
+    const { repository } = this;
+    const marked =
+      MARKING_FILES.find(([, file]) => existsSync(join(repository.gitDir, file))) ??
+      MARKING_REFS.find(([, ref]) => hasPseudoRef(repository, ref));
+    return marked?.[0];
   }
 
   /** Whether a status is quick enough for an ordinary call to wait for. */
   get isSmall(): boolean {
-    return (statOf(join(this.repository.gitDir, 'index'))?.size ?? 0) <= SMALL_INDEX_BYTES;
+    return indexBytes(this.repository) <= SMALL_INDEX_BYTES;
   }
 
   /** The hashes that a file has when it is as a commit holds it, or with `''` the index. Absent there, it has `''`. */

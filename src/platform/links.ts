@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { InputError } from './errors.js';
 import { unlessMissing } from './files.js';
-import { gitLines } from './git.js';
+import { git } from './git.js';
 import { entriesOf } from './glob.js';
 import { localWithoutGit, ORCHESTRATION, type Project, toPosix } from './project.js';
 
@@ -13,9 +13,10 @@ function isLink(path: string): boolean {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink() ?? false;
 }
 
-/** The folder itself may be a link that a person made, but not one that came through git. */
-function isCommittedLink({ root, dir }: Project): boolean {
-  return isLink(dir) && gitLines(root, ['ls-files', '--', ORCHESTRATION]).includes(ORCHESTRATION);
+/** The folder itself may be a link that a person made, but not one that came through git, or may have. */
+function isCommittedLink({ root, dir, repository }: Project): boolean {
+  if (!repository || !isLink(dir)) return false;
+  return git(root, ['ls-files', '--', ORCHESTRATION])?.split('\n').includes(ORCHESTRATION) ?? true;
 }
 
 /** The first link on the way to `path`, from the project's root. A path outside `.orchestration` has none. */

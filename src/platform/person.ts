@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { readCache, writeCache } from './cache-file.js';
 import { statOf } from './files.js';
 import { gitBytes } from './git.js';
+import { headFile } from './git-refs.js';
 import { unique } from './lists.js';
 import type { Project } from './project.js';
 import { sha256, shortHash } from './sha256.js';
@@ -81,7 +82,7 @@ function filesBehind({ repository }: Project, settings: readonly Setting[], env:
     if (!/^include(if\..*)?\.path$/.test(key)) return file;
     const included = value.startsWith('~/') ? join(env.HOME ?? '', value.slice(2)) : resolve(dirname(file), value);
     const byBranch = repository && key.startsWith('includeif.onbranch:');
-    return [file, included, byBranch ? join(repository.gitDir, 'HEAD') : ''];
+    return [file, included, byBranch ? headFile(repository) : ''];
   });
   return unique(files.filter(Boolean));
 }
@@ -113,6 +114,9 @@ export function rememberedPerson(project: Project, sender: Variables): string | 
   const settings = readSettings(project, env);
   if (!settings) return held?.person ?? pseudonymFrom([], env);
   const person = pseudonymFrom(settings, env);
+  // Git leaves out the settings of a repository that it refuses, and says nothing.
+  const isPartial = project.repository && !settings.some(({ key }) => key === 'core.repositoryformatversion');
+  if (isPartial) return held?.person ?? person;
   const files = filesBehind(project, settings, env).filter((file) => !usual.includes(file));
   writeCache(path, { files, stamp, person } satisfies Remembered);
   return person;

@@ -3,7 +3,8 @@ import { join, relative, sep } from 'node:path';
 import { InputError } from './errors.js';
 import { statOf } from './files.js';
 import { fileKey } from './fnv.js';
-import { ancestors, findRepository, hasStash, type Repository } from './repository.js';
+import { hasStash } from './git-refs.js';
+import { ancestors, findRepository, type Repository } from './repository.js';
 
 export const ORCHESTRATION = '.orchestration';
 /** What `init` puts there for people to commit. */

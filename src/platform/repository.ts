@@ -37,8 +37,3 @@ export function findRepository(start: string): Repository | undefined {
   }
   return undefined;
 }
-
-/** Whether the clone has a stash, told without starting git. */
-export function hasStash({ commonDir }: Repository): boolean {
-  return (statOf(join(commonDir, 'logs', 'refs', 'stash'))?.size ?? 0) > 0;
-}

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { namesIn, unlessMissing } from './files.js';
+import { namesIn } from './files.js';
+import { textIn } from './git-refs.js';
 import { type Project, projectAt } from './project.js';
 
-/** A submodule's git directory is not inside its work tree, and names it in `core.worktree`. */
+/** A submodule's git directory is not inside its work tree, and names it in `core.worktree`, which a sparse checkout moves. */
 function mainDotGit(commonDir: string): string {
-  const config = unlessMissing(() => readFileSync(join(commonDir, 'config'), 'utf8')) ?? '';
+  const config = ['config.worktree', 'config'].map((name) => textIn(commonDir, name) ?? '').join('\n');
   const top = /^\s*worktree = "?(.+?)"?$/m.exec(config)?.[1];
   return top ? resolve(commonDir, top, '.git') : commonDir;
 }
@@ -16,8 +17,8 @@ export function everyWorkTree(project: Project): Project[] {
   if (!repository) return [project];
   const linked = join(repository.commonDir, 'worktrees');
   const dotGits = namesIn(linked).flatMap((name) => {
-    const pointer = unlessMissing(() => readFileSync(join(linked, name, 'gitdir'), 'utf8'));
-    return pointer ? [resolve(linked, name, pointer.trim())] : [];
+    const pointer = textIn(join(linked, name), 'gitdir');
+    return pointer ? [resolve(linked, name, pointer)] : [];
   });
   const others = [mainDotGit(repository.commonDir), ...dotGits]
     .filter((dotGit) => basename(dotGit) === '.git' && dirname(dotGit) !== repository.top && existsSync(dotGit))

@@ -3,6 +3,8 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../platform/errors.js';
 import { namesIn, replaceFile, unlessMissing, withFile } from '../platform/files.js';
 import { git } from '../platform/git.js';
+import { temporaryIndex } from '../platform/git-environment.js';
+import { requireGit } from '../platform/git-obstacle.js';
 import { unlinked } from '../platform/links.js';
 import { groupBy, unique } from '../platform/lists.js';
 import type { Project } from '../platform/project.js';
@@ -114,6 +116,12 @@ function stage({ root, trace }: Project, folded: readonly string[]): boolean {
  */
 export function pack(project: Project, before: string): Packing {
   if (!project.repository) throw new InputError('only committed segments are packed, and this is not a git repository');
+  requireGit(project.repository);
+  if (temporaryIndex(project.repository)) {
+    throw new InputError(
+      'git has a temporary index here, which could lose the staged packs; run "orch pack" before the commit',
+    );
+  }
   const packer = new Packer(project, before);
   for (const blobs of groupBy(packable(project, before), ({ name }) => monthOf(name) ?? '').values()) {
     for (const { name, bytes } of readBlobs(project, blobs)) packer.add(name, bytes);

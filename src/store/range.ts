@@ -1,6 +1,7 @@
 import { isDecision, type LedgerEvent } from '../events/types.js';
 import { InputError } from '../platform/errors.js';
 import { git } from '../platform/git.js';
+import { requireGit } from '../platform/git-obstacle.js';
 import { IdSet } from '../platform/id-set.js';
 import type { Project } from '../platform/project.js';
 import { compareText } from '../platform/text.js';
@@ -19,12 +20,13 @@ export interface GitRange {
 }
 
 /** `A..B`, `A...B`, or `A` for `A..HEAD`. */
-export function resolveRange({ root }: Project, typed: string): GitRange {
+export function resolveRange({ root, repository }: Project, typed: string): GitRange {
   const [from, to] = typed.split(/\.{2,3}/);
   const commit = (name: string): string => {
     const id = git(root, ['rev-parse', '--verify', '-q', '--end-of-options', `${name}^{commit}`])?.trim();
-    if (!id) throw new InputError(`git knows no commit "${name}"; give a range like main..HEAD`);
-    return id;
+    if (id) return id;
+    requireGit(repository);
+    throw new InputError(`git knows no commit "${name}"; give a range like main..HEAD`);
   };
   const [start, head] = [commit(from || 'HEAD'), commit(to || 'HEAD')];
   return { base: git(root, ['merge-base', start, head])?.trim() ?? start, head };

@@ -2,10 +2,11 @@ import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeTime, isValid, ulid } from 'ulid';
 import { inFolder, namesIn, statOf, unlessMissing } from '../platform/files.js';
-import { isTracked } from '../platform/git.js';
+import { mayBeTracked } from '../platform/git.js';
 import { branchOf } from '../platform/git-head.js';
+import { gitObstacle } from '../platform/git-obstacle.js';
 import { linkInLocal } from '../platform/links.js';
-import { sumOf, unique } from '../platform/lists.js';
+import { lazy, sumOf, unique } from '../platform/lists.js';
 import { acquireLock } from '../platform/lock.js';
 import { localWithoutGit, type Project } from '../platform/project.js';
 import { readState, tryWriteState } from '../platform/state-file.js';
@@ -61,7 +62,7 @@ export function adoptLocalState(project: Project): void {
   const old = localWithoutGit(project.dir);
   if (!project.repository || !existsSync(old)) return;
   // One that came by git would pass a stranger's events off as this clone's own.
-  if (linkInLocal(project) || isTracked(project.root, old)) return;
+  if (linkInLocal(project) || mayBeTracked(project, old)) return;
   for (const name of ['kept', 'installed', 'disabled']) {
     const options = { recursive: true, force: false, preserveTimestamps: true };
     unlessMissing(() => cpSync(join(old, name), join(project.common, name), options));
@@ -100,6 +101,8 @@ function absentSegments(project: Project, purges: Purges): string[] {
   const here = new Set(
     folders.flatMap((folder) => namesIn(join(project.trace, folder)).map((file) => `${folder}/${file}`)),
   );
+  // While git fails nothing is rescued, so nothing expires either.
+  const mayExpire = lazy(() => !gitObstacle(project.repository));
   return names.filter((name) => {
     // `join` would take longer than the look itself.
     const stats = statOf(`${kept}/${name}`);
@@ -107,7 +110,7 @@ function absentSegments(project: Project, purges: Purges): string[] {
     // Git replaced the work tree's file, perhaps with a purged one, and this link still has the old text.
     if (purges.size > 0 && stats.nlink === 1) scrubSegment(join(kept, name), purges);
     if (name.startsWith(DECISIONS) || name.startsWith(WAITING) || stats.size === 0) return false;
-    if (Date.now() - stats.mtimeMs > KEEP_MS) {
+    if (Date.now() - stats.mtimeMs > KEEP_MS && mayExpire()) {
       dropKept(project, name);
       return false;
     }
@@ -121,7 +124,10 @@ function lostSegments(project: Project, absent: readonly string[]): string[] {
   const kept = keptDir(project);
   const decisions = lackingDecisions(project);
   const candidates = [...absent, ...decisions.flatMap(({ name, urgent }) => (urgent ? [] : name))];
-  const { sizes, packs } = heldInRefs(project, candidates);
+  const purgeRecords = decisions.flatMap(({ name, urgent }) => (urgent ? name : []));
+  const held = heldInRefs(project, candidates);
+  if (!held) return purgeRecords;
+  const { sizes, packs } = held;
   const packed = new Packed(project, packs);
   const lost = candidates.filter((name) => {
     if ((sizes.get(name) ?? 0) >= sizeIn(kept, name)) return false;
@@ -129,7 +135,7 @@ function lostSegments(project: Project, absent: readonly string[]): string[] {
     dropKept(project, name);
     return false;
   });
-  return [...decisions.flatMap(({ name, urgent }) => (urgent ? name : [])), ...lost];
+  return [...purgeRecords, ...lost];
 }
 
 /**

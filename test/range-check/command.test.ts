@@ -1,7 +1,8 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { CLI, Repo, scratch } from '../support/repo.js';
+import { installHook } from '../git/support.js';
+import { Repo, scratch } from '../support/repo.js';
 import { Branch, FILES, follow, kindsOf } from './support.js';
 
 const CAVEAT = 'no substitute for running the tests in CI';
@@ -130,16 +131,10 @@ describe('with no range', () => {
 });
 
 describe('as a git hook', () => {
-  function install(repo: Repo, hook: string, script: string) {
-    const define = `#!/bin/sh\norch() { "${process.execPath}" "${CLI}" "$@"; }\n`;
-    repo.write(`.git/hooks/${hook}`, define + script);
-    chmodSync(repo.path(`.git/hooks/${hook}`), 0o755);
-  }
-
   it('refuses a commit until a check has passed, and lets the record of a late one in', () => {
     const branch = Branch.of().edit();
     const { repo } = branch;
-    install(repo, 'pre-commit', 'orch check');
+    installHook(repo, 'pre-commit', 'orch check');
     expect(() => repo.commit()).toThrow('check-stale');
     branch.sh('git add -A && git commit -qm work --no-verify').pass();
     follow(repo, repo.json('check').findings[0].fix);
@@ -152,7 +147,7 @@ describe('as a git hook', () => {
     new Repo(top.path('web')).orch('init');
     top.commit();
     top.git('worktree', 'add', '-q', '../linked');
-    install(top, 'pre-commit', 'cd web && orch check');
+    installHook(top, 'pre-commit', 'cd web && orch check');
     const branch = new Branch(new Repo(top.path('../linked/web'))).edit();
     expect(() => branch.commit()).toThrow('An agent changed src/a.ts');
     expect(branch.pass().commit().repo.json('check')).toMatchObject({ ok: true, warnings: [] });
@@ -163,7 +158,7 @@ describe('as a git hook', () => {
     repo.git('switch', '-q', 'main');
     repo.git('remote', 'add', 'origin', repo.clone('--bare', '--single-branch').root);
     repo.git('fetch', '-q');
-    install(repo, 'pre-push', blockOf('sh'));
+    installHook(repo, 'pre-push', blockOf('sh'));
     expect(() => repo.git('push', 'origin', 'topic')).toThrow('check-failed');
     repo.git('push', 'origin', 'main:other');
     repo.git('push', 'origin', ':other');

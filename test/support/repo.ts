@@ -39,6 +39,7 @@ export class Repo {
       TMPDIR: home,
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_EDITOR: 'true',
+      GIT_DEFAULT_REF_FORMAT: process.env.GIT_DEFAULT_REF_FORMAT,
       ...Object.fromEntries(identity),
     };
   }

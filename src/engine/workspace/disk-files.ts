@@ -25,7 +25,7 @@ const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 const MAX_INDEX_LOOKUPS = 4;
 
 /** Locks and message files in git's own folder are nobody's work. Its history, settings and hooks are. */
-const GIT_OWN = /(^|\/)\.git\/(?!HEAD$|config$|hooks\/|objects\/|refs\/)/;
+const GIT_OWN = /(^|\/)\.git\/(?!HEAD$|config$|hooks\/|objects\/|refs\/|reftable\/)/;
 
 const isRemoval = (place: Place): boolean => 'mode' in place && place.mode === 'remove';
 

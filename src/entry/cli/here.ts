@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../platform/errors.js';
+import { requireGit } from '../../platform/git-obstacle.js';
 import { withUnlinkedState } from '../../platform/links.js';
 import { isLocalOnly } from '../../platform/local-only.js';
 import { findProject, ORCHESTRATION, type Project, projectAt, requireProject } from '../../platform/project.js';
@@ -20,4 +21,11 @@ export function here(): Project {
     throw new InputError(`this work tree has no ${ORCHESTRATION}, so nothing is recorded. ${fix}`);
   }
   return requireProject(cwd);
+}
+
+/** The same, for a command that cannot be right unless git answers. */
+export function hereWithGit(): Project {
+  const project = here();
+  requireGit(project.repository);
+  return project;
 }

@@ -9,6 +9,9 @@ import { eachPastPrompt } from '../../history/import/past-prompts.js';
 import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/index.js';
 import { choose } from '../../platform/arguments.js';
 import { codeOf, InputError, messageOf } from '../../platform/errors.js';
+import { hasGitJustFailed } from '../../platform/git.js';
+import { explainObstacle, gitObstacle } from '../../platform/git-obstacle.js';
+import { findProject } from '../../platform/project.js';
 import { warn } from '../../platform/terminal.js';
 import { takeOverruns } from '../../platform/time-budget.js';
 import { COMMANDS } from './commands/index.js';
@@ -48,6 +51,13 @@ function checkSubcommand(program: Command, [name, word]: readonly string[]): voi
   if (names.length > 0 && word && !/^(-|help$)/.test(word)) choose(word, names, `a command of "orch ${name}"`);
 }
 
+/** A command that did without git's answers says so, and `status` always looks. `doctor` has it among its findings. */
+function warnOfGit(command: string | undefined): void {
+  if (command === 'doctor' || !(command === 'status' || hasGitJustFailed())) return;
+  const obstacle = gitObstacle(findProject(process.cwd())?.repository);
+  if (obstacle) warn(explainObstacle(obstacle));
+}
+
 /** Exits 0 on success, 1 on a finding, and 2 on bad usage or input. */
 export async function run(argv: readonly string[]): Promise<void> {
   // A reader such as `head` has seen enough.
@@ -61,6 +71,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     checkSubcommand(program, argv.slice(2));
     await program.parseAsync(argv);
     for (const overrun of takeOverruns()) warn(overrun);
+    warnOfGit(argv[2]);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else if (error instanceof InputError || codeOf(error)) {

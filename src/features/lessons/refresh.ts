@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Author } from '../../engine/feature.js';
 import { writeAtomic } from '../../platform/files.js';
-import { isTracked } from '../../platform/git.js';
+import { mayBeTracked } from '../../platform/git.js';
 import { branchOf } from '../../platform/git-head.js';
 import { unlinked } from '../../platform/links.js';
 import { unique } from '../../platform/lists.js';
@@ -70,7 +70,7 @@ function mayWrite(project: Project, by: Author, hasTyped: boolean): boolean {
   if (by === 'nobody' || !isCheckedOut(project) || linkTo(project, LESSONS_FILE)) return false;
   if (hasTyped) return by === 'person' && !linkTo(project, NOTES_FILE);
   const { root } = project;
-  return by === 'person' || (!isTracked(root, LESSONS_FILE) && !mayBeStashed(project, join(root, LESSONS_FILE)));
+  return by === 'person' || (!mayBeTracked(project, LESSONS_FILE) && !mayBeStashed(project, join(root, LESSONS_FILE)));
 }
 
 function save(project: Project, file: string, text: string): void {

@@ -1,8 +1,8 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { join } from 'node:path';
 import type { Engine } from '../../engine/engine.js';
 import { isOn, isSwitchedOff, loadSettings } from '../../engine/settings/settings.js';
 import { isDecision, type LedgerEvent } from '../../events/types.js';
+import { headFile } from '../../platform/git-refs.js';
 import type { Project } from '../../platform/project.js';
 import { watchLedger } from '../../store/index.js';
 import { RETRIES } from '../recording/trail.js';
@@ -36,7 +36,7 @@ function refreshFilter(): (event: LedgerEvent) => boolean {
 /** A checkout may change no file of `.orchestration`, and still change what is failing. Gives a function that stops it. */
 function watchHead({ repository }: Project, onMove: () => void): () => void {
   if (!repository) return () => {};
-  const head = join(repository.gitDir, 'HEAD');
+  const head = headFile(repository);
   let timer: NodeJS.Timeout | undefined;
   const schedule = (): void => {
     clearTimeout(timer);

@@ -94,8 +94,6 @@ function inertly<T>(work: () => T): T {
 
 function check(cli: Cli, range: string | undefined, { failOn, tip, json }: Flags): void {
   const kinds = failOn?.flatMap((list) => list.split(',')).map((word) => choose(word, KINDS, 'a kind of finding'));
-  // Git gives a hook in a linked work tree this variable, which would make any folder that git runs in the top one.
-  if (!process.env.GIT_WORK_TREE) delete process.env.GIT_DIR;
   const { project } = cli.open();
   const result = inertly(() => resultOf(project, chooseTarget(project, { range, tip }), kinds ?? KINDS));
   if (!result.ok) process.exitCode = 1;

@@ -1,7 +1,9 @@
 /** Chooses what is judged. */
+
 import { InputError } from '../../platform/errors.js';
 import { isOrchestration } from '../../platform/fingerprint.js';
 import { git, gitLines } from '../../platform/git.js';
+import { requireGit } from '../../platform/git-obstacle.js';
 import { unique } from '../../platform/lists.js';
 import { isLocalOnly } from '../../platform/local-only.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
@@ -94,8 +96,7 @@ export function chooseTarget(project: Project, { range: typed, tip }: { range?: 
     if (isNamed) throw new InputError('this project is in no git repository, so it has no commits to name');
     return { withWork: true, isCheckedOut: true, dirty: [] };
   }
-  if (git(project.root, ['rev-parse', '--git-dir']) === undefined)
-    throw new InputError('git cannot read this repository; "git status" may say why');
+  requireGit(project.repository);
   const checkedOut = commitOf(project, 'HEAD');
   const changed = uncommitted(project);
   const target = (range: NamedRange, withWork: boolean = false): Target => {

@@ -5,7 +5,8 @@
 import { join } from 'node:path';
 import type { LedgerEvent } from '../../events/types.js';
 import { isAnyUncommitted } from '../../platform/git-changes.js';
-import { branchOf, checkoutStamp, headCommit, isInHistory } from '../../platform/git-head.js';
+import { temporaryIndex } from '../../platform/git-environment.js';
+import { branchOf, checkoutStamp, headCommit, isInHistory, knownBranchOf } from '../../platform/git-head.js';
 import type { Project } from '../../platform/project.js';
 import { readState, writeState } from '../../platform/state-file.js';
 import { hasRoomFor } from '../segments/publish.js';
@@ -35,6 +36,8 @@ interface Checkout {
   replaced?: string[];
   /** Events wait only because git was at work. */
   spilled?: boolean;
+  /** Git gave this session no answer. Any other asks again, so that it catches up or tells its person why not. */
+  unansweredIn?: string;
 }
 
 /** Use it only while holding the lock, in the order `unaccounted`, `append`, update the caches, `commit`. */
@@ -69,12 +72,13 @@ export class Placement {
     if (stamp === undefined) {
       // Git is at work on its index, so nothing in the work tree is touched.
       if (state.restsFor === undefined) state.spilled = true;
-      this.branch = branchOf(project.repository);
+      this.branch = knownBranchOf(project.repository) ?? state.branch;
       this.waits = true;
       return;
     }
     for (const name of state.replaced?.splice(0) ?? []) mover.restore(name);
-    const wasTaken = stamp !== state.stamp && this.followGit(stamp, hasRoom);
+    const isBehind = stamp !== state.stamp || (state.unansweredIn ?? session) !== session;
+    const wasTaken = isBehind && this.followGit(stamp, hasRoom, session);
     const isOut = wasTaken || (cue === 'shipped' && !mover.tree.name);
     if (isOut && (cue === 'ran' || cue === 'shipped')) state.restsFor = session;
     if (cue === 'pause' && (wasTaken || state.restsFor !== undefined || this.clearAfterCommit())) state.restsFor = '';
@@ -110,14 +114,22 @@ export class Placement {
   }
 
   /** Catches up with what git has done. True when it has taken the open segment. */
-  private followGit(stamp: string, hasRoom: boolean): boolean {
+  private followGit(stamp: string, hasRoom: boolean, session: string): boolean {
     const { project, state, mover } = this;
     const { repository } = project;
     const before = { ...state };
-    this.branch = branchOf(repository);
+    this.branch = knownBranchOf(repository) ?? state.branch;
     const commit = repository ? headCommit(repository) : '';
-    Object.assign(state, { stamp, branch: this.branch, commit, gitHasView: gitHasView(project) });
+    const unansweredIn = commit === undefined ? session : undefined;
+    Object.assign(state, { stamp, branch: this.branch, commit: commit ?? before.commit, unansweredIn });
+    state.gitHasView = gitHasView(project, () => mover.tracking());
     if (!repository) return false;
+    if (commit === undefined || temporaryIndex(repository)) {
+      // What git has taken is not known, so nothing moves. The writer begins a new segment if an index has changed.
+      state.staged = [];
+      if (this.branch !== before.branch) state.inheritedUntil = undefined;
+      return false;
+    }
     const open = mover.tree.name;
     const isTaken = open !== undefined && mover.tracking().isTracked(open);
     const hasMoved = commit !== before.commit || this.branch !== before.branch;

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../platform/errors.js';
 import { git, gitBytes, gitLines } from '../../platform/git.js';
+import { temporaryIndex } from '../../platform/git-environment.js';
 import { indexStamp } from '../../platform/git-index.js';
 import { unique } from '../../platform/lists.js';
 import { ORCHESTRATION, type Project } from '../../platform/project.js';
@@ -37,6 +38,8 @@ export interface Tracking {
 
 export function trackingOf({ root, repository }: Project): Tracking {
   const index = indexStamp(repository);
+  // A temporary index may lack what the real one or the last commit holds, and may yet be thrown away.
+  if (repository && temporaryIndex(repository)) return { index, untracked: [], isTracked: () => true };
   const listing = repository ? git(root, ['ls-files', '-z', '-t', '-co', '--exclude-standard', '--', TRACE_PATH]) : '';
   const entries = listing?.split('\0') ?? [];
   const prefix = `? ${TRACE_PATH}/`;
@@ -78,18 +81,19 @@ export function segmentsAt({ root }: Project, commit: string): Blob[] {
 
 const isSegment = (name: string): boolean => /\.jsonl(\.gz)?$/.test(name) && name !== VIEW;
 
-/** What the tips of all refs and stashes hold: the largest size of each of `names`, and every pack. */
-export function heldInRefs(project: Project, names: readonly string[]): { sizes: Map<string, number>; packs: Blob[] } {
+/** What the tips of all refs and stashes hold: the largest size of each of `names`, and every pack. Undefined when git fails. */
+export function heldInRefs(
+  project: Project,
+  names: readonly string[],
+): { sizes: Map<string, number>; packs: Blob[] } | undefined {
   const { root, prefix, repository } = project;
   const sizes = new Map<string, number>();
   if (!repository || names.length === 0) return { sizes, packs: [] };
+  const refs = git(root, ['for-each-ref', '--format=%(objectname)']);
+  if (refs === undefined) return undefined;
   const stashes = gitLines(root, ['stash', 'list', '--format=%H']);
   // A stash's third parent holds its untracked files.
-  const tips = [
-    'HEAD',
-    ...gitLines(root, ['for-each-ref', '--format=%(objectname)']),
-    ...stashes.flatMap((id) => [id, `${id}^3`]),
-  ];
+  const tips = ['HEAD', ...refs.split('\n').filter(Boolean), ...stashes.flatMap((id) => [id, `${id}^3`])];
   const wanted = unique(tips).map((tip) => `${tip}:${prefix}${TRACE_PATH}\n`);
   const trees = gitLines(root, ['cat-file', '--batch-check=%(objectname)'], wanted.join('')).filter((line) =>
     /^\w+$/.test(line),

@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInIndex } from '../../platform/git-index.js';
-import { mayBeStashed, ORCHESTRATION, type Project } from '../../platform/project.js';
+import { lookUpInIndex } from '../../platform/git-index.js';
+import { mayBeStashed, type Project } from '../../platform/project.js';
+import { TRACE_PATH, type Tracking, trackingOf } from './in-git.js';
 import { hasRoomFor } from './publish.js';
 import { looksLikeOurs, VIEW } from './segments.js';
 
@@ -15,9 +16,10 @@ export function isOurView(project: Project): boolean {
 }
 
 /** Whether git tracks the view or may have stashed it, so that a hook must leave it alone. */
-export function gitHasView(project: Project): boolean {
+export function gitHasView(project: Project, tracking: () => Tracking = () => trackingOf(project)): boolean {
   const { repository, prefix } = project;
-  const tracked = repository && isInIndex(repository, `${prefix}${ORCHESTRATION}/agent_trace/${VIEW}`);
+  const tracked =
+    repository && (lookUpInIndex(repository, `${prefix}${TRACE_PATH}/${VIEW}`) ?? tracking().isTracked(VIEW));
   return tracked || mayBeStashed(project, viewPath(project));
 }
 

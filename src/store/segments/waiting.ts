@@ -3,7 +3,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inFolder, namesIn, statOf, unlessMissing } from '../../platform/files.js';
 import { fileKey } from '../../platform/fnv.js';
-import { branchOf, createdMs } from '../../platform/git-head.js';
+import { branchOf } from '../../platform/git-head.js';
+import { createdMs } from '../../platform/git-refs.js';
 import type { Project } from '../../platform/project.js';
 import { keptDir, WAITING } from './segments.js';
 

@@ -11,7 +11,7 @@ import { paint, print, printJson, working } from '../../../platform/terminal.js'
 import { clip, grouped, oneLine, plural } from '../../../platform/text.js';
 import { shortId } from '../event-line.js';
 import { pathInProject } from '../filters.js';
-import { here } from '../here.js';
+import { hereWithGit } from '../here.js';
 
 function describe(
   { startLine, endLine, intent, session, agent, host, model, at, check }: Attribution,
@@ -32,7 +32,7 @@ function describe(
 }
 
 function run(typed: string, { json }: JsonFlag): void {
-  const project = here();
+  const project = hereWithGit();
   const [, file = typed, line] = (!existsSync(typed) && /^(.+):(\d+)$/.exec(typed)) || [];
   const path = pathInProject(project, file);
   const workspace = new DiskWorkspace(project);

@@ -12,6 +12,7 @@ import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
 import { choose, JSON_FLAG } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { namesIn } from '../../../platform/files.js';
+import { requireGit } from '../../../platform/git-obstacle.js';
 import { linksIn, unlinked } from '../../../platform/links.js';
 import { findProject, ORCHESTRATION, type Project, projectAt } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
@@ -91,6 +92,7 @@ function nextSteps(isLocal: boolean, trackLessons: boolean = false): string[] {
 
 async function init(flags: Flags): Promise<void> {
   const project = projectToSetUp();
+  requireGit(project.repository);
   for (const link of linksIn(project)) unlinked(project, join(project.root, link));
   refuseSparse(project);
   const isLocal = chooseLocal(project, flags);

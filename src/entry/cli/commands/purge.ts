@@ -9,7 +9,7 @@ import { print, printJson } from '../../../platform/terminal.js';
 import { decode, listed, oneLine, plural } from '../../../platform/text.js';
 import { type Choice, filesHolding, findToPurge, purge, type Remains } from '../../../store/index.js';
 import { eventLine } from '../event-line.js';
-import { here } from '../here.js';
+import { hereWithGit } from '../here.js';
 import { replayLedger } from '../replaying.js';
 
 /** Shorter text would match nearly every event. */
@@ -47,7 +47,7 @@ async function run(ids: string[], flags: Flags): Promise<void> {
   if (match !== undefined && match.length < MIN_MATCH_CHARS) {
     throw new InputError(`--match takes from ${MIN_MATCH_CHARS} to ${MAX_MATCH_BYTES} characters`);
   }
-  const project = here();
+  const project = hereWithGit();
   const engine = openEngine(project);
   const stamper = engine.stamper();
   const mode = flags.mask ? 'mask' : 'remove';

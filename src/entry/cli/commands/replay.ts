@@ -9,6 +9,7 @@ import { LESSONS_FILE } from '../../../features/lessons/file.js';
 import { linkWarnings, writeLessons } from '../../../features/lessons/refresh.js';
 import { JSON_FLAG, type JsonFlag, parseTime } from '../../../platform/arguments.js';
 import { isTracked } from '../../../platform/git.js';
+import { requireGit } from '../../../platform/git-obstacle.js';
 import { personIn } from '../../../platform/person.js';
 import { print, printFields, printJson, warn } from '../../../platform/terminal.js';
 import { plural } from '../../../platform/text.js';
@@ -36,6 +37,7 @@ async function replay({ check, until, json }: Flags): Promise<void> {
   const { found, written } = writeLessons(project, lessons, writing ? 'person' : 'nobody');
   for (const warning of linkWarnings(project)) warn(warning);
   if (writing) engine.refresh('person');
+  if (check && !cutoff && found !== 'current') requireGit(project.repository);
   // An ignored file that is merely behind is no fault: it catches up by itself.
   if (check && !cutoff && (found === 'edited' || (found !== 'current' && isTracked(project.root, LESSONS_FILE)))) {
     problems.add('lessons', LESSONS_FILE, undefined, 'differs from what the ledger and the notes give');

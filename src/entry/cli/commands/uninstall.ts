@@ -24,7 +24,7 @@ import { installedMark, type Project } from '../../../platform/project.js';
 import { paint, print, printJson } from '../../../platform/terminal.js';
 import { oneLine } from '../../../platform/text.js';
 import { everyWorkTree, mainCheckout } from '../../../platform/work-trees.js';
-import { here } from '../here.js';
+import { hereWithGit } from '../here.js';
 import { excludeFolder } from '../local-mode.js';
 import { changeLine, type UserFlags, uninstallUser } from '../user-wiring.js';
 
@@ -54,7 +54,7 @@ function leftToOthers(project: Project, files: readonly FileReceipt[]): string[]
 
 function uninstall({ host: typed, json }: UserFlags): void {
   if (typed) throw new InputError('--host goes with --user. A project is unwired from all hosts at once.');
-  const project = here();
+  const project = hereWithGit();
   const { files } = readReceipt(project);
   const found = HOSTS.flatMap((host) => unrecorded(project, files, host.install));
   const left = leftToOthers(project, files);

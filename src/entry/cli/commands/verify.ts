@@ -5,7 +5,7 @@ import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { oneLine, plural } from '../../../platform/text.js';
 import { restoreDamaged, verify } from '../../../store/index.js';
-import { here } from '../here.js';
+import { hereWithGit } from '../here.js';
 import { printProblems } from '../problems.js';
 import { replayLedger } from '../replaying.js';
 
@@ -15,7 +15,7 @@ const CAVEAT =
 const SOURCES = { git: 'git', kept: 'its kept copy', view: 'the one-file view' };
 
 async function run({ fix, json }: JsonFlag & { fix?: boolean }): Promise<void> {
-  const project = here();
+  const project = hereWithGit();
   const restored = fix ? working('Restoring', () => restoreDamaged(project)) : [];
   if (restored.length > 0) {
     const engine = openEngine(project);

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { InputError } from '../../../platform/errors.js';
 import { namesIn, readText, statOf, writeAtomic } from '../../../platform/files.js';
 import { git, gitLines, ignoredAmong, isTracked } from '../../../platform/git.js';
+import { requireGit } from '../../../platform/git-obstacle.js';
+import { hasStash } from '../../../platform/git-refs.js';
 import { unlinked } from '../../../platform/links.js';
 import { sumOf } from '../../../platform/lists.js';
 import { ORCHESTRATION, type Project } from '../../../platform/project.js';
-import { hasStash } from '../../../platform/repository.js';
 import { shortHash } from '../../../platform/sha256.js';
 import { everyWorkTree } from '../../../platform/work-trees.js';
 import { block } from '../../../platform/yaml/splice.js';
@@ -26,6 +27,7 @@ const pathOf = (project: Project, file: string): string => unlinked(project, joi
 /** Whether a change to the list may meet another in a merge. */
 export function mayBeMerged(project: Project): boolean {
   const { root, repository } = project;
+  requireGit(repository);
   if (!repository || !isTracked(root, ORCHESTRATION)) return false;
   if (ignoredAmong(root, [`${ORCHESTRATION}/${LIST_FILE}`]).length > 0) return false;
   const head = git(root, ['symbolic-ref', '-q', 'HEAD'])?.trim();
