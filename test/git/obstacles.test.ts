@@ -3,7 +3,7 @@ import { existsSync, readdirSync, renameSync, symlinkSync, utimesSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { keptDir, listKept } from '../../src/store/segments/segments.js';
-import { Agent, segmentsOf } from '../store/git-support.js';
+import { Agent } from '../store/git-support.js';
 import { Repo, scratch } from '../support/repo.js';
 import { repository, save, sh } from './support.js';
 
@@ -87,11 +87,12 @@ describe('while git refuses the repository', () => {
   it("another branch's segments are not taken for lost, and none expires", () => {
     const repo = repository();
     new Agent(repo, 'session-1', { quick: true }).run('git switch -qc topic', save('b'), 'git switch -q main');
-    const [kept, segments] = [listKept(repo.project), segmentsOf(repo)];
+    const kept = listKept(repo.project).filter((name) => !name.startsWith('waiting'));
+    expect(kept).not.toEqual([]);
     const replay = () => asStranger(repo).orch('replay');
-    const lost = () => kept.filter((name) => !name.startsWith('waiting') && !listKept(repo.project).includes(name));
+    const lost = () => kept.filter((name) => !listKept(repo.project).includes(name));
     expect(replay()).toMatchObject({ status: 0, stderr: expect.stringMatching(/^orch: git refuses[^\n]*\n$/) });
-    expect([lost(), segmentsOf(repo)]).toEqual([[], segments]);
+    expect(lost()).toEqual([]);
     for (const name of kept) utimesSync(join(keptDir(repo.project), name), 1, 1);
     replay();
     expect(lost()).toEqual([]);

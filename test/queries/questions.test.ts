@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { name, version } from '../../package.json';
+import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { CLI, Repo } from '../support/repo.js';
 
 const SCHEMA = new URL('../../../shared/agent-trace/trace-record.schema.json', import.meta.url);
@@ -182,9 +183,8 @@ describe('export', () => {
 
   it("gives a model's id with its provider", () => {
     const repo = Repo.create();
-    const session = repo.quickSession();
-    session.send('SessionStart', { source: 'startup', model: 'claude-opus-4-5-20251101' });
-    session.write('a.ts', 'export const a = 1;\n');
+    const hook = (payload: string) => repo.hook(payload.replace('"scripted"', '"claude-opus-4-5-20251101"')).stdout;
+    new ScriptedSession(repo.root, 'session-1', hook).write('a.ts', 'export const a = 1;\n');
     expect(lines(repo.orch('export').stdout)[0].files[0].conversations[0].contributor).toEqual({
       type: 'ai',
       model_id: 'anthropic/claude-opus-4-5-20251101',
