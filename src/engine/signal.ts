@@ -86,6 +86,8 @@ export interface Origin {
   agent?: string;
   cwd: string;
   model?: string;
+  /** Where the host tells its hooks. */
+  hostVersion?: string;
   /** What was checked out, where a transcript says. */
   branch?: string;
   /** Whether a person is there to answer. */

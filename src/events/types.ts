@@ -37,6 +37,13 @@ export interface SessionStarted extends InSession {
   direct?: true;
 }
 
+/** The host's version, for the changes that follow it in the session. */
+export interface HostIdentified extends Omit<InSession, 'v'> {
+  v: 2;
+  type: 'host.identified';
+  version: Name;
+}
+
 /** The session ended, a person's prompt began a turn, or the agent stopped. */
 export interface Boundary extends InSession {
   type: 'session.ended' | 'turn.started' | 'turn.ended';
@@ -233,6 +240,7 @@ export type SessionEvent =
   | SessionStarted
   | Boundary
   | BranchEntered
+  | HostIdentified
   | ShellIdentified
   | ToolRequested
   | ToolCompleted

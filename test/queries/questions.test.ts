@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { name, version } from '../../package.json';
 import { ScriptedSession } from '../../src/hosts/claude/scripted.js';
 import { CLI, Repo } from '../support/repo.js';
 
@@ -173,12 +172,22 @@ describe('export', () => {
     expect(records()).toMatchObject([
       {
         version: '0.1.0',
-        tool: { name, version },
-        metadata: { 'local.orch-ledger': { host: 'claude' } },
+        tool: { name: 'claude', version: 'unknown' },
         id: expect.stringMatching(UUID),
         files: [{ path: 'b/two.ts', conversations: [conversation] }],
       },
     ]);
+  });
+
+  it('gives each write the version that the host had then, and records a version once', () => {
+    const repo = Repo.create();
+    const session = repo.quickSession();
+    for (const [at, version] of ['2-1-1', '2-1-1', '2-2-0'].entries()) {
+      repo.env.AI_AGENT = `claude-code_${version}_harness`;
+      session.write(`${at}.ts`, `export const a = ${at};\n`);
+    }
+    expect(lines(repo.orch('export').stdout).map(({ tool }) => tool.version)).toEqual(['2.1.1', '2.1.1', '2.2.0']);
+    expect(repo.events('host.identified')).toHaveLength(2);
   });
 
   it("gives a model's id with its provider", () => {

@@ -45,6 +45,16 @@ describe('the tools that run commands', () => {
   });
 });
 
+it("exports a write with the client's version and the model's provider", async () => {
+  const repo = governed();
+  const main = [{ tool: 'Write', input: { file_path: repo.path('auth/new.txt'), content: 'A new line of text\n' } }];
+  await runClaude({ project: repo.root, args: ['--allowedTools', 'Write'], env, script: { main } });
+  expect(JSON.parse(repo.orch('export').stdout)).toMatchObject({
+    tool: { name: 'claude', version: '2.1.358' },
+    files: [{ conversations: [{ contributor: { model_id: expect.stringMatching(/^anthropic\/claude-/) } }] }],
+  });
+});
+
 describe('a turn that is cut short', () => {
   async function started(main, hasMod = true) {
     const repo = governed({ 'gen.sh': 'echo x > docs/d.txt; touch auth/ran; sleep "$1"' });

@@ -28,6 +28,10 @@ it.each([
   expect(lanes.main.saw).toContain('stray.py is outside the scope of INT-001');
   expect(repo.events('tool.requested')[0]).toMatchObject({ kind: 'lookup', files: ['auth/tokens.py'] });
   expect(repo.events('tool.completed').at(-1)).toMatchObject({ changes: [{ path: 'auth/new.py' }] });
+  expect(JSON.parse(repo.orch('export').stdout)).toMatchObject({
+    tool: { name: 'codex', version: '0.177.3' },
+    files: [{ conversations: [{ contributor: { model_id: expect.stringMatching(/^openai\/gpt-/) } }] }],
+  });
   expect(repo.git('status', '--porcelain', '*.py')).toBe('?? auth/new.py');
 });
 

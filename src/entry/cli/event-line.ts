@@ -16,6 +16,8 @@ function summaryOf(event: LedgerEvent): string {
       return `${event.host}${event.model ? ` ${event.model}` : ''} (${event.source})`;
     case 'branch.entered':
       return event.branch ?? 'detached HEAD';
+    case 'host.identified':
+      return event.version;
     case 'shell.identified':
       return event.syntax;
     case 'tool.requested':

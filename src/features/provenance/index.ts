@@ -9,6 +9,7 @@ import type { FileChange } from '../../events/values.js';
 import { jsonLength } from '../../platform/json.js';
 import { unique, unlessEmpty } from '../../platform/lists.js';
 import { selectedAt } from '../intents/selection.js';
+import { HOST_VERSION, noteHostVersion } from './host-version.js';
 import { linesOf } from './line-ranges.js';
 import { ownRanges, repeatedBy } from './own-lines.js';
 import { encodePrints, printOf } from './reflow.js';
@@ -92,4 +93,7 @@ const markLines: Middleware = {
   },
 };
 
-export const provenance: Feature = { middleware: [describeChanges, markLines] };
+export const provenance: Feature = {
+  projections: [HOST_VERSION],
+  middleware: [describeChanges, noteHostVersion, markLines],
+};

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { ulidToUUID } from 'ulid';
-import { name, version } from '../../../package.json';
 import type { LedgerEvent } from '../../events/types.js';
 import { withProvider } from '../../hosts/model-id.js';
 import { type Write, writesIn } from './writes.js';
@@ -8,8 +7,6 @@ import { type Write, writesIn } from './writes.js';
 const SPECIFICATION = '0.1.0';
 /** The specification asks for a reverse-domain key. The project has no domain, hence `local`. */
 const VENDOR = 'local.orch-ledger';
-/** In the specification's words "the tool that generated this trace". The host wrote the code, and is in the metadata. */
-const TOOL = { name, version };
 
 /** Turns a ULID into a version 7 UUID. Both begin with the time, so only two digits change. */
 function uuidOf(id: string): string {
@@ -33,8 +30,10 @@ function recordOf(write: Write, prefix: string): object | undefined {
   });
   if (files.length === 0) return undefined;
   const { id, at, session, agent, intent } = event;
-  const metadata = { [VENDOR]: { event: id, host, session, agent, intent } };
-  return { version: SPECIFICATION, id: uuidOf(id), timestamp: at, tool: TOOL, files, metadata };
+  const metadata = { [VENDOR]: { event: id, session, agent, intent } };
+  // The specification's validator takes no tool without a version.
+  const tool = host && { name: host, version: write.hostVersion ?? 'unknown' };
+  return { version: SPECIFICATION, id: uuidOf(id), timestamp: at, tool, files, metadata };
 }
 
 /**

@@ -17,6 +17,7 @@ type Request = ToolRequested & { syntax?: ShellIdentified['syntax'] };
 
 export class Write {
   marked: LinesMarked | undefined;
+  hostVersion: string | undefined;
   /** The first check that the session ran afterwards and that gave a verdict. */
   check: CheckRun | undefined;
   /** The files that it gave a content known from before, each with the path that had it. */
@@ -97,6 +98,7 @@ export function writesIn(
   const writes: Write[] = [];
   const repeats = new Repeats();
   const starts = new Map<string, SessionStarted>();
+  const versions = new Map<string, string>();
   const commands = new Map<string, Request>();
   const identified = new Map<string, ShellIdentified>();
   const latest = new Map<string, Write>();
@@ -104,6 +106,7 @@ export function writesIn(
   for (const event of events) {
     const isKept = isWanted(event);
     if (event.type === 'session.started') starts.set(event.session, event);
+    if (event.type === 'host.identified') versions.set(event.session, event.version);
     if (event.type === 'shell.identified') identified.set(event.session, event);
     if (event.type === 'tool.requested' && event.command) {
       const syntax = syntaxOf(event, identified.get(event.session));
@@ -119,6 +122,7 @@ export function writesIn(
     unchecked.set(session, waiting);
     if (changes) {
       const write = new Write(event, starts.get(session), commands.get(`${session} ${callId}`));
+      write.hostVersion = versions.get(session);
       repeats.note(write);
       latest.set(session, write);
       waiting.push(write);

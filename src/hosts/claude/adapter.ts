@@ -121,13 +121,15 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
   if (hostEvent && 'call' in hostEvent && isModsCall(hostEvent.call)) return undefined;
   const said = env.CLAUDE_CODE_SESSION_ATTENDED;
   const attended = said ? said !== '0' : isAttended(env) && !env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
-  return hostEvent && { ...originOf(payload, attended), presetIntent: stringOf(env.ORCH_INTENT?.trim()), ...hostEvent };
+  const hostVersion = /^claude-code_(\d+-\d+-\d+)_/.exec(env.AI_AGENT ?? '')?.[1]?.replaceAll('-', '.');
+  const presetIntent = stringOf(env.ORCH_INTENT?.trim());
+  return hostEvent && { ...originOf(payload, attended), hostVersion, presetIntent, ...hostEvent };
 }
 
 export const claudeHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  variables: ['CLAUDE_PROJECT_DIR', 'CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_CODE_ENTRYPOINT', 'ORCH_MOD'],
+  variables: ['CLAUDE_PROJECT_DIR', 'CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_CODE_ENTRYPOINT', 'AI_AGENT', 'ORCH_MOD'],
   startDir: (env) => env.CLAUDE_PROJECT_DIR,
   parse,
   reply,

@@ -2,7 +2,7 @@ import type { Dialect, HostCall, HostEvent, Signal, Task, ToolCall, Verdict } fr
 import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
-import { completedItem } from './rollout-tail.js';
+import { clientVersion, completedItem } from './rollout-tail.js';
 import { defaultShell, isPowerShell, ownLoginShell } from './shell.js';
 import { callOf, resultOf, SHELL, SPAWN, typedIn } from './tools.js';
 
@@ -77,7 +77,8 @@ function isOwn({ turn_id, transcript_path, timestamp, conversation_id }: JsonObj
 function parse(payload: JsonObject, env: Environment): Signal | undefined {
   const hostEvent = isOwn(payload) ? hostEventOf(payload) : undefined;
   const presetIntent = stringOf(env.ORCH_INTENT?.trim());
-  return hostEvent && { ...originOf(payload, isAttended(env)), presetIntent, ...hostEvent };
+  const hostVersion = hostEvent?.kind === 'post' ? clientVersion(stringOf(payload.transcript_path)) : undefined;
+  return hostEvent && { ...originOf(payload, isAttended(env)), hostVersion, presetIntent, ...hostEvent };
 }
 
 /** The client lets a call through on `ask`, so whatever blocks is a denial. */

@@ -1,9 +1,10 @@
-/** A payload has neither a command's exit code nor a new subagent's id. The rollout has both by the time the hook runs. */
+/** A payload lacks a command's exit code, a new subagent's id and the client's version. The rollout has them by then. */
 import { readSlice, statOf } from '../../platform/files.js';
 import { type JsonObject, objectOf, parseOrUndefined } from '../../platform/json.js';
 
 /** The client cuts an item's output to about 64 KB, so the first holds the last row, and the second a parallel batch. */
 export const TAIL_BYTES = [128 * 1024, 2 * 1024 * 1024] as const;
+const HEAD_BYTES = 4096;
 const NEWLINE = 10;
 
 function itemAmong(rows: Buffer, callId: string): JsonObject | undefined {
@@ -33,4 +34,14 @@ export function completedItem(path: string | undefined, callId: string): JsonObj
     // The call is still worth recording without it.
   }
   return {};
+}
+
+/** The client's version, from the rollout's first row. */
+export function clientVersion(path: string | undefined): string | undefined {
+  try {
+    const head = path && statOf(path)?.isFile() ? readSlice(path, 0, HEAD_BYTES).toString() : '';
+    return /"cli_version":"([\w.+-]{1,40})"/.exec(head)?.[1];
+  } catch {
+    return undefined;
+  }
 }
