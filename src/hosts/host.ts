@@ -32,7 +32,7 @@ export interface Host {
   dialect: Dialect;
   /** As people know it. */
   title: string;
-  /** Files or folders at the top of a repository that show the host is in use there. */
+  /** Files or folders in a repository, from its top, that show the host is in use there. */
   signs: string[];
   /** Where people write instructions for it, from the project's root. One that ends in a slash is a folder of them. */
   instructionFiles: string[];
@@ -44,6 +44,8 @@ export interface Host {
   homeFolder?(env: Environment, home: string): string;
   /** In a linked work tree it runs the main checkout's hooks. It finds that checkout's server only from inside it. */
   inheritsHooks?: boolean;
+  /** Another host's settings, from the top of the work tree. It runs their hooks too, and denies a call when one fails. */
+  borrowedHooks?: string[];
   /** The step that the person must still take before the host runs the hooks, as far as its files tell. */
   untrusted?(setup: Setup): string | undefined;
   /** What switches the hooks off, if anything does. */
@@ -69,7 +71,13 @@ export interface HookAdapter {
    * For a host whose payloads mean something only in their order. Completes the signal from local state, and passes
    * it to `handle` along with any that it implies. Never called while `orch` is switched off.
    */
-  relay?(signal: Signal, payload: JsonObject, project: Project, handle: (signal: Signal) => Verdict): Verdict;
-  /** Undefined prints nothing, which leaves the host's own permission flow as it is. */
-  reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined;
+  relay?(
+    signal: Signal,
+    payload: JsonObject,
+    project: Project,
+    handle: (signal: Signal) => Verdict,
+    env: Environment,
+  ): Verdict;
+  /** Undefined prints nothing, which leaves the host's own permission flow as it is. A list prints a line each. */
+  reply(verdict: Verdict, payload: JsonObject): JsonObject | JsonObject[] | undefined;
 }

@@ -1,12 +1,13 @@
 import { claude } from './claude/index.js';
 import { codex } from './codex/index.js';
+import { copilot } from './copilot/index.js';
 import { gemini } from './gemini/index.js';
 import type { Host } from './host.js';
 import { kilo, opencode } from './opencode/index.js';
 import { roo } from './roo/index.js';
 
 /** Every host. A transcript goes to the first that recognises it. */
-export const HOSTS: readonly Host[] = [claude, codex, opencode, kilo, roo, gemini];
+export const HOSTS: readonly Host[] = [claude, codex, opencode, kilo, roo, gemini, copilot];
 
 export const DEFAULT_HOST: Host = claude;
 

@@ -65,7 +65,8 @@ export function runHook(
     if (!isObject(parsed)) throw new Error('a hook payload was not a JSON object and was not recorded');
     const heard = adapter.parse(payload, env);
     if (!heard || isWithdrawn?.() || isSwitchedOff(project)) return '';
-    if (isTwin(project, heard.kind === 'turn-start' ? withoutPrompt(payload) : text, env)) return '';
+    const mayHoldPrompt = heard.kind === 'turn-start' || heard.kind === 'session-start';
+    if (isTwin(project, mayHoldPrompt ? withoutPrompt(payload) : text, env)) return '';
     const retried = !!env.ORCH_RETRY;
     const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
@@ -73,15 +74,15 @@ export function runHook(
     const route = resident ? 'server' : 'node';
     const handle = (one: Signal): Verdict =>
       engine.handle(dialect, { ...one, route, retried, isWithdrawn }, { env: wholeEnv });
-    verdict = adapter.relay ? adapter.relay(signal, payload, project, handle) : handle(signal);
+    verdict = adapter.relay ? adapter.relay(signal, payload, project, handle, env) : handle(signal);
     noteRun(project, adapter.dialect.name, signal, route);
     verdict.notices.push(...workTreeNotices(project, dialect.name, signal, env));
     if (env.ORCH_OTHER_NODE && firstTime(project, `${signal.session} other Node`)) verdict.notices.push(OTHER_NODE);
   } catch (error) {
     if (isSwitchedOff(project)) return '';
-    const session = stringOf(payload.session_id) ?? new Date().toISOString().slice(0, 10);
+    const session = stringOf(payload.session_id ?? payload.sessionId) ?? new Date().toISOString().slice(0, 10);
     verdict = { context: [], notices: stringsOf(reportFault(project, session, messageOf(error))) };
   }
-  const reply = verdict && adapter.reply(verdict, payload);
-  return reply ? `${JSON.stringify(reply)}\n` : '';
+  const lines = [adapter.reply(verdict, payload) ?? []].flat();
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }

@@ -16,7 +16,7 @@ const SWEEP_EVERY = 32;
 
 /** A mark is named by a hash, from which a short prompt could be guessed. The payload's ids and times are enough. */
 export function withoutPrompt(payload: JsonObject): string {
-  return JSON.stringify(payload, (field, value) => (field === 'prompt' || field === 'text' ? undefined : value));
+  return JSON.stringify(payload, (field, value) => (/^(text|prompt|initialPrompt)$/.test(field) ? undefined : value));
 }
 
 /** Whether the other wiring has already delivered this payload. The first to see it leaves a mark for the second. */

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { startServer, viaClient, viaServer } from '../served/support.js';
 import { claudeDriver } from './drivers/claude.js';
 import { codexDriver } from './drivers/codex.js';
+import { copilotDriver } from './drivers/copilot.js';
 import { geminiDriver } from './drivers/gemini.js';
 import { conformance } from './suite.js';
 
-for (const driver of [claudeDriver, codexDriver, geminiDriver]) {
+for (const driver of [claudeDriver, codexDriver, geminiDriver, copilotDriver]) {
   const { host } = driver;
 
   conformance(`${host}, answered by the server alone`, {

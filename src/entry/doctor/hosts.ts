@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment, HookSwitch } from '../../hosts/host.js';
-import { nameOf } from '../../hosts/index.js';
+import { HOSTS, nameOf } from '../../hosts/index.js';
+import { blockingHooks } from '../../hosts/install/borrowed.js';
 import type { Project } from '../../platform/project.js';
 import { broken, type Finding, warning } from './finding.js';
 import { isOnPath, type Wiring } from './wirings.js';
@@ -30,16 +31,29 @@ function obstacles({ host, scope, finding, paths }: Wiring, top: string, env: En
   return findings;
 }
 
+/** Hooks that were written for one host and block another, whether or not that one is wired. */
+function blocked(top: string): Finding[] {
+  return HOSTS.flatMap((host) =>
+    blockingHooks(top, host).map(({ file, gone }) =>
+      broken(
+        host.title,
+        `would deny every call here: it runs the hooks in ${file}, and ${gone} is gone`,
+        'Run "orch init".',
+      ),
+    ),
+  );
+}
+
 export function checkHosts(project: Project, wirings: readonly Wiring[], env: Environment, home: string): Finding[] {
+  const top = project.repository?.top ?? project.root;
   if (wirings.length === 0)
     return [warning('hosts', 'none is wired in this clone, so nothing is recorded', 'Run "orch init".')];
-  const top = project.repository?.top ?? project.root;
   const findings = wirings.flatMap((wiring) => [
     wiring.finding,
     ...(wiring.isPresent ? obstacles(wiring, top, env, home) : []),
   ]);
   // A host that is wired twice is missing from the PATH only once.
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(), ...blocked(top)];
 }
 
 /** The Node and the hook that a host would start, where a wiring names them. */

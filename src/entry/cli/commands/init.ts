@@ -1,12 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Subcommand } from '../../../engine/feature.js';
 import { isDisabledHere, requireSettings } from '../../../engine/settings/settings.js';
 import { openEngine } from '../../../features/index.js';
 import type { Host } from '../../../hosts/host.js';
 import { DEFAULT_HOST, HOSTS, nameOf } from '../../../hosts/index.js';
+import { repairBorrowed } from '../../../hosts/install/borrowed.js';
 import { isVisible, Plan, WouldShow } from '../../../hosts/install/plan.js';
 import { addToReceipt, readReceipt } from '../../../hosts/install/receipt.js';
 import { choose, JSON_FLAG } from '../../../platform/arguments.js';
@@ -44,9 +45,9 @@ function hostsToWire(project: Project, typed: readonly string[] | undefined): Ho
   const names = typed?.flatMap((list) => list.split(',')).map((name) => choose(name, HOSTS.map(nameOf), 'a host'));
   // A linked work tree lacks the signs that git ignores.
   const wired = [project, mainCheckout(project)].flatMap((tree) => (tree ? readReceipt(tree).hosts : []));
-  const signs = namesIn(project.repository?.top ?? project.root);
-  const isUsed = (host: Host): boolean =>
-    wired.includes(nameOf(host)) || host.signs.some((sign) => signs.includes(sign));
+  const top = project.repository?.top ?? project.root;
+  const isThere = (sign: string): boolean => namesIn(join(top, dirname(sign))).includes(basename(sign));
+  const isUsed = (host: Host): boolean => wired.includes(nameOf(host)) || host.signs.some(isThere);
   const chosen = HOSTS.filter((host) => (names ? names.includes(nameOf(host)) : isUsed(host)));
   return chosen.length > 0 ? chosen : [DEFAULT_HOST];
 }
@@ -70,6 +71,7 @@ function planSetUp(
   const [first] = blocked;
   if (first && (flags.host || blocked.length === wanted.length))
     throw new InputError(`${first.host.title} cannot be wired, so nothing was changed: ${first.obstacle.message}`);
+  for (const host of HOSTS) repairBorrowed(plan, host, wanted.includes(host));
   plan.restyle();
   return { plan, hosts: wanted.filter((host) => !skipped.some((one) => one.host === host)) };
 }

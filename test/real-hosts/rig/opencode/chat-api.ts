@@ -7,13 +7,18 @@ interface Message {
   role: string;
   content?: string | { text?: string }[] | null;
   tool_call_id?: string;
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
+  /** A `custom` tool takes text and not JSON. In a script that is its `input.text`. */
+  tool_calls?: {
+    id: string;
+    function?: { name: string; arguments: string };
+    custom?: { name: string; input: string };
+  }[];
 }
 
 interface ChatBody {
   model: string;
   messages: Message[];
-  tools?: { function: { name: string } }[];
+  tools?: { function?: { name: string }; custom?: { name: string } }[];
 }
 
 const textOf = ({ content }: Message) =>
@@ -24,14 +29,14 @@ function readRequest(body: ChatBody): ModelRequest {
   const spoke = messages.findLastIndex(({ role }) => role === 'assistant');
   const fresh = messages.slice(spoke + 1);
   const told = messages.filter(({ role }) => role !== 'assistant');
-  const results = (messages[spoke]?.tool_calls ?? []).flatMap(({ id, function: call }) =>
+  const results = (messages[spoke]?.tool_calls ?? []).flatMap(({ id, function: call, custom }) =>
     fresh
       .filter(({ tool_call_id }) => tool_call_id === id)
       // This format has no mark for an error.
       .map((one) => ({
         callId: id,
-        tool: call.name,
-        input: JSON.parse(call.arguments),
+        tool: (call ?? custom)?.name ?? '',
+        input: call ? JSON.parse(call.arguments) : { text: custom?.input },
         text: textOf(one),
         isError: false,
       })),
@@ -41,15 +46,17 @@ function readRequest(body: ChatBody): ModelRequest {
     text: told.map(textOf).join('\n'),
     news: fresh.map(textOf).join('\n'),
     results,
-    tools: body.tools?.map((tool) => tool.function.name) ?? [],
+    tools: body.tools?.map((tool) => (tool.function ?? tool.custom)?.name ?? '') ?? [],
     body,
   };
 }
 
-function deltaOf(step: Step, index: number) {
+function deltaOf(step: Step, index: number, { tools }: ChatBody) {
   if ('text' in step) return { role: 'assistant', content: step.text };
-  const call = { name: step.tool, arguments: JSON.stringify(step.input ?? {}) };
-  return { role: 'assistant', tool_calls: [{ index, id: `call_${ulid()}`, type: 'function', function: call }] };
+  const call = tools?.some(({ custom }) => custom?.name === step.tool)
+    ? { type: 'custom', custom: { name: step.tool, input: step.input?.text } }
+    : { type: 'function', function: { name: step.tool, arguments: JSON.stringify(step.input ?? {}) } };
+  return { role: 'assistant', tool_calls: [{ index, id: `call_${ulid()}`, ...call }] };
 }
 
 /** As much of the Chat Completions API as the clients need. */
@@ -61,7 +68,7 @@ export const chatApi: Protocol = async (request, response, lanes) => {
   const send = (delta: object, finish_reason: string | null) =>
     response.write(`data: ${JSON.stringify({ ...head, choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const [index, step] of steps.entries()) send(deltaOf(step, index), null);
+  for (const [index, step] of steps.entries()) send(deltaOf(step, index, body), null);
   send({}, steps.some((step) => 'tool' in step) ? 'tool_calls' : 'stop');
   response.end('data: [DONE]\n\n');
 };
