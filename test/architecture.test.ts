@@ -26,6 +26,8 @@ const folderIn = (layer, name) => new RegExp(`^${layer}/([^/]+)/`).exec(name)?.[
 const foldersOf = (layer) => [...new Set(sources.flatMap(({ name }) => folderIn(layer, name) ?? []))];
 const namesOf = (files) => files.map(({ name }) => name);
 const outside = (...layers) => sources.filter(({ name }) => !layers.includes(name.split('/')[0]));
+const hostFolders = foldersOf('hosts').filter((folder) => existsSync(new URL(`hosts/${folder}/index.ts`, SRC)));
+const hostOf = (name) => hostFolders.find((folder) => folder === folderIn('hosts', name));
 
 it('has these folders and no others', () => {
   expect(readdirSync(SRC).sort()).toEqual(LAYERS.toSorted());
@@ -85,18 +87,19 @@ it("keeps the names of features' middleware out of the engine and the store", ()
 });
 
 it("reaches a host's folder only through the list of hosts", () => {
-  const hosts = foldersOf('hosts').filter((folder) => existsSync(new URL(`hosts/${folder}/index.ts`, SRC)));
-  const hostOf = (name) => hosts.find((folder) => folder === folderIn('hosts', name));
-  expect(HOSTS.map(nameOf)).toEqual(expect.arrayContaining(hosts));
+  expect(HOSTS.map(nameOf)).toEqual(expect.arrayContaining(hostFolders));
   const strangers = imports.filter(({ from, to }) => hostOf(to) && hostOf(to) !== hostOf(from));
   expect([...new Set(strangers.map(({ from }) => from))]).toEqual(['hosts/index.ts']);
 });
 
-it("keeps hosts' names and tool names inside src/hosts", () => {
+it("keeps hosts' names and tool names inside their own folders and the list of hosts", () => {
+  const isHosts = ({ name }) => name === 'hosts/index.ts' || hostOf(name);
   const hosts = new RegExp(`\\b(${HOSTS.map(nameOf).join('|')})\\b(?!\\.md)`, 'i');
   const tools = /\b(Bash|AskUserQuestion|PreToolUse|apply_patch|spawn_agent|invoke_agent|run_shell_command|new_task)\b/;
-  expect(namesOf(outside('hosts').filter(({ text }) => hosts.test(text) || tools.test(text)))).toEqual([
-    // Programs that a shell line may run, whether or not they are hosts.
-    'analysis/shell/programs/agents.ts',
-  ]);
+  expect(namesOf(sources.filter((file) => !isHosts(file) && (hosts.test(file.text) || tools.test(file.text))))).toEqual(
+    [
+      // Programs that a shell line may run, whether or not they are hosts.
+      'analysis/shell/programs/agents.ts',
+    ],
+  );
 });

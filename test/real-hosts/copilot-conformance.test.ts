@@ -12,7 +12,8 @@ beforeAll(async () => void (await installCopilot()));
 
 function patching(repo: Repo, call: Call): ToolCall {
   if (call.kind === 'search') return { tool: 'rg', input: { pattern: call.pattern } };
-  if (call.kind !== 'write' && call.kind !== 'edit') return toolCallFor(repo, call);
+  const plain = toolCallFor(repo, call);
+  if ((call.kind !== 'write' && call.kind !== 'edit') || plain.tool === 'bash') return plain;
   return { tool: 'apply_patch', input: { text: textOfCall(call).patch } };
 }
 

@@ -7,10 +7,11 @@ import { repoFor } from '../served/story.js';
 import { lastRoute, runFolder, until } from '../served/support.js';
 import type { Repo } from '../support/repo.js';
 import { installCodex, runCodex, scripted } from './rig/codex/run.js';
+import { installCopilot, runCopilot } from './rig/copilot/host.js';
 import { installGemini, runGemini } from './rig/gemini/host.js';
 import { installClaude, runClaude, type ToolCall, type Turn } from './rig/index.js';
 
-beforeAll(async () => void (await Promise.all([installClaude(), installCodex(), installGemini()])));
+beforeAll(async () => void (await Promise.all([installClaude(), installCodex(), installGemini(), installCopilot()])));
 
 const content = 'new\n';
 const claudeWrite = (repo: Repo, path: string) => ({ tool: 'Write', input: { file_path: repo.path(path), content } });
@@ -21,6 +22,10 @@ const HOSTS = {
   codex: {
     run: runCodex,
     write: (_: Repo, path: string) => scripted('apply_patch', textOfCall({ kind: 'write', path, content }).patch),
+  },
+  copilot: {
+    run: runCopilot,
+    write: (repo: Repo, path: string) => ({ tool: 'create', input: { path: repo.path(path), file_text: content } }),
   },
   gemini: {
     run: runGemini,

@@ -17,6 +17,7 @@ export const lastRoute = (repo: Repo) => lastRuns(repo.project)[0]?.route;
 
 /** The command line that `init` wired. */
 export function wiredCommand(repo: Repo, host = 'claude', event = 'SessionStart'): string {
+  if (host === 'copilot') return JSON.parse(repo.read('.github/hooks/orch.json')).hooks.preToolUse[0].bash;
   return JSON.parse(repo.read(SETTINGS[host])).hooks[event][0].hooks[0].command;
 }
 

@@ -5,7 +5,14 @@ import type { Environment } from '../host.js';
 import { styleFor } from '../install/formatters.js';
 import { printJsonFile } from '../install/json-layout.js';
 import type { Plan } from '../install/plan.js';
-import { hookCommand, isLocalServer, serverCommand, unwireServer, type Wired } from '../install/wiring.js';
+import {
+  hookCommand,
+  isForPowershell,
+  isLocalServer,
+  serverCommand,
+  unwireServer,
+  type Wired,
+} from '../install/wiring.js';
 import { EVENTS } from './events.js';
 import { HOOK_FILE, homeFolder, TRUST_STEP, userHookFile } from './settings.js';
 
@@ -15,7 +22,7 @@ const AS_PROGRESS = `exec > >(sed 's/^{"systemMessage"/{"type":"progress","messa
 function handlerFor(wired: Wired): JsonObject {
   const command = hookCommand('copilot', wired);
   if (wired.scope === 'shared') return { type: 'command', command };
-  if (process.platform === 'win32') return { type: 'command', powershell: command };
+  if (isForPowershell(wired)) return { type: 'command', powershell: command };
   return { type: 'command', bash: wired.event === 'sessionStart' ? AS_PROGRESS + command : command };
 }
 

@@ -11,10 +11,11 @@ export const copilotDriver: Driver = {
     const client = new Client(repo, hook);
 
     function make(call: Call) {
-      return client.call(toolCallFor(repo, call), () => {
+      const made = toolCallFor(repo, call);
+      return client.call(made, () => {
         const { output, exitCode } = perform(repo, call);
         if (call.kind === 'delegate') client.subagent(call.input.prompt, output);
-        return call.kind === 'shell' ? exited(output.trimEnd(), exitCode) : output;
+        return made.tool === 'bash' ? exited(output.trimEnd(), exitCode) : output;
       });
     }
 

@@ -7,4 +7,12 @@ import { kiloDriver, opencodeDriver } from './opencode.js';
 import { rooDriver } from './roo.js';
 
 /** The drivers that need no client. Each takes the suite, and the cross-host test. */
-export const DRIVERS: Driver[] = [claudeDriver, codexDriver, opencodeDriver, kiloDriver, rooDriver, geminiDriver, copilotDriver];
+export const DRIVERS: Driver[] = [
+  claudeDriver,
+  codexDriver,
+  opencodeDriver,
+  kiloDriver,
+  rooDriver,
+  geminiDriver,
+  copilotDriver,
+];

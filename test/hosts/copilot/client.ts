@@ -19,7 +19,7 @@ const CAPTURED = ['tools', 'terminal', 'subagents'].flatMap((name) => captured(n
 export const bash = (command: string, more = {}) => ({ tool: 'bash', input: { command, description: 'Run', ...more } });
 export const exited = (output: string, code: number) => `${output}\n<shellId: 0 completed with exit code ${code}>`;
 
-/** `create` refuses a file that exists, so such a file is written by replacing all of its text. */
+/** `create` refuses a file that exists, so only the shell can overwrite one. */
 export function toolCallFor(repo: Repo, call: Call): ToolCall {
   switch (call.kind) {
     case 'read':
@@ -31,7 +31,7 @@ export function toolCallFor(repo: Repo, call: Call): ToolCall {
     case 'write': {
       const path = repo.path(call.path);
       if (!existsSync(path)) return { tool: 'create', input: { path, file_text: call.content } };
-      return { tool: 'edit', input: { path, old_str: repo.read(call.path), new_str: call.content } };
+      return bash(`cat > ${call.path} <<'EOF'\n${call.content}EOF`);
     }
     case 'edit':
       return { tool: 'edit', input: { path: repo.path(call.path), old_str: call.from, new_str: call.to } };
@@ -65,7 +65,11 @@ export class Client {
     const lines = printed.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
     const reply = lines.find(({ type }) => type !== 'progress') ?? {};
     const shown = lines.filter(({ type }) => type === 'progress').map(({ message }) => message);
-    return { ...reply, shown, told: [reply.permissionDecisionReason, reply.additionalContext].filter(Boolean).join('\n') };
+    return {
+      ...reply,
+      shown,
+      told: [reply.permissionDecisionReason, reply.additionalContext].filter(Boolean).join('\n'),
+    };
   }
 
   send(hook: string, fields = {}) {
@@ -103,4 +107,15 @@ export class Client {
     this.send('agentStop', { ...own, sessionId: own.agentId });
     this.send('subagentStop', { ...own, response });
   }
+}
+
+/** A line for each call in the ledger: who made it, its tool, its files and its end. */
+export function callsIn(repo: Repo): string[] {
+  const agents = repo.events('subagent.started').map(({ agent }) => agent);
+  const ends = repo.events('tool.completed');
+  return repo.events('tool.requested').map(({ agent, tool, files = [], callId }) => {
+    const end = ends.find((one) => one.callId === callId && one.agent === agent);
+    const who = agent ? `agent-${agents.indexOf(agent) + 1}` : 'main';
+    return [who, tool, ...files, end?.status, end?.exitCode].filter(Boolean).join(' ');
+  });
 }
