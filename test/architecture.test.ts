@@ -93,13 +93,14 @@ it("reaches a host's folder only through the list of hosts", () => {
 });
 
 it("keeps hosts' names and tool names inside their own folders and the list of hosts", () => {
-  const isHosts = ({ name }) => name === 'hosts/index.ts' || hostOf(name);
-  const hosts = new RegExp(`\\b(${HOSTS.map(nameOf).join('|')})\\b(?!\\.md)`, 'i');
+  // The files in which people instruct agents are named after them, and are read whether or not they are hosts.
+  const hosts = new RegExp(`\\b(${HOSTS.map(nameOf).join('|')})\\b(?![\\w-]*\\.md)`, 'i');
   const tools = /\b(Bash|AskUserQuestion|PreToolUse|apply_patch|spawn_agent|invoke_agent|run_shell_command|new_task)\b/;
-  expect(namesOf(sources.filter((file) => !isHosts(file) && (hosts.test(file.text) || tools.test(file.text))))).toEqual(
-    [
-      // Programs that a shell line may run, whether or not they are hosts.
-      'analysis/shell/programs/agents.ts',
-    ],
-  );
+  // What hosts share may say in a comment which of them it is for.
+  const codeOf = ({ name, text }) => (name.startsWith('hosts/') ? text.replace(/^\s*(\/\*\*|\*|\/\/).*/gm, '') : text);
+  const shared = sources.filter(({ name }) => name !== 'hosts/index.ts' && !hostOf(name));
+  expect(namesOf(shared.filter((file) => hosts.test(codeOf(file)) || tools.test(codeOf(file))))).toEqual([
+    // Programs that a shell line may run, whether or not they are hosts.
+    'analysis/shell/programs/agents.ts',
+  ]);
 });

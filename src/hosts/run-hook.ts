@@ -75,7 +75,7 @@ export function runHook(
     const mayHoldPrompt = heard.kind === 'turn-start' || heard.kind === 'session-start';
     if (isTwin(project, mayHoldPrompt ? withoutPrompt(payload) : text, env)) return '';
     const retried = !!env.ORCH_RETRY;
-    const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
+    const signal = { ...heard, retried, isWithdrawn, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
     const dialect = withUserFiles(adapter.dialect, env.HOME);
     const route = resident ? 'server' : 'node';

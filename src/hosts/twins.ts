@@ -1,5 +1,5 @@
 /** With both the user's wiring and a project's, a host sends each payload twice. The first to arrive is answered. */
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../platform/errors.js';
 import { inFolder, removeOlder, statOf, unlessMissing } from '../platform/files.js';
@@ -19,6 +19,16 @@ export function withoutPrompt(payload: JsonObject): string {
   return JSON.stringify(payload, (field, value) => (/^(text|prompt|initialPrompt)$/.test(field) ? undefined : value));
 }
 
+/** Like calls of one reply can have the very same payload, so a mark counts those that its wiring is ahead by. */
+function meetsMark(mark: string, wiring: string): boolean {
+  const held = unlessMissing(() => readFileSync(mark, 'utf8')) ?? '';
+  const isOthers = !held.startsWith(wiring);
+  if (!isOthers) appendFileSync(mark, '+');
+  else if (held.endsWith('+')) writeFileSync(mark, held.slice(0, -1));
+  else rmSync(mark, { force: true });
+  return isOthers;
+}
+
 /** Whether the other wiring has already delivered this payload. The first to see it leaves a mark for the second. */
 export function isTwin(project: Project, text: string, env: Environment): boolean {
   const wiring = env.ORCH_WIRING || 'project';
@@ -34,9 +44,7 @@ export function isTwin(project: Project, text: string, env: Environment): boolea
     linkSync(own, mark);
     return false;
   } catch (error) {
-    const isOthers = codeOf(error) === 'EEXIST' && unlessMissing(() => readFileSync(mark, 'utf8')) !== wiring;
-    if (isOthers) rmSync(mark, { force: true });
-    return isOthers;
+    return codeOf(error) === 'EEXIST' && meetsMark(mark, wiring);
   } finally {
     if (existsSync(own)) rmSync(own);
   }

@@ -5,6 +5,7 @@ import { bash, callsIn } from '../hosts/copilot/client.js';
 import type { Repo } from '../support/repo.js';
 import { type CopilotOptions, installCopilot, openCopilot, runCopilot } from './rig/copilot/host.js';
 import { copyCall } from './rig/copy-call.js';
+import type { ToolCall } from './rig/script.js';
 
 const LESSON = 'Token lifetimes are counted in seconds.';
 const CHECK = 'node --test check.test.mjs';
@@ -27,7 +28,7 @@ async function open(repo: Repo, options: Omit<CopilotOptions, 'project'>) {
   async function submit(text: string, answer: string) {
     await terminal.type(text);
     await terminal.press('Enter');
-    return terminal.waitFor(answer, 90_000);
+    return terminal.waitFor(answer, 60_000);
   }
   return { ...terminal, submit };
 }
@@ -87,7 +88,8 @@ it('records the outcome of a check that ran in the background, and of one with l
 
 it('asks the person in the terminal, and delegates on Always', async () => {
   const repo = repoFor(copilotDriver);
-  const left = ['routes', 'middleware', 'models', 'utils', 'tokens'].map((name) => view(repo, name));
+  const left: ToolCall[] = ['routes', 'middleware', 'models', 'utils', 'tokens'].map((name) => view(repo, name));
+  for (const pattern of ['login', 'token', 'session']) left.push({ tool: 'grep', input: { pattern } });
   const turn = (request) => {
     const tool = ['ask_user', 'task'].find((name) => request.news.includes(`${name}({`));
     if (!tool) return left.shift() ?? { text: 'All finished.' };
@@ -115,14 +117,14 @@ it('leaves a rule to the person, keeps the lessons past an interruption and a co
   // The summary's request offers tools too, and so takes a turn.
   main.push({ text: 'Fourth.' });
   const terminal = await open(repo, { script: { main } });
-  await terminal.submit('go', 'New folders need a review.');
+  await terminal.submit('go', 'The rule "folders"');
   await terminal.press('Enter');
-  await terminal.waitFor('"mkdir no"');
+  await terminal.waitFor('matches "mkdir no"');
   await terminal.press('Escape');
   await terminal.submit('again', 'Second.');
   expect(terminal.lanes.main.requests.at(-1).text).toContain(LESSON);
   await vi.waitUntil(() => repo.events('turn.ended')[0], 60_000);
-  expect(callsIn(repo)).toEqual(['main edit auth/tokens.py ok', 'main bash yes ok', 'main bash no rejected']);
+  expect(callsIn(repo)).toEqual(['main edit auth/tokens.py ok', 'main bash ok', 'main bash rejected']);
 
   await terminal.submit('/compact', 'Compacted');
   await terminal.submit('on', 'Fourth.');

@@ -89,6 +89,14 @@ it.each([
   expect(await attempt(repo, env)).toMatchObject({ ran: true });
 });
 
+it("is blocked by release 1's form for Windows until init", async () => {
+  const repo = wiredFor('claude');
+  rewire(repo, process.execPath, [HOOK, 'claude']);
+  expect(await attempt(repo)).toMatchObject({ ran: false });
+  repo.orch('init');
+  expect(await attempt(repo)).toMatchObject({ ran: true });
+});
+
 it('tells the person that the package is gone', async () => {
   const repo = wiredFor('copilot');
   move(repo);

@@ -34,10 +34,10 @@ function obstacles({ host, scope, finding, paths }: Wiring, place: Omit<Setup, '
 /** Hooks that were written for one host and block another, whether or not that one is wired. */
 function blocked(top: string): Finding[] {
   return HOSTS.flatMap((host) =>
-    blockingHooks(top, host).map(({ file, gone }) =>
+    blockingHooks(top, host).map(({ file, failure }) =>
       broken(
         host.title,
-        `would deny every call here: it runs the hooks in ${file}, and ${gone} is gone`,
+        `would deny every call here: it runs the hooks in ${file}, where ${failure}`,
         'Run "orch init".',
       ),
     ),

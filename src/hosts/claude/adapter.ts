@@ -112,7 +112,9 @@ function reply(verdict: Verdict, payload: JsonObject): JsonObject | undefined {
 
 /** Other clients load hooks written for this one, and call them with their own payloads. These fields give them away. */
 function isForeign(payload: JsonObject, env: Environment): boolean {
-  const stamped = 'timestamp' in payload && !payload.prompt_id && !env.CLAUDE_CODE_ENTRYPOINT;
+  // Either client may have been started from the other's shell, and then has its variables too.
+  const mayBeOther = !env.CLAUDE_CODE_ENTRYPOINT || env.COPILOT_CLI !== undefined;
+  const stamped = 'timestamp' in payload && !payload.prompt_id && mayBeOther;
   return stamped || ['conversation_id', 'cursor_version', 'sessionId', 'turn_id'].some((field) => field in payload);
 }
 
@@ -127,7 +129,13 @@ function parse(payload: JsonObject, env: Environment): Signal | undefined {
 export const claudeHooks: HookAdapter = {
   dialect,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  variables: ['CLAUDE_PROJECT_DIR', 'CLAUDE_CODE_SESSION_ATTENDED', 'CLAUDE_CODE_ENTRYPOINT', 'ORCH_MOD'],
+  variables: [
+    'CLAUDE_PROJECT_DIR',
+    'CLAUDE_CODE_SESSION_ATTENDED',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'ORCH_MOD',
+    'COPILOT_CLI',
+  ],
   startDir: (env) => env.CLAUDE_PROJECT_DIR,
   parse,
   reply,

@@ -21,8 +21,8 @@ export interface Agent extends Calls {
   shells: { id: string; tool: string; key: string; endedMs?: number }[];
   /** A start whose briefing the model is yet to get. */
   due?: SessionStarted['source'];
-  /** The latest start that was passed on. */
-  started?: { source: SessionStarted['source']; atMs: number };
+  /** The latest start that was passed on. Until it is `recorded`, a retry of its payload passes it on again. */
+  started?: { source: SessionStarted['source']; atMs: number; recorded?: true };
   promptedMs?: number;
   /** The hash of why it was sent back at its latest stop. The client hands that in as a prompt. */
   sentBack?: string;

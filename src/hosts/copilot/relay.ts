@@ -45,6 +45,9 @@ export function relay(
   if (own?.kind === 'turn-end' && reason !== sentBack) {
     withAgents(project, (agents) => Object.assign(agents(sender), { sentBack: reason }));
   }
-  if (signal.kind === 'session-start') forgetOldAgents(project);
+  if (heard.some(({ kind }) => kind === 'session-start') && !signal.isWithdrawn?.()) {
+    withAgents(project, (agents) => Object.assign(agents(sender).started ?? {}, { recorded: true }));
+    forgetOldAgents(project);
+  }
   return verdict;
 }

@@ -25,7 +25,7 @@ export function announced(main: Agent, source: Source, atMs: number): Source | u
 
 /** The start that is to go before this prompt or call. */
 export function dueStart(main: Agent, isPrompt: boolean, atMs: number, retried?: boolean): Source | undefined {
-  if (retried && main.started?.atMs === atMs) return main.started.source;
+  if (retried && main.started?.atMs === atMs) return main.started.recorded ? undefined : main.started.source;
   const source = main.due ?? (isPrompt && !main.started && main.count === 0 ? 'startup' : undefined);
   if (isPrompt) main.promptedMs = atMs;
   return source && start(main, source, atMs);

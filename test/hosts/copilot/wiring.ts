@@ -27,8 +27,8 @@ export function replaceIn(repo: Repo, path: string, other: string) {
 }
 
 /** Gives all of Claude Code's hooks this command. */
-export function rewire(repo: Repo, command: string) {
+export function rewire(repo: Repo, command: string, args?: string[]) {
   const settings = JSON.parse(repo.read(CLAUDE_FILE));
-  for (const event of Object.keys(settings.hooks)) settings.hooks[event][0].hooks[0].command = command;
+  for (const event of Object.keys(settings.hooks)) Object.assign(settings.hooks[event][0].hooks[0], { command, args });
   repo.write(CLAUDE_FILE, JSON.stringify(settings, null, 2));
 }
