@@ -2,7 +2,8 @@
 import { editsOfPatch } from '../../analysis/patch.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
 import { isObject, jsonLength, objectOf, parseOrUndefined, stringOf, stringsOf, textOf } from '../../platform/json.js';
-import { mcpActionOf, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { mcpActionOf } from '../mcp-files.js';
+import { replacing, selectionIn, writingWhole } from '../shared-tools.js';
 import { ASK_TOOL, answerIn, asksOurQuestion } from './question.js';
 import { shellResultOf } from './shell.js';
 
@@ -42,7 +43,7 @@ function actionOf(tool: string, args: unknown): Action {
     case 'orch-select_active_intent':
       return selectionIn(input);
     default:
-      return mcpActionOf(tool, input, /^.+-$/);
+      return mcpActionOf(tool, input, /^.+_$/);
   }
 }
 
