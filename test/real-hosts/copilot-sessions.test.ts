@@ -113,21 +113,24 @@ it('leaves a rule to the person, keeps the lessons past an interruption and a co
   must(repo, 'lessons', 'add', LESSON);
   const rules = [{ id: 'folders', run: 'mkdir', mode: 'ask', say: 'New folders need a review.' }];
   repo.write('.orchestration/rules.yaml', JSON.stringify({ rules }));
-  const main = [breakCheck(repo), bash('mkdir yes'), bash('mkdir no'), { text: 'Second.' }, { text: 'Third.' }];
-  // The summary's request offers tools too, and so takes a turn.
-  main.push({ text: 'Fourth.' });
-  const terminal = await open(repo, { script: { main } });
+  const main = [breakCheck(repo), bash('mkdir yes'), bash('mkdir no'), bash('touch unapproved')];
+  const replies = ['Second.', 'A summary.', 'Third.'].map((text) => ({ text }));
+  const args = ['--allow-tool=write', '--allow-tool=shell(mkdir)'];
+  const terminal = await open(repo, { args, script: { main: [...main, ...replies] } });
   await terminal.submit('go', 'The rule "folders"');
   await terminal.press('Enter');
   await terminal.waitFor('matches "mkdir no"');
   await terminal.press('Escape');
+  await terminal.waitFor('Do you want to run this command?');
+  await terminal.press('Escape');
+  await terminal.waitFor('Operation cancelled');
   await terminal.submit('again', 'Second.');
   expect(terminal.lanes.main.requests.at(-1).text).toContain(LESSON);
   await vi.waitUntil(() => repo.events('turn.ended')[0], 60_000);
-  expect(callsIn(repo)).toEqual(['main edit auth/tokens.py ok', 'main bash ok', 'main bash rejected']);
+  expect(callsIn(repo)).toEqual(['main edit auth/tokens.py ok', 'main bash ok', 'main bash rejected', 'main bash rejected']);
 
-  await terminal.submit('/compact', 'Compacted');
-  await terminal.submit('on', 'Fourth.');
+  await terminal.submit('/compact', 'Compaction completed');
+  await terminal.submit('on', 'Third.');
   const { news } = terminal.lanes.main.requests.at(-1);
   for (const text of [LESSON, 'auth/tokens.py']) expect(news).toContain(text);
   await terminal.submit('/exit', 'Resume');

@@ -38,11 +38,20 @@ function share(repo: Repo, hosts: string[]) {
 /** Each spoils the wiring, and may give the client's environment. */
 const STALE: Record<string, (repo: Repo, hosts: string[]) => object | undefined> = {
   'the package gone, and no orch on the PATH': (repo) => void move(repo),
-  'the package gone, and an older orch on the PATH': (repo) => (move(repo), withOrch(repo, OLDER_ORCH)),
-  'the package gone, and an orch whose Node is gone': (repo) => (move(repo), withOrch(repo, 'exec no-node')),
+  'the package gone, and an older orch on the PATH': (repo) => {
+move(repo);
+return withOrch(repo, OLDER_ORCH);
+},
+  'the package gone, and an orch whose Node is gone': (repo) => {
+move(repo);
+return withOrch(repo, 'exec no-node');
+},
   'a Node that cannot start': (repo) => void replaceIn(repo, process.execPath, '/bin/false'),
   'shared files, and no orch on the PATH': (repo, hosts) => void share(repo, hosts),
-  'shared files, and an older orch on the PATH': (repo, hosts) => (share(repo, hosts), withOrch(repo, OLDER_ORCH)),
+  'shared files, and an older orch on the PATH': (repo, hosts) => {
+share(repo, hosts);
+return withOrch(repo, OLDER_ORCH);
+},
 };
 
 describe.each([[['claude']], [['claude', 'copilot']]])('wired for %j', (hosts) => {

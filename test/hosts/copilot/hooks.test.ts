@@ -137,6 +137,7 @@ describe('tools', () => {
     ['my-files-write_file', { path: 'a', content: '' }, { kind: 'write', edits: [{ path: 'a', mode: 'replace' }] }],
     ['github-mcp-server-delete_file', { owner: 'o', repo: 'r', path: 'a' }, { kind: 'other' }],
     ['apply_patch', { input: '*** Begin Patch\n*** Delete File: a\n*** End Patch' }, { edits: [{ path: 'a' }] }],
+    ['serena-replace_symbol_body', { relative_path: 'a' }, { kind: 'write', edits: [{ path: 'a' }] }],
     ['create', null, { kind: 'write', edits: [] }],
   ])('%s %j', (tool, args, action) => {
     expect(callOf('1', tool, args).action).toMatchObject(action);
