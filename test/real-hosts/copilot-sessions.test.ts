@@ -86,6 +86,13 @@ it('records the outcome of a check that ran in the background, and of one with l
   ]);
 });
 
+it("takes autopilot's nudge for no new turn", async () => {
+  const repo = repoFor(copilotDriver);
+  const args = ['--allow-all', '--autopilot', '--max-autopilot-continues', '1'];
+  const { lanes } = await runCopilot({ project: repo.root, args, script: { main: [] } });
+  expect([lanes.main.requests.length, repo.events('turn.started').length]).toEqual([2, 1]);
+});
+
 it('asks the person in the terminal, and delegates on Always', async () => {
   const repo = repoFor(copilotDriver);
   const left: ToolCall[] = ['routes', 'middleware', 'models', 'utils', 'tokens'].map((name) => view(repo, name));
@@ -127,7 +134,12 @@ it('leaves a rule to the person, keeps the lessons past an interruption and a co
   await terminal.submit('again', 'Second.');
   expect(terminal.lanes.main.requests.at(-1).text).toContain(LESSON);
   await vi.waitUntil(() => repo.events('turn.ended')[0], 60_000);
-  expect(callsIn(repo)).toEqual(['main edit auth/tokens.py ok', 'main bash ok', 'main bash rejected', 'main bash rejected']);
+  expect(callsIn(repo)).toEqual([
+    'main edit auth/tokens.py ok',
+    'main bash ok',
+    'main bash rejected',
+    'main bash unapproved rejected',
+  ]);
 
   await terminal.submit('/compact', 'Compaction completed');
   await terminal.submit('on', 'Third.');

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { copilot } from '../../src/hosts/copilot/index.js';
 import { bash } from '../hosts/copilot/client.js';
-import { CLAUDE_FILE, HOOK_FILE, OLD_SHARED, replaceIn, rewire, wiredFor } from '../hosts/copilot/wiring.js';
+import { CLAUDE_FILE, HOOK_FILE, OLD_SHARED, replaceIn, repoWith, rewire, wiredFor } from '../hosts/copilot/wiring.js';
 import { pathWith } from '../served/support.js';
 import { HOOK, type Repo } from '../support/repo.js';
 import { installCopilot, runCopilot } from './rig/copilot/host.js';
@@ -39,19 +39,19 @@ function share(repo: Repo, hosts: string[]) {
 const STALE: Record<string, (repo: Repo, hosts: string[]) => object | undefined> = {
   'the package gone, and no orch on the PATH': (repo) => void move(repo),
   'the package gone, and an older orch on the PATH': (repo) => {
-move(repo);
-return withOrch(repo, OLDER_ORCH);
-},
+    move(repo);
+    return withOrch(repo, OLDER_ORCH);
+  },
   'the package gone, and an orch whose Node is gone': (repo) => {
-move(repo);
-return withOrch(repo, 'exec no-node');
-},
+    move(repo);
+    return withOrch(repo, 'exec no-node');
+  },
   'a Node that cannot start': (repo) => void replaceIn(repo, process.execPath, '/bin/false'),
   'shared files, and no orch on the PATH': (repo, hosts) => void share(repo, hosts),
   'shared files, and an older orch on the PATH': (repo, hosts) => {
-share(repo, hosts);
-return withOrch(repo, OLDER_ORCH);
-},
+    share(repo, hosts);
+    return withOrch(repo, OLDER_ORCH);
+  },
 };
 
 describe.each([[['claude']], [['claude', 'copilot']]])('wired for %j', (hosts) => {
@@ -104,6 +104,12 @@ it("is blocked by release 1's form for Windows until init", async () => {
   expect(await attempt(repo)).toMatchObject({ ran: false });
   repo.orch('init');
   expect(await attempt(repo)).toMatchObject({ ran: true });
+});
+
+it("gets the server from Claude Code's plugin where .mcp.json is the team's, and init asks for no other", async () => {
+  const repo = repoWith({ '.mcp.json': '{ "mcpServers": {} }' });
+  expect(repo.json('init', '--host', 'claude', 'copilot').notes.join()).not.toContain('no server');
+  expect((await attempt(repo)).tools).toContain('orch-select_active_intent');
 });
 
 it('tells the person that the package is gone', async () => {

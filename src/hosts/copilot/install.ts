@@ -14,7 +14,7 @@ import {
   type Wired,
 } from '../install/wiring.js';
 import { EVENTS } from './events.js';
-import { HOOK_FILE, homeFolder, TRUST_STEP, userHookFile } from './settings.js';
+import { BORROWED_SETTINGS, HOOK_FILE, homeFolder, TRUST_STEP, userHookFile } from './settings.js';
 
 /** The client shows no `systemMessage`, in which the command says that `orch` is gone, but shows a line of progress. */
 const AS_PROGRESS = `exec > >(sed 's/^{"systemMessage"/{"type":"progress","message"/'); `;
@@ -31,6 +31,12 @@ function wireHooks(plan: Plan, path: string, scope: Wired['scope']): void {
   plan.own(path, printJsonFile({ version: 1, hooks }, { ...styleFor(plan.project, path), eol: '\n' }));
 }
 
+/** The client loads Claude Code's plugins, and ours holds the server where `.mcp.json` cannot. */
+function hasPlugin(plan: Plan): boolean {
+  const paths = BORROWED_SETTINGS.map((file) => join(plan.top, file));
+  return paths.some((path) => !plan.obstacleTo(path) && /"orch@orch-\w+":\s*true/.test(plan.read(path) ?? ''));
+}
+
 /** Of its two files for servers the client reads the first that exists, so ours must not make the one hide the other. */
 function wireServer(plan: Plan): void {
   const [first, second] = [join(plan.project.root, '.mcp.json'), join(plan.project.root, '.github', 'mcp.json')];
@@ -45,8 +51,9 @@ function wireServer(plan: Plan): void {
     return;
   }
   if (isLocalServer(held)) plan.editJson(path, unwireServer);
+  if (hasPlugin(plan)) return;
   plan.notes.push(
-    `${plan.label(path)} is not this clone's alone, so Copilot CLI gets no server from it: its hooks are slower, and agents select intents and add lessons from the shell. For the server, run: orch init --user --host copilot`,
+    `${plan.label(path)} is left alone, so Copilot CLI gets no server: its hooks are slower, and agents select intents and add lessons from the shell. For the server, run: orch init --user --host copilot`,
   );
 }
 

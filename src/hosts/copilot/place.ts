@@ -13,6 +13,7 @@ import { argumentsOf, callOf } from './tools.js';
 
 const REMEMBERED_RUNNING = 32;
 const NOTICES = /^\s*<system_notification>/;
+const AUTOPILOT = /^\s*You have not yet marked the task as complete using the task_complete tool\./;
 
 /** With an `agent`, it is about a subagent of the payload's sender. */
 export type Heard = HostEvent & { agent?: string };
@@ -98,7 +99,7 @@ function placePrompt(scene: Scene, signal: SignalOf<'turn-start'>): Heard[] {
   const { agent, prompt = '' } = signal;
   if (NOTICES.test(prompt)) return failuresIn(self, prompt);
   if (parent && agent) link(parent, agent, prompt);
-  if (parent || self.sentBack === fileKey(prompt.trim())) return [];
+  if (parent || AUTOPILOT.test(prompt) || self.sentBack === fileKey(prompt.trim())) return [];
   return [...opening(scene, true), { kind: 'turn-start', prompt }];
 }
 

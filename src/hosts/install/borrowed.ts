@@ -10,7 +10,7 @@ import { parseJsonObject } from '../../platform/jsonc.js';
 import type { Host } from '../host.js';
 import type { Plan } from './plan.js';
 import { toolFile } from './tool-file.js';
-import { hookCommand, isForPowershell, isOurHandler, type Wired, wiredPaths } from './wiring.js';
+import { hookCommand, isForPowershell, isOurHandler, mentionsOrch, type Wired, wiredPaths } from './wiring.js';
 
 /** Node and the script with nothing around them. */
 const BARE = /^(?!.*\bhook\.sh\b).*hook\.cjs['"]? (\w+)$/;
@@ -70,7 +70,9 @@ function renewed({ handler, event, name, isShared }: FragileHook, isTeams: boole
 
 /** Gives today's command to the hooks that block `host` and, if it is being wired, to those that could. */
 export function repairBorrowed(plan: Plan, host: Host, isWired: boolean): void {
-  for (const file of filesOf(plan.top, host).filter((one) => !plan.obstacleTo(one))) {
+  // A file with nothing of ours is not this plan's to read, so no fault in it stops `init`.
+  const files = filesOf(plan.top, host).filter((one) => !plan.obstacleTo(one) && mentionsOrch(toolFile(one) ?? ''));
+  for (const file of files) {
     const hooks = fragileIn(file, plan.read(file)).filter(({ failure }) => isWired || failure);
     if (hooks.length === 0) continue;
     const isTeams = plan.isShared(file);
