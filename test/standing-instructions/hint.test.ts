@@ -6,6 +6,7 @@ import { claude } from '../../src/hosts/claude/index.js';
 import { runHook } from '../../src/hosts/run-hook.js';
 import { userFolder } from '../../src/hosts/user-folder.js';
 import { CapturedSession } from '../hosts/codex/support.js';
+import { Client as Copilot } from '../hosts/copilot/client.js';
 import { Client as Gemini } from '../hosts/gemini/client.js';
 import { Client as OpenCode } from '../hosts/opencode/client.js';
 import { Task } from '../hosts/roo/stand-in.js';
@@ -26,6 +27,7 @@ const HOSTS: Record<string, (repo: Repo, prompt: string) => string | Promise<str
     const prompt = `# Context from my IDE setup:\n\n## Active selection:\nnever use npm\n\n## My request for Codex:\n${typed}`;
     return new CapturedSession(repo).send('UserPromptSubmit', { prompt }).additionalContext ?? '';
   },
+  copilot: (repo, prompt) => new Copilot(repo).send('userPromptSubmitted', { prompt }).told,
   gemini(repo, typed) {
     const prompt = `<hook_context>Always use tabs.</hook_context>\n\n${typed}\n--- Content from referenced files ---\nNever use npm.`;
     return new Gemini(repo).send('BeforeAgent', { prompt }).told;
