@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment, HookSwitch, Setup } from '../../hosts/host.js';
-import { nameOf } from '../../hosts/index.js';
+import { HOSTS, nameOf } from '../../hosts/index.js';
+import { blockingHooks } from '../../hosts/install/borrowed.js';
 import type { Project } from '../../platform/project.js';
 import { broken, type Finding, warning } from './finding.js';
 import { isOnPath, type Wiring } from './wirings.js';
@@ -30,13 +31,26 @@ function obstacles({ host, scope, finding, paths }: Wiring, place: Omit<Setup, '
   return findings;
 }
 
+/** Hooks that were written for one host and block another, whether or not that one is wired. */
+function blocked(top: string): Finding[] {
+  return HOSTS.flatMap((host) =>
+    blockingHooks(top, host).map(({ file, failure }) =>
+      broken(
+        host.title,
+        `would deny every call here: it runs the hooks in ${file}, where ${failure}`,
+        'Run "orch init".',
+      ),
+    ),
+  );
+}
+
 export function checkHosts(project: Project, wirings: readonly Wiring[], env: Environment, home: string): Finding[] {
   if (wirings.length === 0)
     return [warning('hosts', 'none is wired in this clone, so nothing is recorded', 'Run "orch init".')];
   const place = { top: project.repository?.top ?? project.root, root: project.root, env, home };
   const findings = wirings.flatMap((wiring) => [wiring.finding, ...(wiring.isPresent ? obstacles(wiring, place) : [])]);
   // A host that is wired twice is missing from the PATH only once.
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(), ...blocked(place.top)];
 }
 
 /** The Node and the hook that a host would start, where a wiring names them. */
