@@ -57,6 +57,8 @@ export interface Host {
 /** A host that runs `orch` as a command: one payload in, one reply out. */
 export interface HookAdapter {
   dialect: Dialect;
+  /** For a host whose versions name their tools differently: the dialect of the one that sent this payload. */
+  dialectOf?(payload: JsonObject): Dialect;
   /** Set in the shell that the host gives its agent. */
   sessionVariable: string;
   /** The host's variables that the adapter reads. One that ends in `_DIR` names where the session began. */

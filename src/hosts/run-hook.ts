@@ -69,7 +69,7 @@ export function runHook(
     const retried = !!env.ORCH_RETRY;
     const signal = { ...heard, retried, cwd: isAbsolute(heard.cwd) ? heard.cwd : resolve(cwd, heard.cwd) };
     const engine = openEngine(project, resident && ((): void => resident.refreshLater(project)));
-    const dialect = withUserFiles(adapter.dialect, env.HOME);
+    const dialect = withUserFiles(adapter.dialectOf?.(payload) ?? adapter.dialect, env.HOME);
     const route = resident ? 'server' : 'node';
     const handle = (one: Signal): Verdict =>
       engine.handle(dialect, { ...one, route, retried, isWithdrawn }, { env: wholeEnv });

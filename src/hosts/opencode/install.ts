@@ -43,6 +43,10 @@ export function homeFolder(host: Flavour, env: Environment, home: string): strin
   );
 }
 
+export function userPlugin(host: Flavour, env: Environment, home: string): string {
+  return join(homeFolder(host, env, home), 'plugins', 'orch.js');
+}
+
 export function installForUser(plan: Plan, host: Flavour, env: Environment, home: string): void {
-  plan.own(join(homeFolder(host, env, home), 'plugins', 'orch.js'), pluginText(localWiring(host, true)));
+  plan.own(userPlugin(host, env, home), pluginText(localWiring(host, true)));
 }

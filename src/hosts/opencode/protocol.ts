@@ -1,25 +1,38 @@
 /** What the plugin and the hook command say to each other. */
 import type { JsonObject } from '../../platform/json.js';
 
-/** Kilo is built on OpenCode, and has the same plugin interface and tools. */
+/** Kilo is built on OpenCode 1, and has the same plugin interface and tools. */
 export const FLAVOURS = ['opencode', 'kilo'] as const;
 export type Flavour = (typeof FLAVOURS)[number];
 
 /** From the top of the work tree. Neither client loads the other's folder. */
 export const pluginFile = (host: Flavour): string => `.${host}/plugins/orch.js`;
 
+/** OpenCode 2 refuses a second plugin of the same id, and loads the user's beside a project's. */
+export const pluginId = (isUsers: boolean): string => (isUsers ? 'orch.user' : 'orch');
+
 /** The plugin sets it in the agent's shell. */
 export const SESSION_VARIABLE = 'ORCH_AGENT_SESSION';
 
 /** The plugin's own hook: the client has no event for a session that it takes up again. */
 export const RESUMED = 'session.resumed';
+/** The plugin's own hook: OpenCode 2 may create a session before it has loaded any plugin. */
+export const CREATED = 'session.created';
+/** The plugin's own hook, for the person's session: one of its child sessions failed or was stopped. */
+export const CHILD_FAILED = 'child.failed';
 
-/** A hook's name and its two arguments, then what only the plugin knows. */
+/** A hook's name and its arguments, then what only the plugin knows. */
 export interface Payload {
   hook: string;
   input: unknown;
   output?: unknown;
   cwd?: string;
+  /** Absent for OpenCode 1 and Kilo. */
+  major?: 2;
+  /** The process serves many clients, so its environment is not this session's. */
+  isService?: boolean;
+  /** The program behind the shell tool. */
+  shell?: string;
   /** For a child session: the person's own session, however many lie between. */
   parent?: string;
   model?: string;

@@ -1,4 +1,4 @@
-/** The tools of OpenCode and Kilo. */
+/** The tools of OpenCode and Kilo. OpenCode 2 has new names for three of them, and says `path` for `filePath`. */
 
 import { editsOfPatch } from '../../analysis/patch.js';
 import type { Action, ToolCall, ToolResult } from '../../engine/signal.js';
@@ -12,10 +12,13 @@ import {
   stringsOf,
   textOf,
 } from '../../platform/json.js';
+import { unique } from '../../platform/lists.js';
 import { isOurQuestion, mcpActionOf, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
 
-function actionOf(tool: string, args: JsonObject): Action {
-  const paths = stringsOf(args.filePath);
+const POWERSHELL = /(^|[\\/])(pwsh|powershell)(\.exe)?$/i;
+
+function actionOf(tool: string, args: JsonObject, shell: string): Action {
+  const paths = unique(stringsOf(args.filePath, args.path));
   switch (tool) {
     case 'read':
       return { kind: 'read', paths };
@@ -30,10 +33,18 @@ function actionOf(tool: string, args: JsonObject): Action {
       // With nothing to look for, the tool writes the whole file.
       return args.oldString === '' ? writingWhole(paths, args.newString) : replacing(paths, [replacementIn(args)]);
     case 'apply_patch':
+    case 'patch':
       return { kind: 'write', edits: editsOfPatch(textOf(args.patchText)) };
     case 'bash':
-      return { kind: 'shell', command: stringOf(args.command) ?? '', dir: stringOf(args.workdir) };
+    case 'shell':
+      return {
+        kind: 'shell',
+        command: stringOf(args.command) ?? '',
+        dir: stringOf(args.workdir),
+        ...(POWERSHELL.test(shell) && { syntax: 'powershell' }),
+      };
     case 'task':
+    case 'subagent':
       return { kind: 'delegate', prompt: stringOf(args.prompt) ?? '' };
     case 'question':
       return { kind: arrayOf(args.questions).some(isOurQuestion) ? 'ask' : 'other' };
@@ -44,26 +55,29 @@ function actionOf(tool: string, args: JsonObject): Action {
   }
 }
 
-export function callOf(id: string, tool: string, args: unknown): ToolCall {
-  return { id, tool, action: actionOf(tool, objectOf(args)), inputChars: jsonLength(args) };
+/** `shell` is the name or path of the program behind the shell tool. */
+export function callOf(id: string, tool: string, args: unknown, shell?: unknown): ToolCall {
+  return { id, tool, action: actionOf(tool, objectOf(args), stringOf(shell) ?? ''), inputChars: jsonLength(args) };
 }
 
-/** `output` is `{ output, metadata }`, or `{ content }` from an MCP tool. */
+const subagentIn = (metadata: JsonObject): string | undefined => stringOf(metadata.sessionId ?? metadata.sessionID);
+
+/** `output` is `{ output, metadata }`, with `content` in place of `output` from an MCP tool and in OpenCode 2. */
 export function resultOf({ action }: ToolCall, args: unknown, output: JsonObject): ToolResult {
-  const text = textOf(output.output ?? output.content);
+  const text = stringOf(output.output) ?? arrayOf(output.content).map(textOf).join('\n');
   const metadata = objectOf(output.metadata);
   const chars = text.length;
   switch (action.kind) {
     case 'shell': {
-      // A command that timed out or was stopped has no status.
+      // A command that timed out, was stopped or runs in the background has no status.
       const exitCode = numberOf(metadata.exit);
       const status = exitCode === undefined ? 'unfinished' : exitCode === 0 ? 'ok' : 'failed';
       return { status, chars, output: text, exitCode };
     }
     case 'delegate': {
-      const state = /^<task id="[^"]*" state="(\w+)"/.exec(text)?.[1];
+      const state = /^<task id="[^"]*" state="(\w+)"/.exec(text)?.[1] ?? metadata.status;
       const status = state === 'running' ? 'unfinished' : state === 'error' ? 'failed' : 'ok';
-      return { status, chars, subagent: stringOf(metadata.sessionId) };
+      return { status, chars, subagent: subagentIn(metadata) };
     }
     case 'ask': {
       const ours = arrayOf(objectOf(args).questions).findIndex(isOurQuestion);
@@ -74,15 +88,18 @@ export function resultOf({ action }: ToolCall, args: unknown, output: JsonObject
   }
 }
 
-/** `state` is that of a tool part whose status is `error`: the only word of a call that threw or was refused. */
-export function failureOf(state: JsonObject): ToolResult {
-  const error = textOf(state.error);
-  const metadata = objectOf(state.metadata);
-  const refused = /^(Error: )?The user (rejected permission|has specified a rule|dismissed this question)/.test(error);
-  const stopped = metadata.interrupted === true || error === 'Tool execution aborted';
+const REFUSED =
+  /^(Error: )?(The user (rejected permission|has specified a rule|dismissed this question|declined)|This non-interactive run cannot ask)/;
+
+/** A call that threw or was refused. `error` is a text, or in OpenCode 2 `{ type, message }`. */
+export function failureOf({ error, metadata }: JsonObject): ToolResult {
+  const { type, message } = objectOf(error);
+  const text = textOf(message ?? error);
+  const refused = type === 'permission.rejected' || REFUSED.test(text);
+  const stopped = type === 'aborted' || objectOf(metadata).interrupted === true || text === 'Tool execution aborted';
   return {
     status: refused ? 'rejected' : stopped ? 'unfinished' : 'failed',
-    chars: error.length,
-    subagent: stringOf(metadata.sessionId),
+    chars: text.length,
+    subagent: subagentIn(objectOf(metadata)),
   };
 }

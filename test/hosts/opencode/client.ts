@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hostNamed } from '../../../src/hosts/index.js';
-import { hooksFor } from '../../../src/hosts/opencode/plugin/hooks.js';
+import { hooksFor } from '../../../src/hosts/opencode/plugin/v1/hooks.js';
 import { runHook } from '../../../src/hosts/run-hook.js';
 import type { Call } from '../../conformance/driver.js';
 import type { Repo } from '../../support/repo.js';
@@ -40,7 +40,15 @@ export function wordsFor(repo: Repo, call: Call): { tool: string; input: Record<
   }
 }
 
-const newSession = () => `ses_${randomUUID().slice(0, 8)}`;
+/** The same call for OpenCode 2. */
+export function secondWordsFor(repo: Repo, call: Call): ReturnType<typeof wordsFor> {
+  if (call.kind === 'shell') return { tool: 'shell', input: { command: call.command } };
+  const { tool, input } = wordsFor(repo, call);
+  const { filePath, ...rest } = input;
+  return { tool, input: filePath ? { path: filePath, ...rest } : rest };
+}
+
+export const newSession = () => `ses_${randomUUID().slice(0, 8)}`;
 
 export class Client {
   /** Every payload that the plugin passed on. */

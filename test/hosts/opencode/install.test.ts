@@ -16,7 +16,8 @@ function runPlugin(repo, PATH = repo.env.PATH) {
     const seen = { toasts: [], denials: [], config: { mcp: { theirs: {} } } };
     const client = { tui: { showToast: ({ body }) => seen.toasts.push(body.message) } };
     for (const plugin of Object.values(await import(${JSON.stringify(copy)}))) {
-      const hooks = await plugin({ client, directory: process.cwd() });
+      const hooks = await plugin.server({ client, directory: process.cwd() });
+      await plugin.setup({ options: {} });
       await hooks.config?.(seen.config);
       for (const callID of ['a', 'b'])
         await hooks['tool.execute.before']?.({ tool: 'write', sessionID: 's', callID }, { args: { filePath: 'b.py' } })

@@ -1,7 +1,7 @@
 /** Finds what the wiring names, or a stand-in for it: a version manager moves Node, and global packages with it. */
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { type Wiring, wiringOf } from '../protocol.js';
 
 const PROBE_MS = 5000;
@@ -47,4 +47,15 @@ export async function launchOf(wiring: Wiring): Promise<Launch | undefined> {
   if (node) return { ...wiringOf(host, { node, cli, hook }, user), variables: OTHER_NODE };
   const global = wiringOf(host, undefined, user);
   return isInstalled(global) ? { ...global, variables: existsSync(wired) ? {} : OTHER_NODE } : undefined;
+}
+
+/** What the person is told when there is nothing to run. Undefined for a shared plugin, as a teammate need not have `orch`. */
+export function movedNotice({ shared, user }: Wiring): string | undefined {
+  const init = user ? 'orch init --user' : 'orch init';
+  return shared ? undefined : `orch or Node has moved, so nothing is recorded. Run "${init}" again.`;
+}
+
+/** `findProject` would bring in a package, which the plugin cannot import from where it lies. */
+export function isInProject(dir: string): boolean {
+  return existsSync(join(dir, '.orchestration')) || (dirname(dir) !== dir && isInProject(dirname(dir)));
 }

@@ -1,5 +1,4 @@
-import { arrayOf, objectOf, stringOf } from '../../../platform/json.js';
-import type { Context } from './client.js';
+import { type JsonObject, objectOf, stringOf, stringsOf } from '../../../platform/json.js';
 
 const REMEMBERED_SESSIONS = 256;
 const LOOKUP_MS = 2000;
@@ -11,6 +10,10 @@ export interface Session {
   id: string;
   parent: string | undefined;
   attended: boolean;
+  /** The client has not run it before. Absent where an event says so. */
+  isNew?: boolean;
+  /** For a child session, where no event names it. */
+  agent?: string;
   model?: string;
   /** Whether the hook command has been told of it. */
   announced: boolean;
@@ -23,17 +26,22 @@ export interface Session {
   saidChars: number;
 }
 
-/** `run` starts its sessions with a rule against questions. */
-function allowsQuestions(rules: unknown): boolean {
-  const rule = arrayOf(rules).findLast((one) => objectOf(one).permission === 'question');
-  return objectOf(rule).action !== 'deny';
+/** What each major reads from its own record of a session. */
+export type Facts = Pick<Session, 'attended' | 'isNew' | 'agent' | 'model'>;
+
+/** The text that was held for the model, and then `context`. */
+export function takeText(session: Session, context: string | undefined): string {
+  return stringsOf(session.held.splice(0), context).join('\n\n');
 }
 
 export class Sessions {
   /** The least recently used comes first. */
   private readonly known = new Map<string, Promise<Session>>();
 
-  constructor(private readonly client: Context['client']) {}
+  constructor(
+    private readonly recordOf: (id: string) => Promise<unknown>,
+    private readonly factsOf: (info: JsonObject) => Facts,
+  ) {}
 
   /** `info` is the client's record of the session. Without it, the client is asked, once. */
   get(id: string, info?: unknown, depth: number = 0): Promise<Session> {
@@ -45,6 +53,11 @@ export class Sessions {
     return session;
   }
 
+  /** Undefined for a session that no hook has named. */
+  find(id: string): Promise<Session> | undefined {
+    return this.known.get(id);
+  }
+
   private async meet(id: string, given: unknown, depth: number): Promise<Session> {
     const info = objectOf(given ?? (await this.lookUp(id)));
     const parentId = depth < MAX_DEPTH ? stringOf(info.parentID) : undefined;
@@ -52,7 +65,7 @@ export class Sessions {
     return {
       id,
       parent: above && (above.parent ?? above.id),
-      attended: allowsQuestions(info.permission),
+      ...this.factsOf(info),
       announced: false,
       held: [],
       running: new Set(),
@@ -63,7 +76,7 @@ export class Sessions {
   private async lookUp(id: string): Promise<unknown> {
     try {
       const late = new Promise<undefined>((resolve) => setTimeout(resolve, LOOKUP_MS, undefined).unref());
-      return (await Promise.race([this.client.session.get({ path: { id } }), late]))?.data;
+      return await Promise.race([this.recordOf(id), late]);
     } catch {
       return undefined;
     }

@@ -1,15 +1,21 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Flavour } from '../../../../src/hosts/opencode/protocol.js';
 import { runHeadless } from '../headless.js';
 import { installPinned } from '../install.js';
 import { MODEL_URL } from '../namespace.js';
-import { type Host, type StageOptions, setStage } from '../stage.js';
+import { type Host, type Places, type StageOptions, setStage } from '../stage.js';
 import { chatApi } from './chat-api.js';
+
+/** A client that the rig can run. Both majors of OpenCode are one host to `orch`. */
+export type ClientName = Flavour | 'opencode2';
+export const CLIENTS: ClientName[] = ['opencode', 'opencode2', 'kilo'];
+export const hostOf = (client: ClientName): Flavour => (client === 'opencode2' ? 'opencode' : client);
 
 /** The builds themselves: the packages above them only pick one, in an install script. */
 const PINS = {
   opencode: { name: `opencode-linux-${process.arch}`, version: '1.19.5' },
+  opencode2: { name: `@opencode/cli-linux-${process.arch}`, version: '2.2.5' },
   kilo: { name: `@kilocode/cli-linux-${process.arch}`, version: '7.7.9' },
 };
 const SWITCHED_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'];
@@ -17,12 +23,14 @@ const KILO_SWITCHED_OFF = ['SESSION_INGEST', 'PRESENCE', 'SHARE', 'CODEBASE_INDE
 
 export interface ClientOptions extends StageOptions {
   args?: string[];
-  /** The id alone decides the tools: a GPT model gets `apply_patch` in place of `edit` and `write`. */
+  /** The id alone decides the tools: a GPT model gets a patch tool in place of `edit` and `write`. */
   model?: string;
+  /** Added to the user's config. */
+  config?: object;
 }
 
-export async function installClient(flavour: Flavour): Promise<string> {
-  return join(await installPinned(PINS[flavour]), PINS[flavour].name, 'bin', flavour);
+export async function installClient(client: ClientName): Promise<string> {
+  return join(await installPinned(PINS[client]), PINS[client].name, 'bin', hostOf(client));
 }
 
 function configFor(model: string) {
@@ -48,24 +56,41 @@ function envFor(flavour: Flavour): Record<string, string> {
   };
 }
 
-/** Without arguments it is the terminal UI. */
-export function clientHost(flavour: Flavour, { args = [], model = 'scripted' }: ClientOptions): Host {
+/** Without arguments it is the terminal UI. OpenCode 2 gets a server of its own, so that no service outlives the test. */
+export function clientHost(client: ClientName, { args = [], model = 'scripted', config }: ClientOptions): Host {
+  const flavour = hostOf(client);
   return {
     protocol: chatApi,
     async prepare({ home }) {
       const folder = join(home, '.config', flavour);
       mkdirSync(folder, { recursive: true });
-      writeFileSync(join(folder, `${flavour}.json`), JSON.stringify(configFor(model)));
-      return { command: await installClient(flavour), args, env: envFor(flavour) };
+      writeFileSync(join(folder, `${flavour}.json`), JSON.stringify({ ...configFor(model), ...config }));
+      const own = client === 'opencode2' ? ['--standalone'] : [];
+      return { command: await installClient(client), args: [...args, ...own], env: envFor(flavour) };
     },
   };
 }
 
-/** One headless run. Rejects if the client fails. */
-export async function runClient(flavour: Flavour, options: ClientOptions) {
-  const args = ['run', ...(flavour === 'kilo' ? ['--auto'] : []), ...(options.args ?? []), 'go'];
-  const stage = await setStage(clientHost(flavour, { ...options, args }), options);
+async function finish(host: Host, options: ClientOptions) {
+  const stage = await setStage(host, options);
   const { exitCode, stderr } = await runHeadless(stage, 200_000);
-  if (exitCode !== 0) throw new Error(`${flavour} exited ${exitCode}.\n${stderr}`);
+  if (exitCode !== 0) throw new Error(`The client exited ${exitCode}.\n${stderr}`);
   return stage.lanes;
+}
+
+/** One headless run. Rejects if the client fails. */
+export function runClient(client: ClientName, options: ClientOptions) {
+  const args = ['run', ...(client === 'kilo' ? ['--auto'] : []), ...(options.args ?? []), 'go'];
+  return finish(clientHost(client, { ...options, args }), options);
+}
+
+/** Runs shell `lines` in which `opencode` is OpenCode 2 with its background service, which is stopped afterwards. */
+export function runWithService(lines: string, options: ClientOptions) {
+  const { protocol, prepare } = clientHost('opencode2', options);
+  const script = `trap 'opencode service stop' EXIT; trap 'exit 1' TERM; set -e; ${lines}`;
+  async function inShell(places: Places) {
+    const { command, env } = await prepare(places);
+    return { command: '/bin/sh', args: ['-c', `PATH="$0:$PATH"; ${script}`, dirname(command)], env };
+  }
+  return finish({ protocol, prepare: inShell }, options);
 }

@@ -1,17 +1,11 @@
-/** What only the user's plugin must find out, since the client loads it in every folder. */
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+/** How the user's plugin gives way to a project's, since the client loads both. */
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { stringsOf } from '../../../platform/json.js';
-import { type Flavour, pluginFile, type Wiring } from '../protocol.js';
+import { stringsOf } from '../../../../platform/json.js';
+import { type Flavour, pluginFile, type Wiring } from '../../protocol.js';
+import { isInstalled, launchOf } from '../launch.js';
 import type { Config } from './client.js';
 import type { Hooks } from './hooks.js';
-import { isInstalled, launchOf } from './launch.js';
-
-/** `findProject` would bring in a package, which the plugin cannot import from where it lies. */
-export function isInProject(dir: string): boolean {
-  return existsSync(join(dir, '.orchestration')) || (dirname(dir) !== dir && isInProject(dirname(dir)));
-}
 
 /** Tells from the file, since a plugin of release 1 says nothing of itself. It has no child, and seeks no other Node. */
 async function isAtWork(url: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-/** The part of the client's plugin interface that is used here. Its own package is not needed at run time. */
+/** The part of the plugin interface of OpenCode 1 and Kilo that is used here. Its own package is not needed at run time. */
 export interface Context {
   directory: string;
   client: {

@@ -1,9 +1,11 @@
-import { type JsonObject, stringsOf } from '../../../platform/json.js';
-import { SESSION_VARIABLE } from '../protocol.js';
+import { arrayOf, type JsonObject, objectOf, stringsOf } from '../../../../platform/json.js';
+import { SESSION_VARIABLE } from '../../protocol.js';
+import type { Command } from '../command.js';
+import { Denial, guarded } from '../guard.js';
+import { Relay } from '../relay.js';
+import { type Facts, Sessions, takeText } from '../sessions.js';
+import { shellIn } from '../shell.js';
 import type { BusEvent, CallInput, CallOutput, Config, Context, Prompt } from './client.js';
-import type { Command } from './command.js';
-import { Relay } from './relay.js';
-import { type Session, Sessions } from './sessions.js';
 
 const TOAST_MS = 10_000;
 
@@ -13,22 +15,10 @@ export interface Hooks {
   'chat.message'(input: { sessionID: string }, output: Prompt): Promise<void>;
   'experimental.chat.system.transform'(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   'shell.env'(input: { sessionID?: string }, output: { env: Record<string, string> }): Promise<void>;
+  'tool.definition'(input: { toolID: string }, output: { description: string }): Promise<void>;
   'tool.execute.before'(input: CallInput, output: { args: JsonObject }): Promise<void>;
   'tool.execute.after'(input: CallInput, output: CallOutput | undefined): Promise<void>;
   dispose(): Promise<void>;
-}
-
-class Denial extends Error {}
-
-/** Anything that a hook throws stops the call, so only a denial gets out. */
-function guarded<Args extends unknown[]>(hook: (...args: Args) => unknown): (...args: Args) => Promise<void> {
-  return async (...args) => {
-    try {
-      await hook(...args);
-    } catch (error) {
-      if (error instanceof Denial) throw error;
-    }
-  };
 }
 
 /** Not awaited: while plugins load, the client answers no request. */
@@ -36,19 +26,22 @@ export function tell({ client }: Context, message: string): void {
   void guarded(() => client.tui.showToast({ body: { message, variant: 'info', duration: TOAST_MS } }))();
 }
 
-function takeText(session: Session, context: string | undefined): string {
-  return stringsOf(session.held.splice(0), context).join('\n\n');
+/** `run` starts its sessions with a rule against questions. */
+function factsOf(info: JsonObject): Facts {
+  const rule = arrayOf(info.permission).findLast((one) => objectOf(one).permission === 'question');
+  return { attended: objectOf(rule).action !== 'deny' };
 }
 
 /** `release` ends what `command` keeps running. One client can open and close many projects. */
 export function hooksFor(context: Context, server: string[], command: Command, release?: () => void): Hooks {
-  const sessions = new Sessions(context.client);
-  const relay = new Relay(command, context.directory, (message) => tell(context, message));
+  const sessions = new Sessions(async (id) => (await context.client.session.get({ path: { id } })).data, factsOf);
+  let shell = shellIn('');
+  const relay = new Relay(command, { cwd: context.directory }, (message) => tell(context, message));
 
   /** The client reports every streamed word. Only a session's edges and failed calls are passed on. */
   async function onEvent({ event }: { event: BusEvent }): Promise<void> {
     const { sessionID, info, part } = event.properties;
-    const call = { hook: 'event', input: event };
+    const call = { hook: 'event', input: event, shell };
     if (!sessionID) return;
     if (event.type === 'session.created') await relay.announce(await sessions.get(sessionID, info), call);
     else if (event.type === 'session.compacted') {
@@ -100,10 +93,14 @@ export function hooksFor(context: Context, server: string[], command: Command, r
       if (sessionID) env[SESSION_VARIABLE] = sessionID;
     }),
 
+    'tool.definition': guarded(({ toolID }, { description }) => {
+      if (toolID === 'bash') shell = shellIn(description);
+    }),
+
     'tool.execute.before': guarded(async (input, output) => {
       const session = await sessions.get(input.sessionID);
-      const reply = await relay.send(session, { hook: 'tool.execute.before', input, output });
-      if (reply.deny) throw new Denial(stringsOf(reply.deny, takeText(session, reply.context)).join('\n\n'));
+      const reply = await relay.send(session, { hook: 'tool.execute.before', input, output, shell });
+      if (reply.deny) throw new Denial(reply.deny, takeText(session, reply.context));
       session.running.add(input.callID);
       session.held.push(...stringsOf(reply.context));
       // The client keeps its own reference to the arguments.
@@ -115,7 +112,7 @@ export function hooksFor(context: Context, server: string[], command: Command, r
       session.running.delete(input.callID);
       const content = result?.content?.filter(({ type }) => type === 'text');
       const output = { output: result?.output, metadata: result?.metadata, isError: result?.isError, content };
-      const reply = await relay.send(session, { hook: 'tool.execute.after', input, output });
+      const reply = await relay.send(session, { hook: 'tool.execute.after', input, output, shell });
       const text = result && takeText(session, reply.context);
       if (!result || !text) return;
       if (result.content) result.content.push({ type: 'text', text });
