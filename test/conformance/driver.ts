@@ -28,6 +28,8 @@ export type Hook = (payload: string, env?: Record<string, string>) => string;
 export interface Driver {
   /** As in `orch init --host`, which the suite runs, and in the ledger. */
   host: string;
+  /** Where a host has several drivers. */
+  title?: string;
   /** The tool in the subagent call that the model is handed. */
   subagentTool: string;
   /** The client refuses a stale write before any hook sees it. */

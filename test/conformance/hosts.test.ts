@@ -1,4 +1,4 @@
 import { DRIVERS } from './drivers/index.js';
 import { conformance } from './suite.js';
 
-for (const driver of DRIVERS) conformance(driver.host, driver);
+for (const driver of DRIVERS) conformance(driver.title ?? driver.host, driver);

@@ -1,11 +1,14 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { lastRuns } from '../../src/hosts/last-run.js';
+import { shellIn } from '../../src/hosts/opencode/plugin/shell.js';
 import { FLAVOURS } from '../../src/hosts/opencode/protocol.js';
 import { must, repoFor } from '../conformance/play.js';
 import { gatedRepo, installForUser, isRunning, watchNode, wireAsReleaseOne } from '../hosts/opencode/processes.js';
+import { scratch } from '../support/repo.js';
 import { copyCall } from './rig/copy-call.js';
-import { clientHost, installClient, runClient } from './rig/opencode/host.js';
+import { CLIENTS, clientHost, hostOf, installClient, runClient } from './rig/opencode/host.js';
 import { setStage } from './rig/stage.js';
 import { openTerminal } from './rig/terminal.js';
 
@@ -26,7 +29,7 @@ async function expectOneChild(repo, watch) {
   await expect.poll(() => isRunning(watch.child()), { timeout: 30_000 }).toBe(false);
 }
 
-beforeAll(() => Promise.all(FLAVOURS.map(installClient)));
+beforeAll(() => Promise.all(CLIENTS.map(installClient)));
 
 it("from a subfolder, gates every file of a subagent's patch, and records a failure, a lesson and the turn's end", async () => {
   const repo = repoFor({ host: 'opencode' });
@@ -93,6 +96,16 @@ it('asks in the terminal, and delegates on Always', async () => {
   expect(repo.json('prefs')).toEqual({ exploration: 'always' });
   expect(watch.hooks()).toEqual(['child']);
   expect(repo.events('delegation.finished')).toMatchObject([{ outcome: 'finished' }]);
+});
+
+it.each(CLIENTS)("%s names a configured PowerShell in its shell tool's description", async (client) => {
+  // The client goes by the name alone, and no command is run.
+  const shell = join(scratch(), 'pwsh');
+  symlinkSync('/bin/sh', shell);
+  const { root } = repoFor({ host: hostOf(client) });
+  const lanes = await runClient(client, { project: root, config: { shell }, script: { main: [] } });
+  const tool = lanes.main.requests[0].body.tools.find(({ function: { name } }) => /^(bash|shell)$/.test(name));
+  expect(shellIn(tool.function.description)).toBe('pwsh');
 });
 
 describe.each(FLAVOURS)("the user's plugin in %s", { timeout: 240_000 }, (host) => {

@@ -19,8 +19,8 @@ const CLIENT = `
   const [toasts, all, config] = [[], [], { plugin: process.argv.slice(1) }];
   const client = { tui: { showToast: ({ body }) => toasts.push(body.message) } };
   for (const url of config.plugin) {
-    const { default: plugin } = await import('data:text/javascript;base64,' + readFileSync(new URL(url), 'base64'));
-    all.push(await plugin.server({ client, directory: process.cwd() }));
+    const { default: plugin, Orch = plugin.server } = await import('data:text/javascript;base64,' + readFileSync(new URL(url), 'base64'));
+    all.push(await Orch({ client, directory: process.cwd() }));
   }
   const fire = async (name, ...args) => { for (const hooks of all) await hooks[name]?.(...args); };
   await fire('config', config);

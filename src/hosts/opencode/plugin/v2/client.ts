@@ -12,7 +12,7 @@ export interface Context {
     synthetic(message: Synthetic): Promise<unknown>;
   };
   shell: Domain<ShellHooks>;
-  tool: Domain<ToolHooks>;
+  tool: Domain<ToolHooks> & { list(): Promise<{ id: string }[]> };
 }
 
 /** A hook answers by changing what it is given. */

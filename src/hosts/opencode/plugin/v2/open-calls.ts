@@ -26,8 +26,9 @@ export class OpenCalls {
     return { call: { tool, sessionID, id: ownId, input }, givenId: id, isInScript };
   }
 
-  add(call: OpenCall): void {
+  add(call: OpenCall): OpenCall {
     this.open.push(call);
+    return call;
   }
 
   /** The call that a result belongs to. Another plugin may have changed its input since. */

@@ -3,7 +3,6 @@ import { CHILD_FAILED } from '../../protocol.js';
 import type { Session } from '../sessions.js';
 import { shellIn } from '../shell.js';
 import type { BusEvent, SessionHooks } from './client.js';
-import { awaitServer } from './mcp.js';
 import { withoutNotices } from './notices.js';
 import type { State } from './state.js';
 import { endCalls } from './tool-hooks.js';
@@ -17,7 +16,7 @@ export async function onPrompt(state: State, { sessionID, prompt, delivery }: Se
   const [{ context: text }] = await Promise.all([
     // The command reads only what was typed. The rest may hold whole files and images.
     relay.send(session, { hook: 'prompt', input: { sessionID, prompt: { text: prompt.text } } }),
-    awaitServer(context).catch(() => {}),
+    state.serverReady(),
   ]);
   if (text) await context.session.synthetic({ sessionID, text, delivery, resume: false });
   await notices.flush(sessionID);

@@ -1,8 +1,11 @@
 import { type JsonObject, objectOf, stringOf } from '../../../../platform/json.js';
+import { lazy } from '../../../../platform/lists.js';
 import type { Command } from '../command.js';
+import { guarded } from '../guard.js';
 import { Relay } from '../relay.js';
 import { type Facts, Sessions } from '../sessions.js';
 import type { Context } from './client.js';
+import { awaitServer } from './mcp.js';
 import { Notices } from './notices.js';
 import { OpenCalls } from './open-calls.js';
 
@@ -16,6 +19,8 @@ export interface State {
   /** The sessions whose agent has worked since its last stop was passed on. */
   working: Set<string>;
   shell?: string;
+  /** Waits for the MCP server's tools, once and briefly. Never rejects. */
+  serverReady(): Promise<void>;
 }
 
 /** Only a prompt tells whether a person is there. */
@@ -35,5 +40,6 @@ export function stateOf(context: Context, command: Command): State {
     calls: new OpenCalls(),
     notices,
     working: new Set(),
+    serverReady: lazy(guarded(() => awaitServer(context))),
   };
 }

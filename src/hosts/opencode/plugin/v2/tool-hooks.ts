@@ -47,8 +47,8 @@ export async function endCalls(
 export async function afterCall(state: State, event: ToolHooks['execute.after']): Promise<void> {
   const { result, error } = event;
   const session = await state.sessions.get(event.sessionID);
-  const open = state.calls.find(event);
-  if (!open) return;
+  // The plugin may have been loaded anew since the call began.
+  const open = state.calls.find(event) ?? state.calls.add(state.calls.identify(event));
   if (!result) {
     // An event says better why a call failed, but there is none for a script's calls.
     if (open.isInScript) await end(state, session, open, { error: { message: error?.message } });
