@@ -5,7 +5,7 @@ import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, required } from '../payload.js';
 import { isOurQuestion } from '../shared-tools.js';
 import { eventOf, subjectOf } from './events.js';
-import { FLAVOURS, type Flavour, pluginFile, type Reply, SESSION_VARIABLE } from './protocol.js';
+import { CONFIG_FILES, FLAVOURS, type Flavour, pluginFile, type Reply, SESSION_VARIABLE } from './protocol.js';
 
 function questionOf({ text, options }: Question): JsonObject {
   return { question: text, header: QUESTION_HEADER, options };
@@ -68,7 +68,8 @@ function dialectWith(name: Flavour, tool: string, field: string): Dialect {
 }
 
 export function adapterOf(name: Flavour): HookAdapter {
-  const [first, second] = [dialectWith(name, 'task', 'subagent_type'), dialectWith(name, 'subagent', 'agent')];
+  const first = dialectWith(name, 'task', 'subagent_type');
+  const second = { ...dialectWith(name, 'subagent', 'agent'), wiringFiles: [...first.wiringFiles, ...CONFIG_FILES] };
   return {
     dialect: first,
     dialectOf: ({ major }) => (major === 2 ? second : first),

@@ -8,6 +8,9 @@ export type Flavour = (typeof FLAVOURS)[number];
 /** From the top of the work tree. Neither client loads the other's folder. */
 export const pluginFile = (host: Flavour): string => `.${host}/plugins/orch.js`;
 
+/** OpenCode 2 reads these in several folders, and again as they change. Either can switch a plugin off. */
+export const CONFIG_FILES = ['opencode.json', 'opencode.jsonc'];
+
 /** OpenCode 2 refuses a second plugin of the same id, and loads the user's beside a project's. */
 export const pluginId = (isUsers: boolean): string => (isUsers ? 'orch.user' : 'orch');
 

@@ -7,7 +7,7 @@ import { toPosix } from '../../platform/project.js';
 import { realPath } from '../../platform/real-path.js';
 import type { HookSwitch, Setup } from '../host.js';
 import { homeFolder, userPlugin } from './install.js';
-import { type Flavour, pluginFile, pluginId } from './protocol.js';
+import { CONFIG_FILES, type Flavour, pluginFile, pluginId } from './protocol.js';
 
 const MAX_CONFIG_BYTES = 4 * 1024 * 1024;
 
@@ -44,7 +44,7 @@ function sourceOf(file: string, text?: string): Source[] {
 }
 
 function sourcesIn(folder: string): Source[] {
-  return ['opencode.json', 'opencode.jsonc'].flatMap((name) => sourceOf(join(folder, name)));
+  return CONFIG_FILES.flatMap((name) => sourceOf(join(folder, name)));
 }
 
 /** The outermost first. */

@@ -162,6 +162,12 @@ describe('sessions', () => {
   });
 });
 
+it('denies a change to the config, which could switch the plugin off in mid-session', async () => {
+  const { repo, call } = await start({ repo: gatedRepo() });
+  for (const path of ['opencode.json', '.opencode/opencode.jsonc']) await call('write', { path, content: '' });
+  expect(repo.events('tool.refused')).toMatchObject(Array(2).fill({ reason: 'protected', action: 'deny' }));
+});
+
 it('throws on no argument of any hook', async () => {
   const { client } = await start();
   for (const [hook] of client.hooks.values())
