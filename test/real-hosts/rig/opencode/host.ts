@@ -40,6 +40,8 @@ function configFor(model: string) {
     share: 'disabled',
     lsp: false,
     formatter: false,
+    // After a snapshot that took 10 s, Kilo waits for an answer that `run` never gives.
+    snapshot: false,
     model: `mock/${model}`,
     small_model: `mock/${model}`,
     enabled_providers: ['mock'],
