@@ -19,7 +19,7 @@ const CLIENT = `
   const [toasts, all, config] = [[], [], { plugin: process.argv.slice(1) }];
   const client = { tui: { showToast: ({ body }) => toasts.push(body.message) } };
   for (const url of config.plugin) {
-    const { Orch } = await import('data:text/javascript;base64,' + readFileSync(new URL(url), 'base64'));
+    const { default: plugin, Orch = plugin.server } = await import('data:text/javascript;base64,' + readFileSync(new URL(url), 'base64'));
     all.push(await Orch({ client, directory: process.cwd() }));
   }
   const fire = async (name, ...args) => { for (const hooks of all) await hooks[name]?.(...args); };
