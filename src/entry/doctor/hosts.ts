@@ -11,12 +11,13 @@ function switchedOff(subject: string, { setting, file }: HookSwitch): Finding {
   return broken(subject, `runs no hook of orch's, because of ${cause}`, 'Remove that setting.');
 }
 
-/** What may keep a host from running a wiring that is there. */
-function obstacles({ host, scope, finding, paths }: Wiring, place: Omit<Setup, 'scope'>): Finding[] {
+/** The state of a wiring, and what may keep its host from running it. */
+function checkWiring({ host, scope, finding, paths, isPresent }: Wiring, place: Omit<Setup, 'scope'>): Finding[] {
+  if (!isPresent) return [finding];
   const [{ subject }, { env }, name] = [finding, place, nameOf(host)];
-  const findings: Finding[] = [];
   const setup = { ...place, scope };
   const off = host.hooksOff?.(setup);
+  const findings = off && finding.level === 'ok' ? [] : [finding];
   if (off) findings.push(switchedOff(subject, off));
   const step = host.untrusted?.(setup);
   if (step) findings.push(warning(subject, 'may not run the hooks yet', step));
@@ -48,7 +49,7 @@ export function checkHosts(project: Project, wirings: readonly Wiring[], env: En
   if (wirings.length === 0)
     return [warning('hosts', 'none is wired in this clone, so nothing is recorded', 'Run "orch init".')];
   const place = { top: project.repository?.top ?? project.root, root: project.root, env, home };
-  const findings = wirings.flatMap((wiring) => [wiring.finding, ...(wiring.isPresent ? obstacles(wiring, place) : [])]);
+  const findings = wirings.flatMap((wiring) => checkWiring(wiring, place));
   // A host that is wired twice is missing from the PATH only once.
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(), ...blocked(place.top)];
 }

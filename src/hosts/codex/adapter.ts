@@ -1,9 +1,10 @@
+import { userInfo } from 'node:os';
 import type { Dialect, HostCall, HostEvent, Signal, Task, ToolCall, Verdict } from '../../engine/signal.js';
 import { type JsonObject, stringOf, textOf } from '../../platform/json.js';
 import type { Environment, HookAdapter } from '../host.js';
 import { isAttended, originOf, required, sourceOf } from '../payload.js';
+import { shellIn, syntaxOfShell } from '../shell-syntax.js';
 import { clientVersion, completedItem } from './rollout-tail.js';
-import { defaultShell, isPowerShell, ownLoginShell } from './shell.js';
 import { callOf, resultOf, SHELL, SPAWN, typedIn } from './tools.js';
 
 /** The client takes lower-case letters, digits and underscores, and each name once in a session. */
@@ -26,14 +27,23 @@ export const dialect: Dialect = {
   wiringFiles: ['.codex/hooks.json', '.codex/config.toml'],
 };
 
+/** Undefined for an account that the system has no entry for, as in many containers. */
+function loginShell(): string | undefined {
+  try {
+    return userInfo().shell ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * The client takes a patch out of a shell command and reports it as a call within that command, whose own end it
  * never reports. Under the command's id the two are one call, and the patch's end is the command's.
  */
 function callIn(payload: JsonObject): ToolCall {
   const call = callOf(required(payload, 'tool_use_id'), required(payload, 'tool_name'), payload.tool_input);
-  if (call.action.kind === 'shell' && isPowerShell(defaultShell(textOf(payload.cwd), ownLoginShell())))
-    call.action.syntax = 'powershell';
+  // The tool is called `Bash` whichever shell it starts.
+  if (call.action.kind === 'shell') call.action.syntax = syntaxOfShell(shellIn(textOf(payload.cwd), loginShell()));
   const parent = stringOf(payload.parent_tool_use_id);
   if (call.action.kind !== 'write') return call;
   if (payload.tool_target_is_remote === true) call.action = { kind: 'other' };

@@ -13,7 +13,7 @@ import {
 } from '../../platform/json.js';
 import { mcpActionOf } from '../mcp-files.js';
 import { selectionIn } from '../shared-tools.js';
-import { isPowerShell } from './shell.js';
+import { syntaxOfShell } from '../shell-syntax.js';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';
@@ -21,7 +21,7 @@ export const SPAWN = 'spawn_agent';
 
 function actionOf(tool: string, input: JsonObject): Action {
   if (tool === SHELL) {
-    const syntax = isPowerShell(textOf(input.shell)) ? 'powershell' : undefined;
+    const syntax = syntaxOfShell(textOf(input.shell));
     return { kind: 'shell', command: textOf(input.command), dir: stringOf(input.workdir), syntax };
   }
   if (tool === PATCH) return { kind: 'write', edits: editsOfPatch(textOf(input.command)) };

@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import type { HostEvent, Origin } from '../../engine/signal.js';
 import { isObject, type JsonObject, objectOf, stringOf, textOf } from '../../platform/json.js';
+import { shellIn } from '../shell-syntax.js';
 import type { TimedSignal, TranscriptFile, TranscriptReader } from '../transcript.js';
 import { dialect } from './adapter.js';
 import { codexHome } from './config.js';
 import { heardOfItem } from './items.js';
 import { ModelCalls } from './model-calls.js';
-import { defaultShell } from './shell.js';
 import { typedIn } from './tools.js';
 
 /** Turns the rows of one thread into what the hooks would have heard. */
@@ -30,7 +30,7 @@ class Listener {
     const [agent, branch] = [session === thread ? undefined : thread, stringOf(objectOf(meta.git).branch)];
     this.origin = { session, agent, cwd, branch, attended: meta.source !== 'exec' };
     this.isAutomatic = subagent !== undefined;
-    this.calls = new ModelCalls(meta.history_mode === 'paginated', defaultShell(cwd));
+    this.calls = new ModelCalls(meta.history_mode === 'paginated', shellIn(cwd));
   }
 
   *hear(type: unknown, row: JsonObject): Generator<HostEvent> {

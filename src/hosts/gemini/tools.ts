@@ -15,6 +15,7 @@ import {
 import { realPath } from '../../platform/real-path.js';
 import { mcpActionOf } from '../mcp-files.js';
 import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
+import { shellIn, syntaxOfShell } from '../shell-syntax.js';
 import { decoded, fileAt, fileToEdit } from './paths.js';
 
 export const DELEGATE_TOOL = 'invoke_agent';
@@ -27,9 +28,6 @@ const TRAILER =
   /(?:\nError: \(none\))?(?:\nExit Code: (-?\d+|\(none\)))?(?:\nSignal: (.*))?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: .*)?$/;
 const TRAILER_CHARS = 2000;
 const UNFINISHED = /^Command (was (automatically )?cancelled|moved to background|is running in background)/;
-
-/** On Windows the client runs commands in PowerShell. A chat may be from another machine, so its folder decides. */
-const WINDOWS_FOLDER = /^([a-z]:|\\\\)/i;
 
 interface CallContext {
   /** Where the client runs. */
@@ -79,7 +77,7 @@ function actionOf(tool: string, input: JsonObject, context: CallContext): Action
         ? writingWhole(edited(fileAt), input.new_string)
         : replacing(edited(fileToEdit), [replacementIn(input)]);
     case 'run_shell_command': {
-      const syntax = WINDOWS_FOLDER.test(context.cwd) ? 'powershell' : undefined;
+      const syntax = syntaxOfShell(shellIn(context.cwd));
       return { kind: 'shell', command: stringOf(input.command) ?? '', dir: dirs[0], syntax };
     }
     case DELEGATE_TOOL:

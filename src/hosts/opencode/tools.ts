@@ -15,8 +15,7 @@ import {
 import { unique } from '../../platform/lists.js';
 import { mcpActionOf } from '../mcp-files.js';
 import { isOurQuestion, replacementIn, replacing, selectionIn, writingWhole } from '../shared-tools.js';
-
-const POWERSHELL = /(^|[\\/])(pwsh|powershell)(\.exe)?$/i;
+import { syntaxOfShell } from '../shell-syntax.js';
 
 function actionOf(tool: string, args: JsonObject, shell: string): Action {
   const paths = unique(stringsOf(args.filePath, args.path));
@@ -42,7 +41,7 @@ function actionOf(tool: string, args: JsonObject, shell: string): Action {
         kind: 'shell',
         command: stringOf(args.command) ?? '',
         dir: stringOf(args.workdir),
-        ...(POWERSHELL.test(shell) && { syntax: 'powershell' }),
+        syntax: syntaxOfShell(shell),
       };
     case 'task':
     case 'subagent':

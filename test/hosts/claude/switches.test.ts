@@ -49,6 +49,7 @@ describe("what switches Claude Code's hooks off", () => {
     repo.write(PROJECT, OFF);
     const { status, stdout } = repo.orch('doctor');
     expect(status).toBe(1);
+    expect(stdout).not.toContain('is wired');
     expect(stdout).toMatch(/"disableAllHooks": true in .*\.claude\/settings\.json/);
   });
 });
