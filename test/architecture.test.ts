@@ -99,8 +99,10 @@ it("keeps hosts' names and tool names inside their own folders and the list of h
   // What hosts share may say in a comment which of them it is for.
   const codeOf = ({ name, text }) => (name.startsWith('hosts/') ? text.replace(/^\s*(\/\*\*|\*|\/\/).*/gm, '') : text);
   const shared = sources.filter(({ name }) => name !== 'hosts/index.ts' && !hostOf(name));
-  expect(namesOf(shared.filter((file) => hosts.test(codeOf(file)) || tools.test(codeOf(file))))).toEqual([
+  expect(namesOf(shared.filter((file) => hosts.test(codeOf(file)) || tools.test(codeOf(file)))).sort()).toEqual([
     // Programs that a shell line may run, whether or not they are hosts.
     'analysis/shell/programs/agents.ts',
+    // Families of models, which any host may run.
+    'history/queries/model-id.ts',
   ]);
 });

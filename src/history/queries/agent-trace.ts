@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { ulidToUUID } from 'ulid';
 import type { LedgerEvent } from '../../events/types.js';
-import { withProvider } from '../../hosts/model-id.js';
+import { withProvider } from './model-id.js';
 import { type Write, writesIn } from './writes.js';
 
 const SPECIFICATION = '0.1.0';

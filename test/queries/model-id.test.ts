@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withProvider } from '../../src/hosts/model-id.js';
+import { withProvider } from '../../src/history/queries/model-id.js';
 
 it.each([
   ['claude-opus-4-5-20251101', 'anthropic'],
