@@ -14,6 +14,7 @@ beforeAll(installClaude);
 conformance('the real Claude Code, with hooks alone', {
   host: 'claude',
   subagentTool: 'Agent',
+  refusesStaleWrites: true,
   async play(repo, model) {
     const replyFor = (call: Call) => {
       const [tool, input] = shapeOf(repo, call);

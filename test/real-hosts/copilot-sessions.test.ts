@@ -86,6 +86,16 @@ it('records the outcome of a check that ran in the background, and of one with l
   ]);
 });
 
+it("records the end of a background command that is quicker than the client's log", async () => {
+  const repo = repoFor(copilotDriver);
+  const main = [1, 2, 3].flatMap((code) => [
+    bash(`exit ${code}`, { mode: 'async', shellId: `s${code}` }),
+    { tool: 'read_bash', input: { shellId: `s${code}`, delay: 120 } },
+  ]);
+  await runCopilot({ project: repo.root, script: { main } });
+  expect(repo.events('tool.completed').flatMap(({ exitCode }) => exitCode ?? [])).toEqual([1, 2, 3]);
+});
+
 it("takes autopilot's nudge for no new turn", async () => {
   const repo = repoFor(copilotDriver);
   const args = ['--allow-all', '--autopilot', '--max-autopilot-continues', '1'];

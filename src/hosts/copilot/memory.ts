@@ -23,6 +23,8 @@ export interface Agent extends Calls {
   due?: SessionStarted['source'];
   /** The latest start that was passed on. Until it is `recorded`, a retry of its payload passes it on again. */
   started?: { source: SessionStarted['source']; atMs: number; recorded?: true };
+  /** The session has ended since then. */
+  ended?: true;
   promptedMs?: number;
   /** The hash of why it was sent back at its latest stop. The client hands that in as a prompt. */
   sentBack?: string;

@@ -121,7 +121,9 @@ export function place(scene: Scene, signal: Signal): Heard[] {
     }
     case 'session-end':
       // Without a terminal the client says this after each turn, even when a subagent's report will bring another.
-      return payload.reason === 'complete' && running.length > 0 ? [] : [...refusals(scene), { kind: 'session-end' }];
+      if (payload.reason === 'complete' && running.length > 0) return [];
+      self.ended = true;
+      return [...refusals(scene), { kind: 'session-end' }];
     case 'subagent-stop':
       self.stopped = true;
       if (parent) leaveBackground(parent, signal.agent);

@@ -175,7 +175,7 @@ describe('the briefing', () => {
   it.each([
     ['before', ['sessionStart', 'userPromptSubmitted']],
     ['after', ['userPromptSubmitted', 'sessionStart']],
-  ])('comes once when the start is answered %s the prompt', (_, order) => {
+  ])('comes once, with the prompt, when the start is answered %s the prompt', (_, order) => {
     const { repo, client } = begin();
     for (const source of ['new', 'resume']) {
       const payloads = {
@@ -183,11 +183,19 @@ describe('the briefing', () => {
         userPromptSubmitted: client.payload('userPromptSubmitted'),
       };
       const told = order.map((hook) => client.deliver(payloads[hook]).told);
-      expect(told.join().split(LESSON)).toHaveLength(2);
+      expect(order.filter((_, at) => told[at].includes(LESSON))).toEqual(['userPromptSubmitted']);
       client.call(VIEW);
       client.send('sessionEnd');
     }
     expect(repo.events('session.started').map(({ source }) => source)).toEqual(['startup', 'resume']);
+  });
+
+  it('comes with the start of a resume whose prompt was first, if the session was killed', () => {
+    const { client } = begin();
+    client.start();
+    const start = client.payload('sessionStart', { source: 'resume' });
+    const told = [client.payload('userPromptSubmitted'), start].map((payload) => client.deliver(payload).told);
+    expect(told.map((text) => text.includes(LESSON))).toEqual([false, true]);
   });
 
   it('comes again with the first call after a compaction', () => {

@@ -142,8 +142,10 @@ describe('sessions', () => {
     const { repo, client, session } = await start();
     const sessionID = client.create('child', { parentID: session });
     await client.prompt(sessionID);
+    // The hook may overtake the events.
+    await client.fire('experimental.idle', { ...shape('idle'), sessionID });
     await client.emit('text', { sessionID, text: 'Found.' });
-    await client.stop(sessionID);
+    await client.emit('succeeded', { sessionID });
     expect(repo.events('subagent.finished')).toMatchObject([{ session, resultChars: 6 }]);
   });
 

@@ -37,6 +37,8 @@ export async function beforeRequest(state: State, request: SessionHooks['context
 
 export async function beforeStop(state: State, input: SessionHooks['experimental.idle']): Promise<void> {
   const session = await state.sessions.get(input.sessionID);
+  // This hook can overtake the event with a subagent's report, so its stop is taken from the events too.
+  if (session.parent) return;
   state.working.delete(session.id);
   session.held.length = 0;
   const { deny, context } = await state.relay.send(session, { hook: 'experimental.idle', input });
@@ -51,7 +53,7 @@ async function reportFailure({ sessions, relay }: State, parentId: string, child
   parent.held.push(...stringsOf(reply.context));
 }
 
-/** `beforeStop` does not run after a failure or an interruption, and earlier clients lack it. */
+/** Passes on the stops that `beforeStop` did not: it misses a failure or an interruption, and earlier clients lack it. */
 async function afterStop(state: State, session: Session, { type }: BusEvent): Promise<void> {
   const { id: sessionID, parent } = session;
   if (state.working.delete(sessionID)) {
