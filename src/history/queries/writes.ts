@@ -1,13 +1,13 @@
 /** The ledger's writes, each with only the lines that the agent itself wrote. */
 import { relative, resolve } from 'node:path';
 import { analyseShell } from '../../analysis/shell/analyse.js';
+import type { ShellAnalysis } from '../../analysis/shell/types.js';
 import type { LinesMarked } from '../../events/lines.js';
 import { type ShellIdentified, syntaxOf } from '../../events/shells.js';
 import type { LedgerEvent, SessionStarted, ToolCompleted, ToolRequested } from '../../events/types.js';
 import type { CheckRun, FileChange, LineRange } from '../../events/values.js';
 import { decodePrints } from '../../features/provenance/reflow.js';
 import { originOfText, type TextOrigin } from '../../features/provenance/shell-text.js';
-import { lazy } from '../../platform/lists.js';
 import { toPosix } from '../../platform/project.js';
 
 /** Stands for the project's root, which events leave out. */
@@ -15,14 +15,15 @@ const ROOT = resolve('/project');
 
 type Request = ToolRequested & { syntax?: ShellIdentified['syntax'] };
 
+/** A ledger may hold 100,000 of these, so what few of them need is made on demand. */
 export class Write {
   marked: LinesMarked | undefined;
   hostVersion: string | undefined;
   /** The first check that the session ran afterwards and that gave a verdict. */
   check: CheckRun | undefined;
   /** The files that it gave a content known from before, each with the path that had it. */
-  readonly repeated = new Map<string, string>();
-  private readonly analysis = lazy(() => analyseShell(this.request?.command ?? '', this.request?.syntax));
+  private repeated: Map<string, string> | undefined;
+  private analysis: ShellAnalysis | undefined;
 
   constructor(
     readonly event: ToolCompleted,
@@ -30,9 +31,14 @@ export class Write {
     private readonly request: Request | undefined,
   ) {}
 
+  repeats(path: string, source: string): void {
+    this.repeated ??= new Map();
+    this.repeated.set(path, source);
+  }
+
   rangesOf(change: FileChange): LineRange[] {
     const { path, ranges = [] } = change;
-    if (ranges.length === 0 || this.repeated.has(path)) return [];
+    if (ranges.length === 0 || this.repeated?.has(path)) return [];
     // Release 1 gave a range to whatever was new to the file, so its command has to tell.
     const origin = this.marked ? undefined : this.originOf(path);
     return origin && (origin.fetched || origin.formatted || origin.from.length > 0) ? [] : ranges;
@@ -51,12 +57,15 @@ export class Write {
     return [
       ...(this.originOf(path)?.from ?? []).map((source) => toPosix(relative(ROOT, source))),
       ...((isNew && this.marked?.files) || []),
-      ...[this.repeated.get(path) ?? []].flat(),
+      ...[this.repeated?.get(path) ?? []].flat(),
     ];
   }
 
   private originOf(path: string): TextOrigin | undefined {
-    return this.request && originOfText(this.analysis(), resolve(ROOT, this.request.dir ?? ''), resolve(ROOT, path));
+    if (!this.request) return undefined;
+    const { command = '', syntax, dir = '' } = this.request;
+    this.analysis ??= analyseShell(command, syntax);
+    return originOfText(this.analysis, resolve(ROOT, dir), resolve(ROOT, path));
   }
 }
 
@@ -77,7 +86,7 @@ class Repeats {
       const key = `${session} ${before}`;
       const copy = this.created.get(key);
       const isMoved = changes.some((other) => other.after === before);
-      if (copy && copy.path !== path && !isMoved) copy.write.repeated.set(copy.path, path);
+      if (copy && copy.path !== path && !isMoved) copy.write.repeats(copy.path, path);
       this.created.delete(key);
       this.removed.set(key, path);
     }
@@ -85,7 +94,7 @@ class Repeats {
       if (!after) continue;
       const key = `${session} ${after}`;
       const source = this.had.has(`${after} ${path}`) ? path : this.removed.get(key);
-      if (source) write.repeated.set(path, source);
+      if (source) write.repeats(path, source);
       else if (!before) this.created.set(key, { write, path });
     }
   }

@@ -7,6 +7,7 @@ import { type Attribution, blame } from '../../../history/queries/blame.js';
 import { JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js';
 import { InputError } from '../../../platform/errors.js';
 import { sumOf } from '../../../platform/lists.js';
+import { keepNurseriesSmall } from '../../../platform/nursery.js';
 import { paint, print, printJson, working } from '../../../platform/terminal.js';
 import { clip, grouped, oneLine, plural } from '../../../platform/text.js';
 import { shortId } from '../event-line.js';
@@ -44,6 +45,7 @@ function run(typed: string, { json }: JsonFlag): void {
   const wanted = line === undefined ? undefined : Number(line);
   if (wanted !== undefined && (wanted < 1 || wanted > lines.length))
     throw new InputError(`${file} has ${plural(lines.length, 'line')}`);
+  keepNurseriesSmall();
   const ranges = working('Reading the ledger', () => blame(project, { path, hash: content.hash, lines })).filter(
     ({ startLine, endLine }) => !wanted || (startLine <= wanted && wanted <= endLine),
   );

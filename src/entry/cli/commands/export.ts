@@ -3,6 +3,7 @@ import type { Subcommand } from '../../../engine/feature.js';
 import { agentTrace } from '../../../history/queries/agent-trace.js';
 import { matcherFor, sourceOf } from '../../../history/queries/select.js';
 import { choose } from '../../../platform/arguments.js';
+import { keepNurseriesSmall } from '../../../platform/nursery.js';
 import { printAll, toJson } from '../../../platform/terminal.js';
 import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
 import { here } from '../here.js';
@@ -11,6 +12,7 @@ function* lines(range: string | undefined, flags: FilterFlags & { format: string
   choose(flags.format, ['agent-trace'], 'a format');
   const project = here();
   const filter = filterFrom(project, range, flags);
+  keepNurseriesSmall();
   for (const record of agentTrace(sourceOf(project, filter), matcherFor(filter), project.prefix)) yield toJson(record);
 }
 

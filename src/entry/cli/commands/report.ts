@@ -10,6 +10,7 @@ import { choose, JSON_FLAG, type JsonFlag } from '../../../platform/arguments.js
 import { InputError } from '../../../platform/errors.js';
 import { writeAtomic } from '../../../platform/files.js';
 import { unlinked } from '../../../platform/links.js';
+import { keepNurseriesSmall } from '../../../platform/nursery.js';
 import { print, toJson } from '../../../platform/terminal.js';
 import { grouped, oneLine, plural } from '../../../platform/text.js';
 import { type FilterFlags, filterFrom, withFilters } from '../filters.js';
@@ -33,6 +34,7 @@ function report(range: string | undefined, flags: Flags): void {
   const byName = /\.(md|markdown)$/i.test(flags.out ?? '') ? 'markdown' : 'html';
   const format = flags.json ? 'json' : choose(flags.format ?? byName, ['html', 'markdown'] as const, 'a format');
   const project = here();
+  keepNurseriesSmall();
   const gathered = gatherReport(openEngine(project), filterFrom(project, range, flags));
   const text = RENDERERS[format](gathered);
   const { out = format === 'html' ? DEFAULT_FILE : '-' } = flags;
