@@ -35,3 +35,6 @@ export function splitPath(path: string, flavour: PlatformPath = system): { root:
   const { root } = flavour.parse(path);
   return { root, names: path.slice(root.length).split(flavour.sep === '/' ? '/' : /[\\/]/) };
 }
+
+/** Whether `path` is absolute as Windows writes it, from a drive or a share. The same on any system. */
+export const isWindowsPath = (path: string): boolean => /^([A-Za-z]:[\\/]|\\\\)/.test(path);

@@ -1,3 +1,4 @@
+import { isWindowsPath } from '../../platform/typed-path.js';
 import { MAX_VALUE_CHARS } from './limits.js';
 import type { Arg } from './model.js';
 
@@ -10,7 +11,7 @@ const isHome = (path: string): boolean => path === '~' || path.startsWith('~/');
 export function resolve(dir: string | undefined, arg: Arg): string | undefined {
   const path = arg.literal;
   if (!path) return undefined;
-  const anchored = path.startsWith('/') || isHome(path) || /^([A-Za-z]:[\\/]|\\\\)/.test(path);
+  const anchored = path.startsWith('/') || isHome(path) || isWindowsPath(path);
   if (!anchored && dir === undefined) return undefined;
   const whole = anchored ? path : `${dir}/${path}`;
   if (whole.length > MAX_VALUE_CHARS) return undefined;

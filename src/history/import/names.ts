@@ -2,16 +2,15 @@ import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
 import type { ShellWrite } from '../../analysis/shell/types.js';
 import type { Place, Target, Workspace } from '../../engine/workspace/workspace.js';
-import { nativePath } from '../../platform/typed-path.js';
+import { isWindowsPath, nativePath } from '../../platform/typed-path.js';
 
 const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|^\/root(?=\/|$)/i;
 /** Where people keep work trees inside a checkout, whichever host they use. */
 const WORK_TREE_FOLDERS = ['.worktrees'];
 
-const isOfWindows = (path: string): boolean => /^([A-Za-z]:[\\/]|\\\\)/.test(path);
 const fromWindows = (path: string): string => nativePath(path, win32).replaceAll('\\', '/');
 /** Gives a Windows path forward slashes and its drive's usual spelling, on any system. */
-const slashed = (path: string): string => (isOfWindows(path) ? fromWindows(path) : path);
+const slashed = (path: string): string => (isWindowsPath(path) ? fromWindows(path) : path);
 const isAbsolute = (path: string): boolean => /^([A-Za-z]:)?\//.test(path);
 
 /** `path` relative to `root`; undefined if it is outside. */
@@ -30,7 +29,7 @@ export class NamesWorkspace implements Workspace {
 
   /** The session began in `start`. `known` are this project's folders, in each of its work trees. */
   constructor(start: string, known: readonly string[], workTreeFolders: readonly string[]) {
-    this.wasOnWindows = isOfWindows(start);
+    this.wasOnWindows = isWindowsPath(start);
     this.workTreeFolders = [...WORK_TREE_FOLDERS, ...workTreeFolders];
     const deepestFirst = known.toSorted((a, b) => b.length - a.length);
     const own = deepestFirst.find((root) => within(root, start));
@@ -48,7 +47,8 @@ export class NamesWorkspace implements Workspace {
   }
 
   locate(path: string, cwd: string): Place {
-    const [from, spelled] = this.wasOnWindows || isOfWindows(cwd) ? [fromWindows(cwd), fromWindows(path)] : [cwd, path];
+    const [from, spelled] =
+      this.wasOnWindows || isWindowsPath(cwd) ? [fromWindows(cwd), fromWindows(path)] : [cwd, path];
     const expanded = spelled.replace(/^~(?=\/|$)/, () => slashed(this.masking.home));
     const absolute = posix.normalize(isAbsolute(expanded) ? expanded : `${from}/${expanded}`).replace(/(.)\/$/, '$1');
     const inside = this.roots.map((root) => within(root, absolute)).find(Boolean);
