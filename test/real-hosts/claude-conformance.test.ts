@@ -1,6 +1,7 @@
 import { beforeAll } from 'vitest';
-import type { Call } from '../conformance/driver.js';
+import type { Call, Driver } from '../conformance/driver.js';
 import { shapeOf } from '../conformance/drivers/claude.js';
+import { ruleConformance } from '../conformance/rules.js';
 import { conformance } from '../conformance/suite.js';
 import { scriptOf } from '../conformance/tools.js';
 import { installClaude, runClaude } from './rig/index.js';
@@ -10,8 +11,7 @@ const TOOLS = { select: 'mcp__orch__select_active_intent', delegate: 'Agent' };
 
 beforeAll(installClaude);
 
-// The suite has the model make the subagent's call, which the mod would make itself.
-conformance('the real Claude Code, with hooks alone', {
+const asWired: Driver = {
   host: 'claude',
   subagentTool: 'Agent',
   refusesStaleWrites: true,
@@ -20,12 +20,22 @@ conformance('the real Claude Code, with hooks alone', {
       const [tool, input] = shapeOf(repo, call);
       return { tool: TOOLS[call.kind] ?? tool, input: { ...input } };
     };
-    repo.write(SETTINGS, JSON.stringify({ ...JSON.parse(repo.read(SETTINGS)), enabledPlugins: {} }));
     await runClaude({
       project: repo.root,
       args: ['--allowedTools', 'Read,Grep,Edit,Write,Bash,Agent'],
       env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
       script: scriptOf(model, replyFor),
     });
+  },
+};
+
+ruleConformance('the real Claude Code', asWired);
+
+// The suite has the model make the subagent's call, which the mod would make itself.
+conformance('the real Claude Code, with hooks alone', {
+  ...asWired,
+  play(repo, model) {
+    repo.write(SETTINGS, JSON.stringify({ ...JSON.parse(repo.read(SETTINGS)), enabledPlugins: {} }));
+    return asWired.play(repo, model);
   },
 });

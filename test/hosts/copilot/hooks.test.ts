@@ -183,6 +183,7 @@ describe('the briefing', () => {
         userPromptSubmitted: client.payload('userPromptSubmitted'),
       };
       const told = order.map((hook) => client.deliver(payloads[hook]).told);
+      expect(told.join().split(LESSON)).toHaveLength(2);
       expect(order.filter((_, at) => told[at].includes(LESSON))).toEqual(['userPromptSubmitted']);
       client.call(VIEW);
       client.send('sessionEnd');
